@@ -1,0 +1,145 @@
+//! Any arrangement of marks, whether or not a game reaches it.
+
+use std::fmt;
+
+use super::Size;
+
+/// One of the two sides. X moves first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Player {
+    /// The first player.
+    X,
+    /// The second player.
+    O,
+}
+
+impl Player {
+    /// The other side.
+    #[must_use]
+    pub const fn opponent(self) -> Player {
+        match self {
+            Player::X => Player::O,
+            Player::O => Player::X,
+        }
+    }
+}
+
+impl fmt::Display for Player {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Player::X => "X",
+            Player::O => "O",
+        })
+    }
+}
+
+/// A place on a board, counted from 0 at the top left.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Square {
+    /// The row, from the top.
+    pub row: u32,
+    /// The column, from the left.
+    pub column: u32,
+}
+
+impl Square {
+    pub(crate) fn at(index: usize, size: Size) -> Square {
+        Square { row: index as u32 / size.columns(), column: index as u32 % size.columns() }
+    }
+
+    pub(crate) fn index(self, size: Size) -> Option<usize> {
+        (self.row < size.rows() && self.column < size.columns())
+            .then(|| (self.row * size.columns() + self.column) as usize)
+    }
+}
+
+/// Any arrangement of marks. To prove that a game reaches it, make a [`Position`](super::Position).
+///
+/// ```
+/// use oxo_judge::{Board, Player, Size, Square};
+///
+/// let board: Board = "XO./.X./...".parse()?;
+/// assert_eq!(board.get(Square { row: 0, column: 1 }), Some(Player::O));
+/// assert_eq!(board.count(Player::X), 2);
+/// assert_eq!(board.to_string(), "XO..X....");
+///
+/// let same = Board::from_bitboards(Size::CLASSIC, 0b000_010_001, 0b000_000_010);
+/// assert_eq!(same, Some(board));
+/// # Ok::<(), oxo_judge::Diagnostic>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Board {
+    size: Size,
+    x: u64,
+    o: u64,
+}
+
+impl Board {
+    /// A board with no marks.
+    pub const fn empty(size: Size) -> Board {
+        Board { size, x: 0, o: 0 }
+    }
+
+    /// A board from each side's squares, where bit `row * columns + column` stands for a square.
+    ///
+    /// Returns `None` if the two overlap or hold a square beyond the board.
+    pub const fn from_bitboards(size: Size, x: u64, o: u64) -> Option<Board> {
+        if x & o == 0 && (x | o) & !size.all_squares() == 0 {
+            Some(Board { size, x, o })
+        } else {
+            None
+        }
+    }
+
+    /// The board's shape.
+    pub const fn size(self) -> Size {
+        self.size
+    }
+
+    /// The squares that `player` holds, as [`from_bitboards`](Self::from_bitboards) takes them.
+    pub const fn bitboard(self, player: Player) -> u64 {
+        match player {
+            Player::X => self.x,
+            Player::O => self.o,
+        }
+    }
+
+    /// The mark on `square`, or `None` if it is blank or beyond the board.
+    pub fn get(self, square: Square) -> Option<Player> {
+        self.mark_at(square.index(self.size)?)
+    }
+
+    /// How many marks `player` has.
+    pub const fn count(self, player: Player) -> u32 {
+        self.bitboard(player).count_ones()
+    }
+
+    pub(crate) const fn blanks(self) -> u64 {
+        self.size.all_squares() & !(self.x | self.o)
+    }
+
+    pub(crate) fn mark_at(self, index: usize) -> Option<Player> {
+        [Player::X, Player::O].into_iter().find(|&player| self.bitboard(player) >> index & 1 == 1)
+    }
+
+    /// This board with the square at `index` replaced.
+    pub(crate) fn with(self, index: usize, mark: Option<Player>) -> Board {
+        let held_by = |player| u64::from(mark == Some(player)) << index;
+        let others = !(1 << index);
+        Board {
+            size: self.size,
+            x: self.x & others | held_by(Player::X),
+            o: self.o & others | held_by(Player::O),
+        }
+    }
+
+    pub(crate) fn has_line(self, player: Player) -> bool {
+        self.size.has_line(self.bitboard(player))
+    }
+
+    /// The marks of `player` that lie on every one of that player's lines.
+    pub(crate) fn common_to_all_lines(self, player: Player) -> u64 {
+        let marks = self.bitboard(player);
+        self.size.lines_within(marks).fold(marks, |common, line| common & line)
+    }
+}

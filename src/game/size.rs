@@ -1,0 +1,156 @@
+//! The shape of a board, and the lines that it holds.
+
+use std::fmt;
+
+use super::indices;
+
+/// The shape of a game: the board's rows and columns, and how many marks in a row win.
+///
+/// ```
+/// use oxo_judge::Size;
+///
+/// assert_eq!(Size::new(3, 3, 3), Ok(Size::CLASSIC));
+/// assert_eq!(Size::new(4, 7, 4)?.squares(), 28);
+/// assert!(Size::new(9, 9, 5).is_err());
+/// # Ok::<(), oxo_judge::SizeError>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Size {
+    rows: u8,
+    columns: u8,
+    line: u8,
+}
+
+/// Why a [`Size`] is impossible.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SizeError {
+    /// There are no rows or no columns.
+    #[error("a board needs at least one row and one column")]
+    NoSquares,
+    /// There are more squares than a bitboard holds.
+    #[error("a {rows}x{columns} board has more than the limit of 64 squares")]
+    TooManySquares {
+        /// The rows asked for.
+        rows: u32,
+        /// The columns asked for.
+        columns: u32,
+    },
+    /// The winning line is empty, or longer than both sides of the board.
+    #[error("a line of {line} is impossible on this board: it must be from 1 to {longest}")]
+    LineDoesNotFit {
+        /// The length asked for.
+        line: u32,
+        /// The longer side of the board.
+        longest: u32,
+    },
+}
+
+/// For each width, the squares of the first column, continued to the end of the bitboard.
+const FIRST_COLUMN: [u64; 65] = {
+    let mut table = [0; 65];
+    let mut columns = 1;
+    while columns <= 64 {
+        let mut index = 0;
+        while index < 64 {
+            table[columns] |= 1 << index;
+            index += columns;
+        }
+        columns += 1;
+    }
+    table
+};
+
+impl Size {
+    /// Ordinary tic-tac-toe: 3×3, three in a row.
+    pub const CLASSIC: Size = Size { rows: 3, columns: 3, line: 3 };
+
+    /// A board of `rows` by `columns`, on which `line` marks in a row win.
+    ///
+    /// # Errors
+    ///
+    /// If the board has no squares or more than 64, or if no such line fits on it.
+    pub fn new(rows: u32, columns: u32, line: u32) -> Result<Size, SizeError> {
+        let longest = rows.max(columns);
+        match u64::from(rows) * u64::from(columns) {
+            0 => Err(SizeError::NoSquares),
+            65.. => Err(SizeError::TooManySquares { rows, columns }),
+            _ if line == 0 || line > longest => Err(SizeError::LineDoesNotFit { line, longest }),
+            _ => Ok(Size { rows: rows as u8, columns: columns as u8, line: line as u8 }),
+        }
+    }
+
+    /// The number of rows.
+    pub const fn rows(self) -> u32 {
+        self.rows as u32
+    }
+
+    /// The number of columns.
+    pub const fn columns(self) -> u32 {
+        self.columns as u32
+    }
+
+    /// How many marks in a row win.
+    pub const fn line(self) -> u32 {
+        self.line as u32
+    }
+
+    /// The number of squares.
+    pub const fn squares(self) -> u32 {
+        self.rows() * self.columns()
+    }
+
+    pub(crate) const fn all_squares(self) -> u64 {
+        u64::MAX >> (64 - self.squares())
+    }
+
+    /// Whether `marks` holds a winning line.
+    pub(crate) fn has_line(self, marks: u64) -> bool {
+        self.line_starts(marks).any(|(_, starts)| starts != 0)
+    }
+
+    /// Every winning line that lies wholly within `squares`.
+    pub(crate) fn lines_within(self, squares: u64) -> impl Iterator<Item = u64> {
+        self.line_starts(squares).flat_map(move |(step, starts)| {
+            indices(starts).map(move |start| {
+                (0..self.line()).fold(0, |line, nth| line | 1 << (start as u32 + nth * step))
+            })
+        })
+    }
+
+    /// For each direction in which a line fits: the distance between its bits, and the squares of
+    /// `squares` at which a whole line begins.
+    fn line_starts(self, squares: u64) -> impl Iterator<Item = (u32, u64)> {
+        let (rows, columns, line) = (self.rows(), self.columns(), self.line());
+        let fits_across = line <= columns;
+        // A line of one square points in every direction, and must be counted once.
+        let fits_down = line <= rows && line > 1;
+        // Rows have no padding between them, so a line must start where it cannot wrap round.
+        let first_row = if fits_across { u64::MAX >> (63 - (columns - line)) } else { 0 };
+        let room_to_right = FIRST_COLUMN[columns as usize].wrapping_mul(first_row);
+        let room_to_left = room_to_right << (line - 1);
+        [
+            (fits_across, 1, room_to_right),
+            (fits_down, columns, u64::MAX),
+            (fits_across && fits_down, columns + 1, room_to_right),
+            (fits_across && fits_down, columns - 1, room_to_left),
+        ]
+        .into_iter()
+        .filter(|&(fits, ..)| fits)
+        .map(move |(_, step, room)| {
+            (step, (0..line).fold(room, |starts, nth| starts & squares >> (nth * step)))
+        })
+    }
+}
+
+impl Default for Size {
+    fn default() -> Size {
+        Size::CLASSIC
+    }
+}
+
+impl fmt::Display for Size {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}x{} with {} in a row", self.rows, self.columns, self.line)
+    }
+}

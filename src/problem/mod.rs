@@ -1,0 +1,128 @@
+//! The two questions, their answers and their reasons.
+
+pub(crate) mod classic;
+mod explanation;
+
+use std::fmt;
+
+pub use explanation::{Explanation, MoveValue, Reason};
+
+use crate::game::{Board, ClassicBoard, Outcome, Player, Position, Size, Unreachable};
+use crate::solver::{Budget, Solver, Undecided};
+
+/// The question asked about a board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Problem {
+    /// Who wins from here under perfect play?
+    Winner,
+    /// Is this the last position of some legal game?
+    FinalState,
+}
+
+/// The answer for one board. It displays as the contest's line of output.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Answer {
+    /// `X wins the game.`
+    XWins,
+    /// `O wins the game.`
+    OWins,
+    /// `The game goes to the cat.`
+    Draw,
+    /// `valid`
+    Valid,
+    /// `invalid`
+    Invalid,
+}
+
+/// Why a board has no answer under [`Problem::Winner`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Unanswered {
+    /// No game reaches the board.
+    #[error(transparent)]
+    Unreachable(#[from] Unreachable),
+    /// The search ran out of budget.
+    #[error(transparent)]
+    Undecided(#[from] Undecided),
+}
+
+impl Problem {
+    pub(crate) const ALL: [Problem; 2] = [Problem::Winner, Problem::FinalState];
+
+    pub(crate) const fn name(self) -> &'static str {
+        match self {
+            Problem::Winner => "winner",
+            Problem::FinalState => "final-state",
+        }
+    }
+
+    pub(crate) const fn answers(self) -> &'static [Answer] {
+        match self {
+            Problem::Winner => &[Answer::XWins, Answer::OWins, Answer::Draw],
+            Problem::FinalState => &[Answer::Valid, Answer::Invalid],
+        }
+    }
+
+    /// Whether an answer may take a noticeable time.
+    pub(crate) fn needs_search(self, size: Size) -> bool {
+        self == Problem::Winner && size != Size::CLASSIC
+    }
+
+    pub(crate) fn answer(
+        self,
+        board: Board,
+        solver: &Solver,
+        budget: &Budget,
+    ) -> Result<Answer, Unanswered> {
+        if let Some(answer) = ClassicBoard::of(board).and_then(|board| classic::answer(self, board))
+        {
+            return Ok(answer);
+        }
+        match self {
+            Problem::Winner => Ok(solver.solve(Position::new(board)?, budget)?.into()),
+            Problem::FinalState => Ok(final_state(board)),
+        }
+    }
+}
+
+fn final_state(board: Board) -> Answer {
+    match Position::new(board) {
+        Ok(position) if position.outcome().is_some() => Answer::Valid,
+        _ => Answer::Invalid,
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+impl Answer {
+    /// In order of discriminant.
+    pub(crate) const ALL: [Answer; 5] =
+        [Answer::XWins, Answer::OWins, Answer::Draw, Answer::Valid, Answer::Invalid];
+
+    /// A stable name for programs.
+    pub(crate) const fn name(self) -> &'static str {
+        match self {
+            Answer::XWins => "x-wins",
+            Answer::OWins => "o-wins",
+            Answer::Draw => "draw",
+            Answer::Valid => "valid",
+            Answer::Invalid => "invalid",
+        }
+    }
+}
+
+impl From<Outcome> for Answer {
+    fn from(outcome: Outcome) -> Answer {
+        match outcome {
+            Outcome::Win(Player::X) => Answer::XWins,
+            Outcome::Win(Player::O) => Answer::OWins,
+            Outcome::Draw => Answer::Draw,
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! How long a search may run, and how another thread watches or stops it.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+/// A search stopped before it had proved an answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the search ran out of time before it decided this position")]
+#[non_exhaustive]
+pub struct Undecided;
+
+/// Limits searches. Clones share one cancel switch and one node count.
+///
+/// ```
+/// use oxo_judge::{Budget, Position, Size, Solver};
+///
+/// let budget = Budget::unlimited();
+/// budget.clone().cancel();
+/// let hard = Position::start(Size::new(8, 8, 5)?);
+/// assert!(Solver::default().solve(hard, &budget).is_err());
+/// # Ok::<(), oxo_judge::SizeError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Budget {
+    per_search: Option<Duration>,
+    deadline: Option<Instant>,
+    shared: Arc<Shared>,
+}
+
+#[derive(Debug, Default)]
+struct Shared {
+    cancelled: AtomicBool,
+    nodes: AtomicU64,
+}
+
+impl Budget {
+    /// Lets every search run to its end, unless cancelled.
+    pub fn unlimited() -> Budget {
+        Budget { per_search: None, deadline: None, shared: Arc::default() }
+    }
+
+    /// Gives each search `time`, counted from its own start.
+    pub fn per_search(time: Duration) -> Budget {
+        Budget { per_search: Some(time), ..Budget::unlimited() }
+    }
+
+    /// Also stops every search at `deadline`.
+    #[must_use]
+    pub fn until(self, deadline: Instant) -> Budget {
+        Budget { deadline: Some(deadline), ..self }
+    }
+
+    /// Stops every search under this budget and its clones, now and in future.
+    pub fn cancel(&self) {
+        self.shared.cancelled.store(true, Relaxed);
+    }
+
+    /// How many positions the searches under this budget have visited so far.
+    pub fn nodes(&self) -> u64 {
+        self.shared.nodes.load(Relaxed)
+    }
+
+    pub(crate) fn start(&self) -> Allowance<'_> {
+        let own_end = self.per_search.and_then(|time| Instant::now().checked_add(time));
+        Allowance { end: own_end.into_iter().chain(self.deadline).min(), shared: &self.shared }
+    }
+}
+
+/// A budget whose clock has started.
+pub(crate) struct Allowance<'a> {
+    end: Option<Instant>,
+    shared: &'a Shared,
+}
+
+impl Allowance<'_> {
+    pub(super) fn record(&self, nodes: u64) {
+        self.shared.nodes.fetch_add(nodes, Relaxed);
+    }
+
+    pub(super) fn check(&self) -> Result<(), Undecided> {
+        let late = self.end.is_some_and(|end| Instant::now() >= end);
+        if late || self.shared.cancelled.load(Relaxed) { Err(Undecided) } else { Ok(()) }
+    }
+}

@@ -1,0 +1,95 @@
+//! The exact value of a position: alpha-beta minimax with a transposition table.
+//!
+//! `search` is the whole algorithm. Each other file is one thing that it consults.
+
+mod budget;
+mod domination;
+mod node;
+mod pairing;
+mod potential;
+mod search;
+mod table;
+mod threats;
+
+use std::fmt;
+
+pub(crate) use budget::Allowance;
+pub use budget::{Budget, Undecided};
+use search::Search;
+use table::Table;
+
+use crate::game::{Outcome, Position, Square};
+
+/// Finds who wins a position under perfect play.
+///
+/// Threads may share one solver, and positions of any sizes may share its table. What the table
+/// holds changes how long an answer takes, never the answer.
+///
+/// ```
+/// use std::time::Duration;
+/// use oxo_judge::{Budget, Outcome, Player, Position, Size, Solver};
+///
+/// let solver = Solver::default();
+/// let budget = Budget::per_search(Duration::from_secs(60));
+/// let start = Position::start(Size::new(4, 4, 3)?);
+/// assert_eq!(solver.solve(start, &budget)?, Outcome::Win(Player::X));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Solver {
+    table: Table,
+}
+
+impl Solver {
+    pub(crate) const DEFAULT_TABLE_BYTES: usize = 64 << 20;
+
+    /// A solver whose table takes up to `bytes`. Memory is taken only as searches fill it.
+    pub fn with_table_size(bytes: usize) -> Solver {
+        Solver { table: Table::new(bytes) }
+    }
+
+    /// How the game ends if both sides play perfectly from `position`.
+    ///
+    /// # Errors
+    ///
+    /// If the budget runs out or is cancelled first.
+    pub fn solve(&self, position: Position, budget: &Budget) -> Result<Outcome, Undecided> {
+        self.solve_within(position, &budget.start())
+    }
+
+    pub(crate) fn solve_within(
+        &self,
+        position: Position,
+        allowance: &Allowance<'_>,
+    ) -> Result<Outcome, Undecided> {
+        match position.outcome() {
+            Some(outcome) => Ok(outcome),
+            None => Search::solve(position, &self.table, allowance),
+        }
+    }
+
+    /// The legal moves, the most promising first.
+    pub(crate) fn ranked_moves(position: Position) -> Vec<(Square, Position)> {
+        let size = position.board().size();
+        let mut scratch = node::scratch_for(position);
+        let (root, _) = node::Node::root(position, &mut scratch);
+        let scores = potential::Scores::of(&root, true);
+        let mut moves: Vec<_> = position.moves().collect();
+        moves.sort_by_key(|(square, _)| {
+            std::cmp::Reverse(square.index(size).map(|index| scores.at(index)))
+        });
+        moves
+    }
+}
+
+impl Default for Solver {
+    /// A solver with a table of 64 MiB.
+    fn default() -> Solver {
+        Solver::with_table_size(Solver::DEFAULT_TABLE_BYTES)
+    }
+}
+
+impl fmt::Debug for Solver {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Solver").finish_non_exhaustive()
+    }
+}

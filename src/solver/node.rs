@@ -1,0 +1,75 @@
+//! A position as the search sees it: what each side still needs to complete each line.
+
+use crate::game::{Player, Position};
+
+/// One player's view of the board.
+#[derive(Clone, Copy)]
+pub(super) struct Side<'a> {
+    pub marks: u64,
+    /// For each line free of the opponent's marks, its blank squares.
+    pub needs: &'a [u64],
+}
+
+impl Side<'_> {
+    /// The blank squares that lie on one of this side's open lines.
+    pub fn useful_squares(&self) -> u64 {
+        self.needs.iter().fold(0, |squares, need| squares | need)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Node<'a> {
+    pub mover: Side<'a>,
+    pub waiter: Side<'a>,
+}
+
+/// Room for the line lists of every node on the longest path from `position`.
+pub(super) fn scratch_for(position: Position) -> Vec<u64> {
+    let board = position.board();
+    let lines = board.size().lines_within(board.size().all_squares()).count();
+    vec![0; 2 * lines * (board.blanks().count_ones() as usize + 2)]
+}
+
+impl<'a> Node<'a> {
+    /// The node for `position`, and the scratch space that it leaves free.
+    pub fn root(position: Position, scratch: &'a mut [u64]) -> (Node<'a>, &'a mut [u64]) {
+        let board = position.board();
+        let side = |player, scratch| {
+            let marks = board.bitboard(player);
+            let open = board.size().lines_within(marks | board.blanks());
+            let (needs, rest) = store(open.map(|line| line & !marks), scratch);
+            (Side { marks, needs }, rest)
+        };
+        let player = position.to_move().unwrap_or(Player::X);
+        let (mover, scratch) = side(player, scratch);
+        let (waiter, scratch) = side(player.opponent(), scratch);
+        (Node { mover, waiter }, scratch)
+    }
+
+    /// The node after the mover takes `square`, and the scratch space that it leaves free.
+    pub fn play<'b>(&self, square: u64, scratch: &'b mut [u64]) -> (Node<'b>, &'b mut [u64]) {
+        let (advanced, scratch) =
+            store(self.mover.needs.iter().map(|need| need & !square), scratch);
+        // Written without a branch, which would be mispredicted about once per blocked line.
+        let mut kept = 0;
+        for &need in self.waiter.needs {
+            scratch[kept] = need;
+            kept += usize::from(need & square == 0);
+        }
+        let (unblocked, scratch) = scratch.split_at_mut(kept);
+        let mover = Side { marks: self.waiter.marks, needs: unblocked };
+        let waiter = Side { marks: self.mover.marks | square, needs: advanced };
+        (Node { mover, waiter }, scratch)
+    }
+
+    /// The blank squares on which a mark could still matter.
+    pub fn live_squares(&self) -> u64 {
+        self.mover.useful_squares() | self.waiter.useful_squares()
+    }
+}
+
+fn store(needs: impl Iterator<Item = u64>, scratch: &mut [u64]) -> (&[u64], &mut [u64]) {
+    let count = scratch.iter_mut().zip(needs).map(|(slot, need)| *slot = need).count();
+    let (stored, rest) = scratch.split_at_mut(count);
+    (stored, rest)
+}
