@@ -1,0 +1,140 @@
+//! Boards to answers.
+
+use std::sync::Arc;
+
+use crate::game::{Board, ClassicBoard, Size};
+use crate::problem::{Answer, Explanation, Problem, Unanswered, classic};
+use crate::solver::{Budget, Solver};
+use crate::text::{self, Diagnostic, ReadOptions};
+
+/// Answers both problems. Clones are cheap and share one solver.
+#[derive(Clone, Debug, Default)]
+pub struct Engine {
+    solver: Arc<Solver>,
+}
+
+/// Why some input has no answer.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Stopped {
+    /// The input is malformed.
+    #[error(transparent)]
+    Rejected(Diagnostic),
+    /// The input is sound, but a search ran out of budget.
+    #[error(transparent)]
+    Undecided(Diagnostic),
+}
+
+impl Stopped {
+    /// What happened, and where.
+    pub fn diagnostic(&self) -> &Diagnostic {
+        match self {
+            Stopped::Rejected(diagnostic) | Stopped::Undecided(diagnostic) => diagnostic,
+        }
+    }
+
+    pub(super) fn at(cause: Unanswered, board: Board, line: u64) -> Stopped {
+        let quoted: Vec<char> = text::spell(board, Problem::Winner).chars().collect();
+        let diagnostic = Diagnostic::unanswered(cause).at(line, 0).quoting(&quoted);
+        match cause {
+            Unanswered::Unreachable(_) => Stopped::Rejected(diagnostic),
+            Unanswered::Undecided(_) => Stopped::Undecided(diagnostic),
+        }
+    }
+}
+
+impl Engine {
+    /// An engine that searches with `solver`.
+    pub fn new(solver: Solver) -> Engine {
+        Engine { solver: Arc::new(solver) }
+    }
+
+    /// Answers `problem` for `board`. Only `winner` beyond 3×3 draws on the budget.
+    ///
+    /// # Errors
+    ///
+    /// Under [`Problem::Winner`], if no game reaches the board or the budget runs out.
+    pub fn answer(
+        &self,
+        problem: Problem,
+        board: Board,
+        budget: &Budget,
+    ) -> Result<Answer, Unanswered> {
+        problem.answer(board, &self.solver, budget)
+    }
+
+    /// Answers `problem` for `board`, with the evidence. One search's budget covers all of it.
+    ///
+    /// ```
+    /// use oxo_judge::{Budget, Engine, Problem, Square};
+    ///
+    /// // X X .
+    /// // O O .
+    /// // . . .
+    /// let board = "XX./OO./...".parse()?;
+    /// let why = Engine::default().explain(Problem::Winner, board, &Budget::unlimited())?;
+    /// assert_eq!(why.play, [Square { row: 0, column: 2 }]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`answer`](Self::answer).
+    pub fn explain(
+        &self,
+        problem: Problem,
+        board: Board,
+        budget: &Budget,
+    ) -> Result<Explanation, Unanswered> {
+        Explanation::new(problem, board, &self.solver, budget)
+    }
+
+    /// Answers a string that should hold one board.
+    #[inline]
+    pub(crate) fn answer_string(
+        &self,
+        text: &str,
+        question: Question,
+        budget: &Budget,
+    ) -> Result<Answer, Stopped> {
+        if question.size == Size::CLASSIC
+            && let Some(board) = ClassicBoard::from_plain_text(text, question.problem)
+            && let Some(answer) = classic::answer(question.problem, board)
+        {
+            return Ok(answer);
+        }
+        question.ask(text, |board| self.answer(question.problem, board, budget))
+    }
+
+    /// Explains a string that should hold one board.
+    pub(crate) fn explain_string(
+        &self,
+        text: &str,
+        question: Question,
+        budget: &Budget,
+    ) -> Result<Explanation, Stopped> {
+        question.ask(text, |board| self.explain(question.problem, board, budget))
+    }
+}
+
+/// What is asked of a lone board, from which no problem could be recognised.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Question {
+    pub problem: Problem,
+    pub strict: bool,
+    pub size: Size,
+}
+
+impl Question {
+    #[inline(never)]
+    fn ask<T>(
+        self,
+        text: &str,
+        answer: impl FnOnce(Board) -> Result<T, Unanswered>,
+    ) -> Result<T, Stopped> {
+        let options =
+            ReadOptions { problem: Some(self.problem), strict: self.strict, size: self.size };
+        let board = text::read_case(text, options).map_err(Stopped::Rejected)?;
+        answer(board).map_err(|cause| Stopped::at(cause, board, 0))
+    }
+}

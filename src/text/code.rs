@@ -1,0 +1,79 @@
+//! The stable names of diagnostics. `docs/formats.md` lists them, and a test keeps it complete.
+
+macro_rules! codes {
+    ($($variant:ident = $name:literal,)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub(crate) enum Code {
+            $($variant,)*
+        }
+
+        impl Code {
+            #[cfg(test)]
+            const ALL: &[Code] = &[$(Code::$variant,)*];
+
+            pub const fn name(self) -> &'static str {
+                match self {
+                    $(Code::$variant => $name,)*
+                }
+            }
+        }
+    };
+}
+
+codes! {
+    BadEncoding = "bad-encoding",
+    LineTooLong = "line-too-long",
+    BadSquare = "bad-square",
+    WrongLength = "wrong-length",
+    GridRow = "grid-row",
+    BadSeparator = "bad-separator",
+    BadNumbering = "bad-numbering",
+    BadCount = "bad-count",
+    UnexpectedCount = "unexpected-count",
+    TooFewBoards = "too-few-boards",
+    NoBoards = "no-boards",
+    AfterClose = "after-close",
+    AmbiguousProblem = "ambiguous-problem",
+    UnreachablePosition = "unreachable-position",
+    NotOneBoard = "not-one-board",
+    Undecided = "undecided",
+    Heading = "heading",
+    TrailingText = "trailing-text",
+    MissingEnd = "missing-end",
+    ByteOrderMark = "byte-order-mark",
+    CarriageReturn = "carriage-return",
+    MissingNewline = "missing-newline",
+    ControlZ = "control-z",
+    BlankLine = "blank-line",
+    ExtraSpace = "extra-space",
+    LetterCase = "letter-case",
+    Separator = "separator",
+    NumberedLine = "numbered-line",
+    WrongBlank = "wrong-blank",
+    MissingCount = "missing-count",
+    CountTooLarge = "count-too-large",
+    UnexpectedEnd = "unexpected-end",
+    FinishedGame = "finished-game",
+    WrongAnswer = "wrong-answer",
+    MissingLine = "missing-line",
+    ExtraLine = "extra-line",
+    Misspelled = "misspelled",
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::Code;
+
+    #[test]
+    fn the_reference_page_lists_every_code_and_no_other() {
+        let page = include_str!("../../docs/formats.md");
+        let (_, reference) = page.split_once("\n## Diagnostic codes").unwrap();
+        let listed: BTreeSet<_> = reference
+            .lines()
+            .filter_map(|row| row.strip_prefix("| `")?.split('`').next())
+            .collect();
+        assert_eq!(listed, Code::ALL.iter().map(|code| code.name()).collect());
+    }
+}

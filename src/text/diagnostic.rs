@@ -1,0 +1,100 @@
+//! What is wrong with some input, and where.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use super::{Code, excerpt};
+
+/// What is wrong with some input, and where. Its text is always safe to print.
+///
+/// ```
+/// use oxo_judge::Board;
+///
+/// let fault = "X0.......".parse::<Board>().unwrap_err();
+/// assert_eq!((fault.code(), fault.column()), ("bad-square", 2));
+/// assert_eq!(fault.help(), "that is the digit 0; the mark is the letter O");
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Diagnostic(pub(crate) Box<Fields>);
+
+/// Boxed, so that a `Result` with a diagnostic stays small on the paths that succeed.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Fields {
+    pub code: Cow<'static, str>,
+    pub message: String,
+    pub help: String,
+    pub line: u64,
+    pub column: u64,
+    pub excerpt: String,
+    /// The character of `excerpt` to point at, counted from 1; 0 for none.
+    pub excerpt_column: u32,
+}
+
+impl Diagnostic {
+    pub(crate) fn new(
+        code: Code,
+        message: impl Into<String>,
+        help: impl Into<String>,
+    ) -> Diagnostic {
+        let (code, message, help) = (code.name().into(), message.into(), help.into());
+        Diagnostic(Box::new(Fields { code, message, help, ..Fields::default() }))
+    }
+
+    /// Places this diagnostic before the character at `offset` on a line.
+    pub(crate) fn at(mut self, line: u64, offset: usize) -> Diagnostic {
+        (self.0.line, self.0.column) = (line, offset as u64 + 1);
+        self
+    }
+
+    /// Quotes the line that this diagnostic is placed on.
+    pub(crate) fn quoting(mut self, text: &[char]) -> Diagnostic {
+        if !text.is_empty() {
+            let excerpt = excerpt(text, self.0.column.saturating_sub(1) as usize);
+            (self.0.excerpt, self.0.excerpt_column) = (excerpt.text, excerpt.focus as u32 + 1);
+        }
+        self
+    }
+
+    /// A stable name for programs, such as `bad-square`.
+    pub fn code(&self) -> &str {
+        &self.0.code
+    }
+
+    /// What was expected and what was found. The wording may change between releases.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// The likely fix, or an empty string.
+    pub fn help(&self) -> &str {
+        &self.0.help
+    }
+
+    /// The line, counted from 1; 0 for a single board.
+    pub fn line(&self) -> u64 {
+        self.0.line
+    }
+
+    /// The column in Unicode characters, counted from 1; 0 where none applies.
+    pub fn column(&self) -> u64 {
+        self.0.column
+    }
+
+    /// The text at fault, escaped and cut short, or an empty string.
+    pub fn excerpt(&self) -> &str {
+        &self.0.excerpt
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.line(), self.column()) {
+            (0, 0) => {}
+            (0, column) => write!(f, "column {column}: ")?,
+            (line, column) => write!(f, "line {line}, column {column}: ")?,
+        }
+        write!(f, "{} [{}]", self.message(), self.code())
+    }
+}
+
+impl std::error::Error for Diagnostic {}
