@@ -1,0 +1,11 @@
+version: v2
+modules:
+  - path: proto
+lint:
+  use:
+    - STANDARD
+  # Judge and JudgeStream share their messages on purpose. The two comments in the proto file that
+  # say so are the only exceptions.
+breaking:
+  use:
+    - FILE

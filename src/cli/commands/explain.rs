@@ -1,0 +1,93 @@
+//! `oxo explain`
+
+use serde_json::{Value, json};
+
+use crate::cli::failure::{Exit, NOT_DONE, REJECTED, SUCCESS};
+use crate::cli::flags::{self, Format, SearchFlags, SizeFlags};
+use crate::cli::terminal::{self, Severity};
+use crate::cli::{json, progress};
+use crate::game::Board;
+use crate::problem::{Explanation, Problem, Unanswered};
+use crate::text::Diagnostic;
+
+const SOURCE: &str = "<board>";
+
+/// Draw a board and say why each problem answers as it does
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  oxo explain XOBBBBBBB
+  oxo explain --size 4x4 --line 3 ..../.X../..O./....")]
+pub(crate) struct Explain {
+    /// The squares, row by row: X, O, and B or . for a blank
+    #[arg(allow_hyphen_values = true)]
+    board: String,
+    /// Explain only this problem
+    #[arg(long, value_parser = flags::problem())]
+    problem: Option<Problem>,
+    /// Words and a drawing, or one JSON object
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    #[command(flatten)]
+    size: SizeFlags,
+    #[command(flatten)]
+    search: SearchFlags,
+}
+
+type Explained = (Problem, Result<Explanation, Unanswered>);
+
+impl Explain {
+    pub(super) fn run(self) -> Exit {
+        let board = match Board::parse(&self.board, self.size.size()?) {
+            Ok(board) => board,
+            Err(fault) => {
+                terminal::diagnose_as(self.format, SOURCE, Severity::Error, &fault);
+                return Ok(REJECTED);
+            }
+        };
+        let (engine, budget) = (self.search.engine(), self.search.budget());
+        let explained: Vec<Explained> = Problem::ALL
+            .into_iter()
+            .filter(|&problem| self.problem.is_none_or(|wanted| wanted == problem))
+            .map(|problem| {
+                (problem, progress::watching(&budget, || engine.explain(problem, board, &budget)))
+            })
+            .collect();
+        terminal::print_verdict(match self.format {
+            Format::Text => board.drawing() + &explained.iter().map(as_text).collect::<String>(),
+            Format::Json => json::line(&as_json(board, &explained)),
+        })?;
+        Ok(match explained[0].1 {
+            Err(Unanswered::Undecided(_)) => NOT_DONE,
+            Err(Unanswered::Unreachable(_)) if self.problem.is_some() => REJECTED,
+            _ => SUCCESS,
+        })
+    }
+}
+
+fn as_text((problem, explained): &Explained) -> String {
+    let (verdict, evidence) = match explained {
+        Ok(explanation) => (explanation.answer.as_str(), explanation.evidence()),
+        Err(Unanswered::Unreachable(reason)) => {
+            ("rejected", format!("No game reaches this board: {reason}."))
+        }
+        Err(Unanswered::Undecided(_)) => {
+            ("undecided", "The search ran out of time; see --search-time.".into())
+        }
+    };
+    let indented: String = evidence.lines().map(|line| format!("  {line}\n")).collect();
+    format!("\n{problem}: {verdict}\n{indented}")
+}
+
+fn as_json(board: Board, explained: &[Explained]) -> Value {
+    let mut object = json!({ "board": board.to_string() });
+    for (problem, explained) in explained {
+        object[problem.name()] = match explained {
+            Ok(explanation) => json::explanation(explanation),
+            Err(cause) => {
+                json!({ "error": json::diagnostic(SOURCE, Severity::Error, &Diagnostic::unanswered(*cause)) })
+            }
+        };
+    }
+    object
+}

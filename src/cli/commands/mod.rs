@@ -1,0 +1,61 @@
+//! One file for each command.
+
+mod completions;
+mod explain;
+mod judge;
+mod proto;
+mod serve;
+mod validate;
+
+use super::failure::{Exit, Failure};
+
+#[derive(Debug, clap::Subcommand)]
+pub(super) enum Command {
+    Judge(judge::Judge),
+    Validate(validate::Validate),
+    Explain(explain::Explain),
+    Serve(serve::Serve),
+    Proto(proto::Proto),
+    Completions(completions::Completions),
+}
+
+impl Command {
+    pub fn run(self) -> Exit {
+        match self {
+            Command::Judge(command) => command.run(),
+            Command::Validate(command) => command.run(),
+            Command::Explain(command) => command.run(),
+            Command::Serve(command) => command.run(),
+            Command::Proto(command) => command.run(),
+            Command::Completions(command) => command.run(),
+        }
+    }
+}
+
+/// Runs `job` on an async runtime, and does not wait for what it leaves behind.
+fn block_on(job: impl Future<Output = Exit>) -> Exit {
+    let runtime =
+        tokio::runtime::Runtime::new().map_err(Failure::io("start", "the async runtime"))?;
+    let exit = runtime.block_on(job);
+    runtime.shutdown_background();
+    exit
+}
+
+/// Starts to catch Ctrl-C and SIGTERM, and returns a future that completes at the first.
+fn interruption() -> Result<impl Future<Output = ()>, Failure> {
+    #[cfg(unix)]
+    let signals = {
+        use tokio::signal::unix::{SignalKind, signal};
+        (signal(SignalKind::interrupt()), signal(SignalKind::terminate()))
+    };
+    #[cfg(windows)]
+    let signals = (tokio::signal::windows::ctrl_c(), tokio::signal::windows::ctrl_break());
+    let mut first = signals.0.map_err(Failure::io("catch", "signals"))?;
+    let mut second = signals.1.map_err(Failure::io("catch", "signals"))?;
+    Ok(async move {
+        tokio::select! {
+            _ = first.recv() => {}
+            _ = second.recv() => {}
+        }
+    })
+}

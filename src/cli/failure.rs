@@ -1,0 +1,55 @@
+//! Exit statuses, and the failures that lead to them.
+
+use std::io;
+
+use super::terminal;
+use crate::game::SizeError;
+use crate::grpc::client::ClientError;
+use crate::grpc::server::ServeError;
+
+pub(super) const SUCCESS: u8 = 0;
+pub(super) const REJECTED: u8 = 1;
+pub(super) const USAGE: u8 = 2;
+pub(super) const NOT_DONE: u8 = 3;
+
+/// An exit status, or what kept the command from reaching one.
+pub(super) type Exit = Result<u8, Failure>;
+
+#[derive(Debug, thiserror::Error)]
+pub(super) enum Failure {
+    #[error("{0}")]
+    Usage(String),
+    #[error("{0}; see --size and --line")]
+    Size(#[from] SizeError),
+    #[error("cannot {action} {name}: {cause}")]
+    Io { action: &'static str, name: String, cause: io::Error },
+    #[error("cannot write the output: {0}")]
+    Output(io::Error),
+    #[error(transparent)]
+    Serve(#[from] ServeError),
+    #[error(transparent)]
+    Client(#[from] ClientError),
+}
+
+impl Failure {
+    /// For `map_err`: "cannot `action` `name`".
+    pub fn io(action: &'static str, name: impl ToString) -> impl FnOnce(io::Error) -> Failure {
+        move |cause| Failure::Io { action, name: name.to_string(), cause }
+    }
+
+    /// Whether the reader has simply had all that it wants, as with `| head`.
+    pub fn is_closed_pipe(&self) -> bool {
+        matches!(self, Failure::Output(cause) if cause.kind() == io::ErrorKind::BrokenPipe)
+    }
+
+    /// Says what went wrong, and returns the exit status for it.
+    pub fn report(self) -> u8 {
+        let status = match &self {
+            _ if self.is_closed_pipe() => return SUCCESS,
+            Failure::Usage(_) | Failure::Size(_) => USAGE,
+            _ => NOT_DONE,
+        };
+        terminal::error(&self.to_string());
+        status
+    }
+}

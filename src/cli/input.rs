@@ -1,0 +1,83 @@
+//! A file or standard input, read as it arrives.
+
+use std::fs::File;
+use std::io::{self, IsTerminal, Read};
+use std::path::Path;
+
+use super::failure::Failure;
+use crate::judge::MAX_STEP_BYTES;
+use crate::text::{Parser, ReadOptions};
+
+pub(super) struct Input {
+    /// For diagnostics.
+    pub name: String,
+    source: Box<dyn Read + Send>,
+    is_terminal: bool,
+    /// Follows what a person types, so that the input can end at its close without a Ctrl-D.
+    typed: Option<Parser>,
+}
+
+impl Input {
+    /// Opens `path`, or standard input if it is absent or `-`.
+    pub fn open(path: Option<&Path>) -> Result<Input, Failure> {
+        match path.filter(|&path| path != Path::new("-")) {
+            None => Ok(Input::new("<stdin>".into(), io::stdin())),
+            Some(path) => {
+                let file = File::open(path).map_err(Failure::io("read", path.display()))?;
+                Ok(Input::new(path.display().to_string(), file))
+            }
+        }
+    }
+
+    fn new(name: String, source: impl Read + IsTerminal + Send + 'static) -> Input {
+        Input { name, is_terminal: source.is_terminal(), source: Box::new(source), typed: None }
+    }
+
+    /// Makes input from a terminal end at `end` or the last counted board.
+    pub fn ending_at_close(self, options: ReadOptions) -> Input {
+        Input { typed: self.is_terminal.then(|| Parser::new(options)), ..self }
+    }
+
+    /// Passes each chunk to `take` until the input ends, or `take` returns something.
+    pub fn for_each_chunk<T>(
+        &mut self,
+        mut take: impl FnMut(&[u8]) -> Result<Option<T>, Failure>,
+    ) -> Result<Option<T>, Failure> {
+        let mut buffer = vec![0; MAX_STEP_BYTES];
+        loop {
+            let length = self.read(&mut buffer).map_err(Failure::io("read", &self.name))?;
+            if length == 0 {
+                return Ok(None);
+            }
+            if let Some(end) = take(&buffer[..length])? {
+                return Ok(Some(end));
+            }
+        }
+    }
+
+    pub fn into_chunks(mut self) -> impl Iterator<Item = io::Result<Vec<u8>>> + Send {
+        let mut buffer = vec![0; MAX_STEP_BYTES];
+        std::iter::from_fn(move || match self.read(&mut buffer) {
+            Ok(0) => None,
+            read => Some(read.map(|length| buffer[..length].to_vec())),
+        })
+    }
+}
+
+impl Read for Input {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.typed.as_ref().is_some_and(Parser::is_closed) {
+            return Ok(0);
+        }
+        let length = loop {
+            match self.source.read(buffer) {
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                read => break read?,
+            }
+        };
+        if let Some(parser) = &mut self.typed {
+            parser.feed(&buffer[..length], &mut ());
+        }
+        Ok(length)
+    }
+}

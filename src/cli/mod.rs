@@ -1,0 +1,50 @@
+//! The command line. Each command has a file in `commands`; the rest is what they share.
+
+mod commands;
+mod failure;
+mod flags;
+mod input;
+mod json;
+mod progress;
+mod terminal;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use commands::Command;
+use failure::Failure;
+
+/// Judges two contest problems about tic-tac-toe, from the shell or over gRPC.
+///
+/// winner: who wins from here under perfect play? final-state: is this the last position of some
+/// legal game?
+#[derive(Debug, Parser)]
+#[command(
+    name = "oxo",
+    version,
+    max_term_width = 100,
+    after_help = "\
+Example:
+  printf '1\\nXOBBBBBBB\\n' | oxo judge
+
+Exit status:
+  0 success, 1 input or solution rejected, 2 wrong usage, 3 the job could not be done"
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+/// Runs the command that the process's arguments name.
+pub fn main() -> ExitCode {
+    let outcome = match Cli::try_parse() {
+        Ok(cli) => cli.command.run(),
+        Err(help) if !help.use_stderr() => help.print().map(|()| 0).map_err(Failure::Output),
+        Err(error) => {
+            terminal::lines(&error.to_string());
+            Ok(failure::USAGE)
+        }
+    };
+    ExitCode::from(outcome.unwrap_or_else(Failure::report))
+}

@@ -1,0 +1,96 @@
+//! Writing to standard output and standard error. Nothing from outside is written unescaped.
+
+use std::io::{self, Write};
+
+use anstyle::{AnsiColor, Style};
+
+use super::failure::Failure;
+use super::flags::Format;
+use super::json;
+use crate::text::{Diagnostic, printable};
+
+const BOLD: Style = Style::new().bold();
+const GUTTER: Style = AnsiColor::Blue.on_default().bold();
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Severity {
+    Error,
+    Warning,
+}
+
+impl Severity {
+    pub fn name(self) -> &'static str {
+        match self {
+            Severity::Error => "error",
+            Severity::Warning => "warning",
+        }
+    }
+
+    fn style(self) -> Style {
+        let colour = if self == Severity::Error { AnsiColor::Red } else { AnsiColor::Yellow };
+        colour.on_default().bold()
+    }
+}
+
+/// Writes results to standard output at once.
+pub(super) fn print(text: impl AsRef<[u8]>) -> Result<(), Failure> {
+    let mut stdout = io::stdout().lock();
+    stdout.write_all(text.as_ref()).and_then(|()| stdout.flush()).map_err(Failure::Output)
+}
+
+/// Like [`print`], for a command whose exit status is a verdict. A closed pipe must not turn a
+/// rejection into success.
+pub(super) fn print_verdict(text: impl AsRef<[u8]>) -> Result<(), Failure> {
+    print(text).or_else(|failure| if failure.is_closed_pipe() { Ok(()) } else { Err(failure) })
+}
+
+/// Writes to standard error, in colour only on a terminal. If that fails, there is nobody to tell.
+fn styled(text: &str) {
+    let _ = anstream::stderr().write_all(text.as_bytes());
+}
+
+/// Writes text of several lines to standard error.
+pub(super) fn lines(text: &str) {
+    let escaped: String = text.lines().map(|line| printable(line) + "\n").collect();
+    let _ = io::stderr().write_all(escaped.as_bytes());
+}
+
+pub(super) fn error(message: &str) {
+    let style = Severity::Error.style();
+    styled(&format!("oxo: {style}error:{style:#} {}\n", printable(message)));
+}
+
+pub(super) fn diagnose(file: &str, severity: Severity, diagnostic: &Diagnostic) {
+    styled(&render(file, severity, diagnostic));
+}
+
+pub(super) fn diagnose_as(format: Format, file: &str, severity: Severity, diagnostic: &Diagnostic) {
+    match format {
+        Format::Text => diagnose(file, severity, diagnostic),
+        Format::Json => lines(&json::diagnostic(file, severity, diagnostic).to_string()),
+    }
+}
+
+/// A diagnostic as a compiler shows one, with colour codes.
+pub(super) fn render(file: &str, severity: Severity, diagnostic: &Diagnostic) -> String {
+    let (style, name, file) = (severity.style(), severity.name(), printable(file));
+    let (line, column) = (diagnostic.line().max(1), diagnostic.column().max(1));
+    let (code, message) = (diagnostic.code(), diagnostic.message());
+    let mut text = format!(
+        "{BOLD}{file}:{line}:{column}:{BOLD:#} {style}{name}[{code}]:{style:#} {message}\n"
+    );
+    let margin = " ".repeat(line.to_string().len());
+    let excerpt = diagnostic.excerpt();
+    if !excerpt.is_empty() {
+        let before_caret =
+            (diagnostic.0.excerpt_column.saturating_sub(1) as usize).min(excerpt.len());
+        let indent = " ".repeat(before_caret);
+        text += &format!(" {GUTTER}{line} |{GUTTER:#} {excerpt}\n");
+        text += &format!(" {GUTTER}{margin} |{GUTTER:#} {indent}{style}^{style:#}\n");
+    }
+    if !diagnostic.help().is_empty() {
+        text +=
+            &format!(" {GUTTER}{margin} ={GUTTER:#} {BOLD}help:{BOLD:#} {}\n", diagnostic.help());
+    }
+    text
+}

@@ -1,0 +1,71 @@
+//! Runs searches off the async threads, a bounded number at a time.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use tokio::sync::Semaphore;
+use tonic::Status;
+
+use super::server::Call;
+use crate::solver::Budget;
+
+/// A search stops this long before the call's deadline at most, so that "undecided" reaches the
+/// client in time to be read.
+const MAX_REPLY_MARGIN: Duration = Duration::from_millis(250);
+
+#[derive(Debug)]
+pub(crate) struct SearchPool {
+    slots: Arc<Semaphore>,
+    max_search_time: Duration,
+}
+
+/// The budget of one call's searches. Dropping it, as a cancelled call does, stops them.
+pub(super) struct Searches {
+    pub budget: Budget,
+    end: Option<Instant>,
+}
+
+impl Drop for Searches {
+    fn drop(&mut self) {
+        self.budget.cancel();
+    }
+}
+
+impl SearchPool {
+    pub fn new(threads: usize, max_search_time: Duration) -> SearchPool {
+        SearchPool { slots: Arc::new(Semaphore::new(threads)), max_search_time }
+    }
+
+    /// The budget for the current call, which asked for `time` per search.
+    pub(super) fn searches(&self, time: Option<Duration>) -> Searches {
+        let budget = Budget::per_search(time.unwrap_or(Duration::MAX).min(self.max_search_time));
+        let end = Call::deadline().map(|deadline| {
+            deadline
+                - (deadline.saturating_duration_since(Instant::now()) / 5).min(MAX_REPLY_MARGIN)
+        });
+        Searches { budget: end.into_iter().fold(budget, Budget::until), end }
+    }
+
+    /// Runs `work`, which must search only under the budget of `searches`.
+    ///
+    /// A slot is taken for one search at a time, so that a long batch cannot starve other calls.
+    pub(super) async fn run<T: Send + 'static>(
+        &self,
+        searches: &Searches,
+        work: impl FnOnce() -> T + Send + 'static,
+    ) -> Result<T, Status> {
+        let _not_idle = Call::working();
+        let free_slot = Arc::clone(&self.slots).acquire_owned();
+        // Past the end of the budget `work` cannot search, so it needs no slot.
+        let slot = match searches.end {
+            Some(end) if end <= Instant::now() => None,
+            Some(end) => tokio::time::timeout_at(end.into(), free_slot).await.ok(),
+            None => Some(free_slot.await),
+        };
+        let job = tokio::task::spawn_blocking(move || {
+            let _slot = slot;
+            work()
+        });
+        job.await.map_err(|_| Status::internal("the search failed; please report this as a bug"))
+    }
+}

@@ -1,0 +1,143 @@
+//! The handlers of `JudgeService`.
+
+use std::sync::Arc;
+
+use futures_util::stream::{self, BoxStream, StreamExt};
+use tonic::{Request, Response, Status, Streaming};
+
+use super::batch::Batch;
+use super::pool::SearchPool;
+use super::request::{self, TextOptions};
+use super::server::Metrics;
+use super::text_call::TextCall;
+use super::{convert, pb};
+use crate::judge::{Engine, MAX_STEP_BYTES, Question, Validator};
+use crate::solver::Budget;
+
+/// Clones are cheap, and share everything.
+#[derive(Clone, Debug)]
+pub(crate) struct Service(pub(super) Arc<Shared>);
+
+#[derive(Debug)]
+pub(super) struct Shared {
+    pub engine: Engine,
+    pub pool: SearchPool,
+    pub metrics: Metrics,
+    /// For questions that never search.
+    no_budget: Budget,
+}
+
+impl Service {
+    pub(super) fn new(engine: Engine, pool: SearchPool, metrics: Metrics) -> Service {
+        Service(Arc::new(Shared { engine, pool, metrics, no_budget: Budget::unlimited() }))
+    }
+}
+
+impl Shared {
+    async fn judge_batch(&self, batch: Batch) -> Result<pb::JudgeResponse, Status> {
+        let (question, search_time) = request::batch_options(&batch)?;
+        let explain = batch.fields.explain;
+        let results = if question.problem.needs_search(question.size) {
+            // Boxed, so that the common path does not carry this one's state.
+            Box::pin(self.search_each(&batch, question, search_time)).await?
+        } else {
+            let judge =
+                |board| judge_board(&self.engine, board, question, explain, &self.no_budget);
+            batch.boards().map(judge).collect()
+        };
+        self.metrics.count_results(&results);
+        Ok(pb::JudgeResponse { id: batch.fields.id, results })
+    }
+
+    async fn search_each(
+        &self,
+        batch: &Batch,
+        question: Question,
+        search_time: Option<std::time::Duration>,
+    ) -> Result<Vec<pb::CaseResult>, Status> {
+        let searches = self.pool.searches(search_time);
+        let mut results = Vec::new();
+        for board in batch.boards() {
+            let (engine, budget) = (self.engine.clone(), searches.budget.clone());
+            let (board, explain) = (board.to_owned(), batch.fields.explain);
+            let work = move || judge_board(&engine, &board, question, explain, &budget);
+            results.push(self.pool.run(&searches, work).await?);
+        }
+        Ok(results)
+    }
+}
+
+#[inline]
+fn judge_board(
+    engine: &Engine,
+    board: &str,
+    question: Question,
+    explain: bool,
+    budget: &Budget,
+) -> pb::CaseResult {
+    if !explain {
+        return convert::case_result(engine.answer_string(board, question, budget));
+    }
+    let explained = engine.explain_string(board, question, budget);
+    let explanation = explained.as_ref().ok().map(|why| Box::new(convert::explanation(why)));
+    pb::CaseResult { explanation, ..convert::case_result(explained.map(|why| why.answer)) }
+}
+
+// Each streaming handler returns before it reads, because a client may wait for the response
+// headers before it sends. Each stops at its first error, which tonic does not do for it.
+#[tonic::async_trait]
+impl pb::judge_service_server::JudgeService for Service {
+    type JudgeStreamStream = BoxStream<'static, Result<pb::JudgeResponse, Status>>;
+    type JudgeTextStream = BoxStream<'static, Result<pb::JudgeTextResponse, Status>>;
+
+    async fn judge(&self, request: Request<Batch>) -> Result<Response<pb::JudgeResponse>, Status> {
+        self.0.judge_batch(request.into_inner()).await.map(Response::new)
+    }
+
+    async fn judge_stream(
+        &self,
+        request: Request<Streaming<Batch>>,
+    ) -> Result<Response<Self::JudgeStreamStream>, Status> {
+        let state = Box::new((Arc::clone(&self.0), request.into_inner()));
+        let responses = stream::try_unfold(state, |mut state| async move {
+            let (shared, requests) = &mut *state;
+            let Some(batch) = requests.message().await? else { return Ok(None) };
+            let response = shared.judge_batch(batch).await?;
+            Ok(Some((response, state)))
+        });
+        Ok(Response::new(responses.boxed()))
+    }
+
+    async fn judge_text(
+        &self,
+        request: Request<Streaming<pb::JudgeTextRequest>>,
+    ) -> Result<Response<Self::JudgeTextStream>, Status> {
+        let call = Box::new(TextCall::new(Arc::clone(&self.0), request.into_inner()));
+        let responses = stream::try_unfold(call, |mut call| async move {
+            Ok(call.next_response().await?.map(|response| (response, call)))
+        });
+        Ok(Response::new(responses.boxed()))
+    }
+
+    async fn validate(
+        &self,
+        request: Request<Streaming<pb::ValidateRequest>>,
+    ) -> Result<Response<pb::ValidateResponse>, Status> {
+        let mut requests = request.into_inner();
+        let mut next = requests.message().await?.map(pb::JudgeTextRequest::from);
+        let options = next.as_ref().map(TextOptions::of).transpose()?.unwrap_or_default();
+        let mut validator = Validator::new(options.reading.problem, options.reading.size);
+        while let Some(message) = next {
+            for step in options.chunk(message)?.chunks(MAX_STEP_BYTES) {
+                validator.feed(step);
+                tokio::task::yield_now().await;
+            }
+            next = if validator.has_given_up() {
+                None
+            } else {
+                requests.message().await?.map(Into::into)
+            };
+        }
+        Ok(Response::new(convert::validation(validator.finish())))
+    }
+}

@@ -1,0 +1,49 @@
+//! The engine of Oxo, a judge for two contest problems about tic-tac-toe and a solver for
+//! m,n,k games of up to 64 squares.
+//!
+//! | To | Use |
+//! |---|---|
+//! | answer or explain one board | [`Engine::answer`], [`Engine::explain`] |
+//! | judge a contest input, as it arrives | [`FileJudge`] |
+//! | list an input's departures from the statement | [`Validator`] |
+//! | play and solve games | [`Position`], [`Solver`] |
+//!
+//! ```
+//! use oxo_judge::{Answer, Budget, Engine, Problem};
+//!
+//! // X O .
+//! // . . .
+//! // . . .
+//! let board = "XOBBBBBBB".parse()?;
+//! let answer = Engine::default().answer(Problem::Winner, board, &Budget::unlimited())?;
+//! assert_eq!(answer, Answer::XWins);
+//! assert_eq!(answer.to_string(), "X wins the game.");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! With `default-features = false` the API is the same, and neither tokio nor tonic is built.
+
+// Some of the engine's internals serve only the command line and the service.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
+mod game;
+mod judge;
+mod problem;
+mod solver;
+mod text;
+
+#[cfg(feature = "cli")]
+mod cli;
+#[cfg(feature = "cli")]
+mod grpc;
+
+pub use game::{Board, Outcome, Player, Position, Size, SizeError, Square, Unreachable};
+pub use judge::{Engine, FileJudge, Stopped, Transcript, Validation, Validator};
+pub use problem::{Answer, Explanation, MoveValue, Problem, Reason, Unanswered};
+pub use solver::{Budget, Solver, Undecided};
+pub use text::{Case, Diagnostic, ReadOptions};
+
+/// The `oxo` binary's `main`. Not part of the library's API.
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use cli::main as run_command_line;

@@ -1,0 +1,76 @@
+//! Running the real binary.
+
+use std::io::Write;
+use std::process::{Child, Command, Stdio};
+
+pub const OXO: &str = env!("CARGO_BIN_EXE_oxo");
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Ran {
+    pub status: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+/// `oxo` with all its streams piped, and none of the caller's settings.
+pub fn command(arguments: &[&str]) -> Command {
+    let mut command = Command::new(OXO);
+    command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    for (name, _) in std::env::vars_os() {
+        if name.to_string_lossy().starts_with("OXO_") || name == "CLICOLOR_FORCE" {
+            command.env_remove(name);
+        }
+    }
+    command
+}
+
+pub fn oxo(arguments: &[&str], input: impl AsRef<[u8]>) -> Ran {
+    run(&mut command(arguments), input)
+}
+
+pub fn run(command: &mut Command, input: impl AsRef<[u8]>) -> Ran {
+    let mut child = command.spawn().unwrap();
+    let (mut stdin, input) = (child.stdin.take().unwrap(), input.as_ref().to_vec());
+    // The write fails if the command rightly stops reading early.
+    std::thread::spawn(move || stdin.write_all(&input));
+    finish(child)
+}
+
+pub fn finish(child: Child) -> Ran {
+    let output = child.wait_with_output().unwrap();
+    Ran {
+        status: output.status.code().expect("no signal ended it"),
+        stdout: String::from_utf8(output.stdout).unwrap(),
+        stderr: String::from_utf8(output.stderr).unwrap(),
+    }
+}
+
+/// A figure in kilobytes from Linux's status file of a process, such as `VmHWM`.
+#[cfg(target_os = "linux")]
+pub fn kilobytes(pid: u32, field: &str) -> u64 {
+    let status = std::fs::read_to_string(format!("/proc/{pid}/status")).unwrap();
+    let line = status.lines().find(|line| line.starts_with(field)).unwrap();
+    line.split_whitespace().nth(1).unwrap().parse().unwrap()
+}
+
+/// A folder that is removed when dropped.
+pub struct Folder(tempfile::TempDir);
+
+impl Folder {
+    pub fn new() -> Folder {
+        Folder(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> String {
+        self.0.path().join(name).to_str().unwrap().to_owned()
+    }
+
+    pub fn file(&self, name: &str, content: impl AsRef<[u8]>) -> String {
+        std::fs::write(self.path(name), content).unwrap();
+        self.path(name)
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+}
