@@ -34,6 +34,9 @@ mod text;
 
 #[cfg(feature = "cli")]
 mod cli;
+#[cfg(any(test, feature = "fuzzing"))]
+#[doc(hidden)]
+pub mod fuzzing;
 #[cfg(feature = "cli")]
 mod grpc;
 

@@ -8,7 +8,7 @@ use crate::text::{self, Case, Diagnostic, Fields, printable};
 
 // These are functions and not `From` impls, which would put generated types into the public API.
 
-pub(super) fn problem(problem: Option<Problem>) -> i32 {
+pub(crate) fn problem(problem: Option<Problem>) -> i32 {
     let message = match problem {
         None => pb::Problem::Unspecified,
         Some(Problem::Winner) => pb::Problem::Winner,
@@ -17,11 +17,11 @@ pub(super) fn problem(problem: Option<Problem>) -> i32 {
     message.into()
 }
 
-pub(super) fn problem_from(number: i32) -> Option<Problem> {
+pub(crate) fn problem_from(number: i32) -> Option<Problem> {
     Problem::ALL.into_iter().find(|&candidate| problem(Some(candidate)) == number)
 }
 
-pub(super) fn answer(answer: Answer) -> i32 {
+pub(crate) fn answer(answer: Answer) -> i32 {
     let message = match answer {
         Answer::XWins => pb::Answer::XWins,
         Answer::OWins => pb::Answer::OWins,
@@ -32,21 +32,21 @@ pub(super) fn answer(answer: Answer) -> i32 {
     message.into()
 }
 
-pub(super) fn answer_from(number: i32) -> Option<Answer> {
+pub(crate) fn answer_from(number: i32) -> Option<Answer> {
     Answer::ALL.into_iter().find(|&candidate| answer(candidate) == number)
 }
 
-pub(super) fn size(size: Size) -> pb::BoardSize {
+pub(crate) fn size(size: Size) -> pb::BoardSize {
     pb::BoardSize { rows: size.rows(), columns: size.columns(), line: size.line() }
 }
 
-pub(super) fn diagnostic(diagnostic: Diagnostic) -> pb::Diagnostic {
+pub(crate) fn diagnostic(diagnostic: Diagnostic) -> pb::Diagnostic {
     let Fields { code, message, help, line, column, excerpt, excerpt_column } = *diagnostic.0;
     pb::Diagnostic { code: code.into(), message, line, column, help, excerpt, excerpt_column }
 }
 
 /// Escapes the text again: a diagnostic promises to be safe to print, whatever server sent it.
-pub(super) fn diagnostic_from(message: pb::Diagnostic) -> Diagnostic {
+pub(crate) fn diagnostic_from(message: pb::Diagnostic) -> Diagnostic {
     Diagnostic(Box::new(Fields {
         code: printable(&message.code).into(),
         message: printable(&message.message),
@@ -59,7 +59,7 @@ pub(super) fn diagnostic_from(message: pb::Diagnostic) -> Diagnostic {
 }
 
 #[inline]
-pub(super) fn case_result(outcome: Result<Answer, Stopped>) -> pb::CaseResult {
+pub(crate) fn case_result(outcome: Result<Answer, Stopped>) -> pb::CaseResult {
     use pb::case_result::Outcome;
     let outcome = match outcome {
         Ok(found) => Outcome::Answer(answer(found)),
@@ -69,7 +69,7 @@ pub(super) fn case_result(outcome: Result<Answer, Stopped>) -> pb::CaseResult {
     pb::CaseResult { outcome: Some(outcome), explanation: None }
 }
 
-pub(super) fn judged_case(case: &Case, found: Answer) -> pb::JudgedCase {
+pub(crate) fn judged_case(case: &Case, found: Answer) -> pb::JudgedCase {
     pb::JudgedCase {
         line: case.line,
         board: text::spell(case.board, case.problem),
@@ -77,7 +77,7 @@ pub(super) fn judged_case(case: &Case, found: Answer) -> pb::JudgedCase {
     }
 }
 
-pub(super) fn explanation(explanation: &Explanation) -> pb::Explanation {
+pub(crate) fn explanation(explanation: &Explanation) -> pb::Explanation {
     let (reason, to_move) = match explanation.reason {
         Reason::GameOver(Outcome::Win(Player::X)) => (pb::Reason::XHasWon, None),
         Reason::GameOver(Outcome::Win(Player::O)) => (pb::Reason::OHasWon, None),
@@ -112,7 +112,7 @@ fn square(square: &Square) -> pb::Square {
     pb::Square { row: square.row + 1, column: square.column + 1 }
 }
 
-pub(super) fn validation(validation: Validation) -> pb::ValidateResponse {
+pub(crate) fn validation(validation: Validation) -> pb::ValidateResponse {
     pb::ValidateResponse {
         valid: validation.is_valid(),
         problem: problem(validation.problem),

@@ -2,7 +2,7 @@
 
 pub(crate) mod batch;
 pub(crate) mod client;
-mod convert;
+pub(crate) mod convert;
 mod pool;
 mod request;
 pub(crate) mod server;

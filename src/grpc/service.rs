@@ -31,6 +31,12 @@ impl Service {
     pub(super) fn new(engine: Engine, pool: SearchPool, metrics: Metrics) -> Service {
         Service(Arc::new(Shared { engine, pool, metrics, no_budget: Budget::unlimited() }))
     }
+
+    /// A service with no server around it.
+    #[cfg(any(test, feature = "fuzzing"))]
+    pub(crate) fn unobserved(engine: Engine, search_time: std::time::Duration) -> Service {
+        Service::new(engine, SearchPool::new(1, search_time), Metrics::new(false))
+    }
 }
 
 impl Shared {

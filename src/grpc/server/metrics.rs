@@ -86,7 +86,7 @@ impl Instruments {
 }
 
 impl Metrics {
-    pub(super) fn new(enabled: bool) -> Metrics {
+    pub(crate) fn new(enabled: bool) -> Metrics {
         Metrics(enabled.then(|| Arc::new(Instruments::new())))
     }
 

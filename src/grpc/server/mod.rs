@@ -83,6 +83,13 @@ impl Server {
             drained: CancellationToken::new(),
         }))
     }
+
+    /// Serves one connection that came through no listener.
+    #[cfg(any(test, feature = "fuzzing"))]
+    pub(crate) async fn serve_in_memory(self: &Arc<Self>, socket: tokio::io::DuplexStream) {
+        let admission = connection::Admission::Admitted;
+        connection::serve(socket, Arc::clone(self), admission, CancellationToken::new()).await;
+    }
 }
 
 /// Serves until `shutdown` completes, and then drains.

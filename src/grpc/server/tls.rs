@@ -34,6 +34,10 @@ pub(crate) struct TlsFiles {
 
 impl TlsFiles {
     pub(super) fn acceptor(&self) -> Result<TlsAcceptor, TlsError> {
+        #[allow(
+            deprecated,
+            reason = "ring lacks post-quantum key exchange, but builds far more simply"
+        )]
         let provider = Arc::new(rustls::crypto::ring::default_provider());
         let builder = ServerConfig::builder_with_provider(Arc::clone(&provider))
             .with_safe_default_protocol_versions()

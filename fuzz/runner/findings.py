@@ -1,0 +1,62 @@
+"""Names, minimises and keeps what a target finds."""
+
+from __future__ import annotations
+
+import hashlib
+import re
+import shlex
+from dataclasses import dataclass
+from pathlib import Path
+
+from .libfuzzer import Launcher, Session
+from .tools import FUZZ, WORK
+
+MAX_MINIMISE_SECONDS = 30.0
+
+
+@dataclass
+class Finding:
+    target: str
+    cause: str
+    input: str
+    reproduce: str
+    times_seen: int = 1
+
+
+def cause_of(session: Session) -> str:
+    """What went wrong and where. Findings with the same cause count as one."""
+    text = "\n".join(session.tail)
+    if panic := re.search(r"panicked at (\S+?:\d+)", text):
+        return f"panic at {panic[1].removeprefix(f'{FUZZ.parent}/')}"
+    if "libFuzzer: timeout" in text:
+        return "hang"
+    if "libFuzzer: out-of-memory" in text:
+        return "out of memory"
+    summary = re.search(r"SUMMARY: \w+: (?:\d+ byte\(s\) )?(\S+)", text)
+    return f"crash ({summary[1]})" if summary else "crash"
+
+
+def keep(
+    launcher: Launcher, target: str, session: Session, artifact: Path, seconds: float
+) -> Finding:
+    """Saves the smallest input with the same cause that can be found in `seconds`."""
+    cause = cause_of(session)
+    name = hashlib.sha256(cause.encode()).hexdigest()[:12]
+    saved = WORK / "findings" / target / name
+    saved.parent.mkdir(parents=True, exist_ok=True)
+    saved.write_bytes(artifact.read_bytes())
+    saved.with_suffix(".log").write_text("\n".join(session.tail) + "\n")
+
+    seconds = max(2.0, min(seconds, MAX_MINIMISE_SECONDS))
+    smaller, scratch = artifact.with_name("smaller"), f"-artifact_prefix={artifact.parent}/"
+    arguments = ["-minimize_crash=1", "-runs=20000", f"-exact_artifact_path={smaller}"]
+    launcher.run(target, [*arguments, str(saved)], seconds)
+    # Minimising can slide from one bug into another.
+    if smaller.exists():
+        retried = launcher.run(target, [scratch, str(smaller)], launcher.patience)
+        if retried.status > 0 and cause_of(retried) == cause:
+            saved.write_bytes(smaller.read_bytes())
+
+    path = str(saved.relative_to(FUZZ.parent))
+    command = ["cargo", "+nightly", "fuzz", "run", "-O", "-a", target, path, "--", *launcher.limits]
+    return Finding(target, cause, path, shlex.join(command))

@@ -1,0 +1,43 @@
+"""What a campaign did, for people and as JSON."""
+
+from __future__ import annotations
+
+import json
+import time
+from dataclasses import asdict
+from pathlib import Path
+
+from .schedule import Target
+from .tools import WORK
+
+
+def progress(targets: list[Target], elapsed: float, total: float) -> str:
+    executions = sum(target.executions for target in targets)
+    found = sum(len(target.findings) for target in targets)
+    return f"{elapsed:.0f} of {total:.0f} s: {executions:,} executions, {found} findings"
+
+
+def table(targets: list[Target]) -> str:
+    lines = [f"{'target':<14}{'seconds':>9}{'executions':>14}{'edges':>8}{'findings':>10}"]
+    for target in targets:
+        figures = f"{target.seconds:>9.0f}{target.executions:>14,}{target.edges:>8}"
+        lines.append(f"{target.name:<14}{figures}{len(target.findings):>10}")
+    for finding in (finding for target in targets for finding in target.findings.values()):
+        lines += ["", f"{finding.target}: {finding.cause}", f"  {finding.reproduce}"]
+    return "\n".join(lines)
+
+
+def save(facts: dict[str, object], targets: list[Target]) -> Path:
+    results = {
+        target.name: {
+            "seconds": round(target.seconds, 1),
+            "executions": target.executions,
+            "edges": target.edges,
+            "findings": [asdict(finding) for finding in target.findings.values()],
+        }
+        for target in targets
+    }
+    path = WORK / "reports" / f"{time.strftime('%Y%m%d-%H%M%S')}-{facts['seed']}.json"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(json.dumps({**facts, "targets": results}, indent=2) + "\n")
+    return path

@@ -1,0 +1,108 @@
+"""Shares a campaign's time between its targets."""
+
+from __future__ import annotations
+
+import itertools
+import math
+import tempfile
+import threading
+import time
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from . import findings
+from .corpus import Corpus
+from .findings import Finding
+from .libfuzzer import MAX_INPUT_BYTES, Launcher, Session
+from .tools import FUZZ, WORK, SetupError
+
+# Short turns keep an interrupted campaign even, and the disk cap tight.
+MAX_TURN_SECONDS = 300
+
+
+@dataclass
+class Target:
+    name: str
+    corpus: Corpus
+    seconds: float = 0
+    sessions: list[Session] = field(default_factory=list)
+    findings: dict[str, Finding] = field(default_factory=dict)
+
+    @property
+    def executions(self) -> int:
+        return sum(session.executions for session in self.sessions)
+
+    @property
+    def edges(self) -> int:
+        return max((session.edges for session in self.sessions), default=0)
+
+
+class Schedule:
+    def __init__(
+        self, launcher: Launcher, targets: list[Target], seconds: float, jobs: int, seed: int
+    ) -> None:
+        self.launcher = launcher
+        # Whole rounds, in a number of turns that the jobs share equally.
+        unit = math.lcm(len(targets), jobs)
+        turns = unit * math.ceil(seconds * jobs / MAX_TURN_SECONDS / unit)
+        self._turn_seconds = seconds * jobs / turns
+        self._turns = itertools.islice(itertools.cycle(targets), turns)
+        self._seeds = itertools.count(seed)
+        self._lock = threading.Lock()
+
+    def work(self) -> None:
+        """Takes turns until none is left. Each job runs this on a thread of its own."""
+        while not self.launcher.stopping.is_set():
+            with self._lock:
+                target = next(self._turns, None)
+            if target is None:
+                return
+            began = time.monotonic()
+            try:
+                self._take_turn(target, began + self._turn_seconds)
+            finally:
+                target.seconds += time.monotonic() - began
+
+    def _take_turn(self, target: Target, end: float) -> None:
+        while not self.launcher.stopping.is_set():
+            with tempfile.TemporaryDirectory(dir=WORK) as scratch:
+                session = self._fuzz(target, end, Path(scratch))
+                if session.status > 0:
+                    self._record(target, session, end)
+            session.tail.clear()
+            target.corpus.trim()
+            # The pause keeps a bug that fires at once from restarting the target in a tight loop.
+            if end - time.monotonic() < 2 or self.launcher.stopping.wait(1):
+                return
+
+    def _fuzz(self, target: Target, end: float, scratch: Path) -> Session:
+        seconds = max(1, round(end - time.monotonic()))
+        arguments = [
+            f"-max_total_time={seconds}",
+            f"-max_len={MAX_INPUT_BYTES}",
+            f"-seed={next(self._seeds)}",
+            f"-artifact_prefix={scratch}/",
+            "-print_final_stats=1",
+            "-print_funcs=0",
+            str(target.corpus.folder),
+        ]
+        if (dictionary := FUZZ / "dictionaries" / f"{target.name}.dict").exists():
+            arguments.append(f"-dict={dictionary}")
+        allowed = seconds + self.launcher.patience
+        session = self.launcher.run(target.name, arguments, allowed, target.sessions.append)
+        if session.status < 0 and not self.launcher.stopping.is_set():
+            raise SetupError(f"{target.name} was ended by signal {-session.status}")
+        return session
+
+    def _record(self, target: Target, session: Session, end: float) -> None:
+        if session.artifact is None:
+            last_words = "\n".join(list(session.tail)[-10:])
+            raise SetupError(f"{target.name} failed without naming an input:\n{last_words}")
+        target.corpus.forget(session.artifact.read_bytes())
+        if known := target.findings.get(findings.cause_of(session)):
+            known.times_seen += 1
+            return
+        time_left = end - time.monotonic()
+        found = findings.keep(self.launcher, target.name, session, session.artifact, time_left)
+        target.findings[found.cause] = found
+        print(f"FOUND in {target.name}: {found.cause}\n  {found.reproduce}", flush=True)

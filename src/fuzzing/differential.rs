@@ -1,0 +1,74 @@
+//! Strict reading against a reference that reads a whole file straight from the statements.
+
+use super::observe::{options_and_text, read};
+use super::plain::Grid;
+use crate::game::{Board, Size};
+use crate::judge::Validator;
+use crate::problem::Problem;
+use crate::text::ReadOptions;
+
+/// Checks one input.
+pub fn check(data: &[u8]) {
+    let (options, text) = options_and_text(data);
+    let candidates = Problem::ALL
+        .into_iter()
+        .filter(|&problem| options.problem.is_none_or(|named| named == problem));
+    let expected = candidates
+        .filter_map(|problem| Some((problem, reference(problem, options.size, text)?)))
+        .next();
+
+    let strict = read(ReadOptions { strict: true, ..options }, text);
+    let found = strict.cases.first().filter(|_| strict.fault.is_none());
+    assert_eq!(
+        found.map(|case| (case.problem, strict.cases.iter().map(|case| case.board).collect())),
+        expected
+    );
+
+    let lenient = read(ReadOptions { strict: false, ..options }, text);
+    assert!(lenient.cases.starts_with(&strict.cases));
+    assert!(strict.fault.is_some() || lenient == strict);
+
+    let mut validator = Validator::new(options.problem, options.size);
+    validator.feed(text);
+    let validation = validator.finish();
+    assert_eq!(
+        (validation.is_valid(), validation.faults.first()),
+        (expected.is_some(), strict.fault.as_ref())
+    );
+    if let Some((problem, boards)) = expected {
+        assert_eq!((validation.problem, validation.boards), (Some(problem), boards.len() as u64));
+    }
+}
+
+fn reference(problem: Problem, size: Size, file: &[u8]) -> Option<Vec<Board>> {
+    let lines: Vec<&[u8]> = file.strip_suffix(b"\n")?.split(|&byte| byte == b'\n').collect();
+    let grid = |line: &[u8], blank: u8| {
+        let is_board = line.len() == size.squares() as usize
+            && line.iter().all(|byte| [b'X', b'O', blank].contains(byte));
+        is_board.then(|| Grid {
+            size,
+            squares: line.iter().map(|&byte| if byte == blank { b'.' } else { byte }).collect(),
+        })
+    };
+    match problem {
+        Problem::Winner => {
+            let (&count, boards) = lines.split_first()?;
+            let is_counted =
+                (1..=100).contains(&boards.len()) && count == boards.len().to_string().as_bytes();
+            let is_playable =
+                |grid: &Grid| is_counted && grid.is_reachable() && grid.outcome().is_none();
+            let boards =
+                boards.iter().map(|line| Some(grid(line, b'B').filter(is_playable)?.board()));
+            boards.collect::<Option<_>>().filter(|_| is_counted)
+        }
+        Problem::FinalState => {
+            let (&end, boards) = lines.split_last()?;
+            let is_closed = end == b"end" && !boards.is_empty();
+            boards
+                .iter()
+                .map(|line| Some(grid(line, b'.')?.board()))
+                .collect::<Option<_>>()
+                .filter(|_| is_closed)
+        }
+    }
+}

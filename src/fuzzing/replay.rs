@@ -1,0 +1,94 @@
+//! Runs every oracle on stable Rust: over its corpus and past findings, and over seeded random input.
+
+use std::path::Path;
+use std::{fs, panic};
+
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed, TestRunner};
+
+fn replay(target: &str, check: fn(&[u8])) {
+    let fuzz = Path::new(env!("CARGO_MANIFEST_DIR")).join("fuzz");
+    let corpus = fs::read_dir(fuzz.join("corpus").join(target)).expect("every target has a corpus");
+    let findings = fs::read_dir(fuzz.join("regressions").join(target)).into_iter().flatten();
+    for path in corpus.chain(findings).map(|entry| entry.unwrap().path()) {
+        let input = fs::read(&path).unwrap();
+        assert!(panic::catch_unwind(|| check(&input)).is_ok(), "{} fails", path.display());
+    }
+}
+
+fn explore(inputs: impl Strategy<Value = Vec<u8>>, cases: u32, check: fn(&[u8])) {
+    let config = Config {
+        cases,
+        rng_seed: RngSeed::Fixed(3075),
+        failure_persistence: None,
+        ..Config::default()
+    };
+    let outcome = TestRunner::new(config).run(&inputs, |input| {
+        check(&input);
+        Ok(())
+    });
+    outcome.unwrap();
+}
+
+fn choices() -> impl Strategy<Value = Vec<u8>> {
+    prop::collection::vec(any::<u8>(), 0..400)
+}
+
+/// `header` random bytes, then a file that is valid or nearly so: random bytes alone would not get
+/// past its first line.
+fn files(header: usize) -> impl Strategy<Value = Vec<u8>> {
+    let valid = prop_oneof!["([XO.]{9}\n){1,5}end\n", "2\n(B{4}XB{4}\n|XOB{7}\n){2}"]
+        .prop_map(String::into_bytes);
+    let insertions = [
+        "\r", "\n", "\r\n", " ", "/", "\u{feff}", "\u{a0}", "…", "\x1a", "1. ", "end", "2",
+        "Input\n",
+    ];
+    let insertion = prop_oneof![
+        prop::sample::select(insertions.to_vec()).prop_map(Vec::from),
+        any::<u8>().prop_map(|byte| vec![byte])
+    ];
+    let edits = prop::collection::vec((any::<prop::sample::Index>(), insertion), 0..3);
+    (prop::collection::vec(any::<u8>(), header), valid, edits).prop_map(
+        |(header, mut file, edits)| {
+            for (place, insertion) in edits {
+                let place = place.index(file.len() + 1);
+                file.splice(place..place, insertion);
+            }
+            [header, file].concat()
+        },
+    )
+}
+
+macro_rules! targets {
+    ($($(#[$condition:meta])* $target:ident: $cases:literal of $inputs:expr;)*) => {$(
+        $(#[$condition])*
+        mod $target {
+            use super::*;
+            use crate::fuzzing::$target::check;
+
+            #[test]
+            fn holds_on_its_corpus() {
+                replay(stringify!($target), check);
+            }
+
+            #[test]
+            fn holds_on_seeded_random_input() {
+                explore($inputs, $cases, check);
+            }
+        }
+    )*};
+}
+
+targets! {
+    raw_bytes: 5000 of files(1);
+    chunking: 5000 of files(5);
+    differential: 5000 of files(1);
+    fast_path: 2000 of files(1);
+    structured: 5000 of choices();
+    solver: 400 of choices();
+    final_state: 500 of choices();
+    #[cfg(feature = "cli")]
+    service: 500 of choices();
+    #[cfg(feature = "cli")]
+    connection: 200 of choices();
+}
