@@ -1,5 +1,6 @@
 pub mod plain;
 mod process;
+pub mod raw;
 mod server;
 
 pub use process::*;
@@ -20,4 +21,11 @@ pub const CAT: &str = "The game goes to the cat.\n";
 
 pub fn utf16(text: &str, word: fn(u16) -> [u8; 2]) -> Vec<u8> {
     format!("\u{feff}{text}").encode_utf16().flat_map(word).collect()
+}
+
+/// Also shows the figure under `cargo test -- --nocapture`.
+#[allow(clippy::print_stderr)]
+pub fn assert_at_most(figure: u64, limit: u64, what: &str) {
+    eprintln!("{what}: {figure}");
+    assert!(figure <= limit, "{what}: {figure} is over {limit}");
 }

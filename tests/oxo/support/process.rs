@@ -74,3 +74,10 @@ impl Folder {
         std::fs::read_to_string(self.path(name)).unwrap()
     }
 }
+
+/// The processor time that a process has used, in hundredths of a second.
+#[cfg(target_os = "linux")]
+pub fn cpu_ticks(pid: u32) -> u64 {
+    let stat = std::fs::read_to_string(format!("/proc/{pid}/stat")).unwrap();
+    stat.split_whitespace().skip(13).take(2).map(|ticks| ticks.parse::<u64>().unwrap()).sum()
+}

@@ -175,3 +175,13 @@ pub async fn judge_text(
 pub fn joined_output(responses: &[pb::JudgeTextResponse]) -> String {
     responses.iter().map(|response| response.output.as_str()).collect()
 }
+
+pub async fn health(channel: Channel) -> Result<&'static str, Status> {
+    let mut client = tonic_health::pb::health_client::HealthClient::new(channel);
+    Ok(client
+        .check(tonic_health::pb::HealthCheckRequest::default())
+        .await?
+        .get_ref()
+        .status()
+        .as_str_name())
+}

@@ -1,0 +1,75 @@
+//! gRPC calls made by hand over HTTP/2, to send what no generated client would.
+
+use bytes::Bytes;
+use h2::client::{ResponseFuture, SendRequest};
+use h2::{Reason, SendStream};
+use tonic::Status;
+
+use super::{PATIENCE, Server};
+
+pub fn framed(message: &[u8], is_compressed: bool) -> Vec<u8> {
+    [&[u8::from(is_compressed)][..], &(message.len() as u32).to_be_bytes(), message].concat()
+}
+
+pub struct RawConnection(SendRequest<Bytes>);
+
+pub struct RawCall {
+    response: ResponseFuture,
+    upload: SendStream<Bytes>,
+}
+
+impl RawConnection {
+    pub async fn open(server: &Server) -> RawConnection {
+        let socket = tokio::net::TcpStream::connect(&server.address).await.unwrap();
+        socket.set_nodelay(true).unwrap();
+        let (sender, connection) = h2::client::Builder::new()
+            .max_concurrent_reset_streams(10_000)
+            .handshake(socket)
+            .await
+            .unwrap();
+        tokio::spawn(connection);
+        RawConnection(sender)
+    }
+
+    pub async fn send(
+        &mut self,
+        method: &str,
+        headers: &[(&str, &str)],
+        bytes: Vec<u8>,
+        ends: bool,
+    ) -> RawCall {
+        let mut request = http::Request::post(format!("http://oxo/oxo.v1.JudgeService/{method}"));
+        for (name, value) in [("content-type", "application/grpc")].iter().chain(headers) {
+            request = request.header(*name, *value);
+        }
+        std::future::poll_fn(|context| self.0.poll_ready(context)).await.unwrap();
+        let (response, mut upload) = self.0.send_request(request.body(()).unwrap(), false).unwrap();
+        if !bytes.is_empty() {
+            upload.send_data(bytes.into(), ends).unwrap();
+        }
+        RawCall { response, upload }
+    }
+}
+
+impl RawCall {
+    pub async fn first_data(&mut self) {
+        (&mut self.response).await.unwrap().into_body().data().await.unwrap().unwrap();
+    }
+
+    pub fn cancel(mut self) {
+        self.upload.send_reset(Reason::CANCEL);
+    }
+
+    /// The status of a call that must send no message before it.
+    pub async fn status(self) -> Status {
+        let ending = async {
+            let (head, mut body) = self.response.await.unwrap().into_parts();
+            if let Some(status) = Status::from_header_map(&head.headers) {
+                return status;
+            }
+            assert!(body.data().await.is_none());
+            Status::from_header_map(&body.trailers().await.unwrap().unwrap()).unwrap()
+        };
+        tokio::time::timeout(PATIENCE, ending).await.unwrap()
+    }
+}
