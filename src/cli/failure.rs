@@ -25,6 +25,11 @@ pub(super) enum Failure {
     Io { action: &'static str, name: String, cause: io::Error },
     #[error("cannot write the output: {0}")]
     Output(io::Error),
+    /// The test data is at fault, and not the solution.
+    #[error("{0}")]
+    Jury(String),
+    #[error("interrupted")]
+    Interrupted,
     #[error(transparent)]
     Serve(#[from] ServeError),
     #[error(transparent)]
@@ -43,10 +48,10 @@ impl Failure {
     }
 
     /// Says what went wrong, and returns the exit status for it.
-    pub fn report(self) -> u8 {
+    pub fn report(self, usage_status: u8) -> u8 {
         let status = match &self {
             _ if self.is_closed_pipe() => return SUCCESS,
-            Failure::Usage(_) | Failure::Size(_) => USAGE,
+            Failure::Usage(_) | Failure::Size(_) => usage_status,
             _ => NOT_DONE,
         };
         terminal::error(&self.to_string());

@@ -8,6 +8,8 @@ use super::failure::Failure;
 use crate::judge::MAX_STEP_BYTES;
 use crate::text::{Parser, ReadOptions};
 
+const STANDARD_INPUT: &str = "-";
+
 pub(super) struct Input {
     /// For diagnostics.
     pub name: String,
@@ -20,12 +22,20 @@ pub(super) struct Input {
 impl Input {
     /// Opens `path`, or standard input if it is absent or `-`.
     pub fn open(path: Option<&Path>) -> Result<Input, Failure> {
-        match path.filter(|&path| path != Path::new("-")) {
-            None => Ok(Input::new("<stdin>".into(), io::stdin())),
-            Some(path) => {
-                let file = File::open(path).map_err(Failure::io("read", path.display()))?;
-                Ok(Input::new(path.display().to_string(), file))
-            }
+        let path = path.unwrap_or(Path::new(STANDARD_INPUT));
+        let name = Input::name_of(path);
+        if path == Path::new(STANDARD_INPUT) {
+            return Ok(Input::new(name, io::stdin()));
+        }
+        let file = File::open(path).map_err(Failure::io("read", &name))?;
+        Ok(Input::new(name, file))
+    }
+
+    pub fn name_of(path: &Path) -> String {
+        if path == Path::new(STANDARD_INPUT) {
+            "<stdin>".into()
+        } else {
+            path.display().to_string()
         }
     }
 

@@ -7,12 +7,14 @@ mod input;
 mod json;
 mod progress;
 mod terminal;
+mod trial;
+mod verdict;
 
 use std::process::ExitCode;
 
 use clap::Parser;
 
-use commands::Command;
+use commands::{Command, HOSTED_COMMANDS};
 use failure::Failure;
 
 /// Judges two contest problems about tic-tac-toe, from the shell or over gRPC.
@@ -38,13 +40,16 @@ struct Cli {
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
+    let command = std::env::args_os().nth(1);
+    let is_hosted = command.is_some_and(|word| HOSTED_COMMANDS.iter().any(|&name| word == name));
+    let usage_status = if is_hosted { failure::NOT_DONE } else { failure::USAGE };
     let outcome = match Cli::try_parse() {
         Ok(cli) => cli.command.run(),
         Err(help) if !help.use_stderr() => help.print().map(|()| 0).map_err(Failure::Output),
         Err(error) => {
             terminal::lines(&error.to_string());
-            Ok(failure::USAGE)
+            Ok(usage_status)
         }
     };
-    ExitCode::from(outcome.unwrap_or_else(Failure::report))
+    ExitCode::from(outcome.unwrap_or_else(|failure| failure.report(usage_status)))
 }

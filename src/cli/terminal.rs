@@ -71,8 +71,13 @@ pub(super) fn diagnose_as(format: Format, file: &str, severity: Severity, diagno
     }
 }
 
+/// A diagnostic as text with no colour, to go inside a report.
+pub(super) fn plain(file: &str, severity: Severity, diagnostic: &Diagnostic) -> String {
+    anstream::adapter::strip_str(&render(file, severity, diagnostic)).to_string()
+}
+
 /// A diagnostic as a compiler shows one, with colour codes.
-pub(super) fn render(file: &str, severity: Severity, diagnostic: &Diagnostic) -> String {
+fn render(file: &str, severity: Severity, diagnostic: &Diagnostic) -> String {
     let (style, name, file) = (severity.style(), severity.name(), printable(file));
     let (line, column) = (diagnostic.line().max(1), diagnostic.column().max(1));
     let (code, message) = (diagnostic.code(), diagnostic.message());

@@ -3,6 +3,7 @@
 //! Each target's `check` takes the fuzzer's bytes, and panics if an invariant fails. The same
 //! functions replay the corpus under `cargo test`.
 
+pub mod checker;
 pub mod chunking;
 #[cfg(feature = "cli")]
 pub mod connection;

@@ -59,6 +59,13 @@ fn files(header: usize) -> impl Strategy<Value = Vec<u8>> {
     )
 }
 
+fn outputs() -> impl Strategy<Value = Vec<u8>> {
+    let line =
+        "( ?(in)?valid|[XOx][ \u{a0}]wins the game\\.?|The game goes to the cat\\.|.{0,3}) ?\r?\n";
+    (any::<u8>(), prop::collection::vec(line, 0..4))
+        .prop_map(|(choice, lines)| [&[choice], lines.concat().as_bytes()].concat())
+}
+
 macro_rules! targets {
     ($($(#[$condition:meta])* $target:ident: $cases:literal of $inputs:expr;)*) => {$(
         $(#[$condition])*
@@ -84,6 +91,7 @@ targets! {
     chunking: 5000 of files(5);
     differential: 5000 of files(1);
     fast_path: 2000 of files(1);
+    checker: 2000 of outputs();
     structured: 5000 of choices();
     solver: 400 of choices();
     final_state: 500 of choices();

@@ -2,7 +2,7 @@
 
 use super::pb;
 use crate::game::{Outcome, Player, Size, Square, Unreachable};
-use crate::judge::{Stopped, Validation};
+use crate::judge::{Checked, Stopped, Validation, Verdict};
 use crate::problem::{Answer, Explanation, MoveValue, Problem, Reason};
 use crate::text::{self, Case, Diagnostic, Fields, printable};
 
@@ -119,5 +119,27 @@ pub(crate) fn validation(validation: Validation) -> pb::ValidateResponse {
         boards: validation.boards,
         fault_count: validation.fault_count,
         faults: validation.faults.into_iter().map(diagnostic).collect(),
+    }
+}
+
+pub(crate) fn checked(checked: Checked) -> pb::CheckResponse {
+    let verdict = match checked.verdict {
+        Verdict::Accepted => pb::Verdict::Accepted,
+        Verdict::WrongAnswer => pb::Verdict::WrongAnswer,
+        Verdict::PresentationError => pb::Verdict::PresentationError,
+    };
+    let difference = checked.difference.map(|difference| pb::Difference {
+        case_number: difference.expected.map_or(0, |expected| expected.number),
+        expected: difference.expected.map(|expected| judged_case(&expected.case, expected.answer)),
+        found: difference.mismatch.found.unwrap_or_default(),
+        diagnostic: Some(diagnostic(difference.mismatch.diagnostic)),
+        explanation: difference.explanation.as_ref().map(explanation),
+    });
+    pb::CheckResponse {
+        verdict: verdict.into(),
+        cases: checked.cases,
+        difference,
+        input_warnings: checked.input_warnings.into_iter().map(diagnostic).collect(),
+        output_warnings: checked.output_warnings.into_iter().map(diagnostic).collect(),
     }
 }

@@ -1,6 +1,7 @@
 //! The gRPC API: its messages, the service that answers them, the server around it, and a client.
 
 pub(crate) mod batch;
+mod check_call;
 pub(crate) mod client;
 pub(crate) mod convert;
 mod pool;

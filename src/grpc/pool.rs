@@ -62,10 +62,18 @@ impl SearchPool {
             Some(end) => tokio::time::timeout_at(end.into(), free_slot).await.ok(),
             None => Some(free_slot.await),
         };
-        let job = tokio::task::spawn_blocking(move || {
+        off_thread(move || {
             let _slot = slot;
             work()
-        });
-        job.await.map_err(|_| Status::internal("the search failed; please report this as a bug"))
+        })
+        .await
     }
+}
+
+/// Runs work that is too long for an async thread.
+pub(super) async fn off_thread<T: Send + 'static>(
+    work: impl FnOnce() -> T + Send + 'static,
+) -> Result<T, Status> {
+    let job = tokio::task::spawn_blocking(work);
+    job.await.map_err(|_| Status::internal("judging failed; please report this as a bug"))
 }

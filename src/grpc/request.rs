@@ -18,7 +18,7 @@ const MAX_EXPLAINED_BOARDS: usize = 256;
 const MAX_ID_BYTES: usize = 256;
 
 #[cold]
-fn bad_request(field: &str, description: impl Display) -> Status {
+pub(super) fn bad_request(field: &str, description: impl Display) -> Status {
     let details = ErrorDetails::with_bad_request_violation(field, description.to_string());
     Status::with_error_details(Code::InvalidArgument, format!("{field}: {description}"), details)
 }

@@ -146,4 +146,11 @@ impl pb::judge_service_server::JudgeService for Service {
         }
         Ok(Response::new(convert::validation(validator.finish())))
     }
+
+    async fn check(
+        &self,
+        request: Request<pb::CheckRequest>,
+    ) -> Result<Response<pb::CheckResponse>, Status> {
+        super::check_call::check(&self.0, request.into_inner()).await.map(Response::new)
+    }
 }

@@ -1,11 +1,19 @@
 //! The engine that the service and the command line share.
 
+mod category;
+mod check;
+mod compare;
 mod engine;
 mod file;
+mod generate;
 mod validate;
 
+pub(crate) use category::Category;
+pub(crate) use check::{CheckError, CheckOptions, Checked, Difference, Verdict};
+pub(crate) use compare::{Comparison, Mismatch};
 pub(crate) use engine::Question;
 pub use engine::{Engine, Stopped};
 pub(crate) use file::MAX_STEP_BYTES;
 pub use file::{FileJudge, Transcript};
+pub(crate) use generate::{Random, Test, all_tests, sample_tests};
 pub use validate::{Validation, Validator};

@@ -58,13 +58,6 @@ impl Problem {
         }
     }
 
-    pub(crate) const fn answers(self) -> &'static [Answer] {
-        match self {
-            Problem::Winner => &[Answer::XWins, Answer::OWins, Answer::Draw],
-            Problem::FinalState => &[Answer::Valid, Answer::Invalid],
-        }
-    }
-
     /// Whether an answer may take a noticeable time.
     pub(crate) fn needs_search(self, size: Size) -> bool {
         self == Problem::Winner && size != Size::CLASSIC

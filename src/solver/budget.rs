@@ -61,6 +61,11 @@ impl Budget {
         self.shared.nodes.load(Relaxed)
     }
 
+    /// This budget, with one search's time counted from now for all searches together.
+    pub(crate) fn shared_from_now(&self) -> Budget {
+        Budget { deadline: self.start().end, ..self.clone() }
+    }
+
     pub(crate) fn start(&self) -> Allowance<'_> {
         let own_end = self.per_search.and_then(|time| Instant::now().checked_add(time));
         Allowance { end: own_end.into_iter().chain(self.deadline).min(), shared: &self.shared }

@@ -5,7 +5,7 @@ use crate::game::Player;
 pub(super) const NO_BREAK_SPACE: char = '\u{a0}';
 
 /// White space that may stand around a line.
-pub(crate) fn is_padding(character: char) -> bool {
+pub(super) fn is_padding(character: char) -> bool {
     matches!(character, ' ' | '\t' | NO_BREAK_SPACE)
 }
 

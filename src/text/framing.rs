@@ -8,7 +8,7 @@ use super::{shape, spelling};
 use crate::game::{Board, Size};
 use crate::problem::Problem;
 
-const STATEMENT_MAX_COUNT: u64 = 100;
+pub(crate) const STATEMENT_MAX_COUNT: u64 = 100;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Stage {

@@ -73,6 +73,14 @@ pub(crate) fn spell(board: Board, problem: Problem) -> String {
     (0..board.size().squares() as usize).map(letter).collect()
 }
 
+/// What the statement of `problem` puts before and after `count` boards.
+pub(crate) fn input_frame(problem: Problem, count: u64) -> (String, &'static str) {
+    match problem {
+        Problem::Winner => (format!("{count}\n"), ""),
+        Problem::FinalState => (String::new(), "end\n"),
+    }
+}
+
 /// The squares row by row on one line, with `.` for a blank.
 impl fmt::Display for Board {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -3,7 +3,17 @@
 
 mod support;
 
+mod access;
+mod check;
 mod command_line;
+mod explain;
 mod forms;
+mod generate;
+mod limits;
 mod rules;
 mod service;
+#[cfg(unix)]
+mod shutdown;
+mod sizes;
+#[cfg(unix)]
+mod trial;

@@ -1,11 +1,19 @@
 //! One file for each command.
 
+mod check;
 mod completions;
 mod explain;
+mod generate;
+mod hosted;
+mod icpc;
 mod judge;
 mod proto;
 mod serve;
+mod test;
+mod testlib;
 mod validate;
+
+pub(super) use hosted::HOSTED_COMMANDS;
 
 use super::failure::{Exit, Failure};
 
@@ -14,6 +22,13 @@ pub(super) enum Command {
     Judge(judge::Judge),
     Validate(validate::Validate),
     Explain(explain::Explain),
+    Check(check::Check),
+    Test(test::Test),
+    Generate(generate::Generate),
+    #[command(subcommand)]
+    Icpc(icpc::Icpc),
+    #[command(subcommand)]
+    Testlib(testlib::Testlib),
     Serve(serve::Serve),
     Proto(proto::Proto),
     Completions(completions::Completions),
@@ -25,6 +40,11 @@ impl Command {
             Command::Judge(command) => command.run(),
             Command::Validate(command) => command.run(),
             Command::Explain(command) => command.run(),
+            Command::Check(command) => command.run(),
+            Command::Test(command) => command.run(),
+            Command::Generate(command) => command.run(),
+            Command::Icpc(command) => command.run(),
+            Command::Testlib(command) => command.run(),
             Command::Serve(command) => command.run(),
             Command::Proto(command) => command.run(),
             Command::Completions(command) => command.run(),

@@ -1,0 +1,79 @@
+//! `oxo check`
+
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
+
+use crate::cli::failure::{Exit, Failure, REJECTED, SUCCESS};
+use crate::cli::flags::{self, Format, SearchFlags, SizeFlags};
+use crate::cli::input::Input;
+use crate::cli::terminal::{self, Severity};
+use crate::cli::{json, verdict};
+use crate::judge::{Checked, Difference, Verdict};
+use crate::problem::Problem;
+use crate::text::{Tolerance, spell};
+
+/// Give a verdict on a solution's output
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Example:\n  ./solution < sample.in | oxo check sample.in -")]
+pub(crate) struct Check {
+    /// The input that the solution was given; - for standard input
+    input: PathBuf,
+    /// What the solution printed; - for standard input
+    output: PathBuf,
+    /// The problem; recognised from the input if absent
+    #[arg(long, value_parser = flags::problem())]
+    problem: Option<Problem>,
+    /// Also fail trailing spaces, CRLF, a byte-order mark, no final newline and trailing blank lines
+    #[arg(long)]
+    strict: bool,
+    /// Words, or one JSON object
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    #[command(flatten)]
+    size: SizeFlags,
+    #[command(flatten)]
+    search: SearchFlags,
+}
+
+impl Check {
+    pub(super) fn run(self) -> Exit {
+        if self.input == Path::new("-") && self.output == self.input {
+            return Err(Failure::Usage(
+                "only one of INPUT and OUTPUT can be standard input".into(),
+            ));
+        }
+        let checker = verdict::Checker::new(&self.input, self.problem, &self.size, &self.search)?;
+        let output = Input::open(Some(&self.output))?;
+        let (input_name, output_name) = (Input::name_of(&self.input), output.name.clone());
+        let checked = checker.check(output, Tolerance::of(self.strict))?;
+        for (file, warnings) in
+            [(&input_name, &checked.input_warnings), (&output_name, &checked.output_warnings)]
+        {
+            warnings.iter().for_each(|warning| {
+                terminal::diagnose_as(self.format, file, Severity::Warning, warning)
+            });
+        }
+        terminal::print_verdict(match self.format {
+            Format::Text => verdict::describe(&output_name, &checked),
+            Format::Json => json::line(&as_json(&output_name, &checked)),
+        })?;
+        Ok(if checked.verdict == Verdict::Accepted { SUCCESS } else { REJECTED })
+    }
+}
+
+fn as_json(output_name: &str, checked: &Checked) -> Value {
+    let difference =
+        checked.difference.as_ref().map(|Difference { expected, mismatch, explanation }| {
+            json!({
+                "case": expected.map(|expected| expected.number),
+                "input_line": expected.map(|expected| expected.case.line),
+                "board": expected.map(|expected| spell(expected.case.board, expected.case.problem)),
+                "expected": expected.map(|expected| expected.answer.as_str()),
+                "found": mismatch.found,
+                "diagnostic": json::diagnostic(output_name, Severity::Error, &mismatch.diagnostic),
+                "explanation": explanation.as_ref().map(json::explanation),
+            })
+        });
+    json!({ "verdict": checked.verdict.name().replace(' ', "-"), "cases": checked.cases, "difference": difference })
+}

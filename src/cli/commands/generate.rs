@@ -1,0 +1,118 @@
+//! `oxo generate`
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use crate::cli::failure::{Exit, Failure, SUCCESS};
+use crate::cli::flags::{self, SizeFlags};
+use crate::cli::terminal;
+use crate::game::Size;
+use crate::judge::{Test, all_tests, sample_tests};
+use crate::problem::Problem;
+use crate::text::{STATEMENT_MAX_COUNT, input_frame, plural, spell};
+
+/// Write test data that obeys the problem statement
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  oxo generate --problem final-state --count 20 --seed 7
+  oxo generate --problem winner --all --out tests")]
+pub(crate) struct Generate {
+    /// The problem
+    #[arg(long, value_parser = flags::problem())]
+    problem: Problem,
+    /// Every 3x3 board that the problem allows, in place of a sample
+    #[arg(long, conflicts_with_all = ["count", "seed"])]
+    all: bool,
+    /// How many boards to sample, balanced over answers and reasons
+    #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u64).range(1..))]
+    count: u64,
+    /// The same seed gives the same bytes on every platform
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Write pairs of .in and .ans files here, in place of one input on standard output
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    size: SizeFlags,
+}
+
+impl Generate {
+    pub(super) fn run(self) -> Exit {
+        let size = self.size.size()?;
+        if !self.all {
+            self.write(self.count, sample_tests(self.problem, size, self.count, self.seed))?;
+        } else if size == Size::CLASSIC {
+            let tests = all_tests(self.problem);
+            self.write(tests.len() as u64, tests.into_iter())?;
+        } else {
+            return Err(Failure::Usage(
+                "--all is for 3x3 only; sample other sizes with --count".into(),
+            ));
+        }
+        Ok(SUCCESS)
+    }
+
+    fn write(&self, count: u64, mut tests: impl Iterator<Item = Test>) -> Result<(), Failure> {
+        let per_file = if self.problem == Problem::Winner { STATEMENT_MAX_COUNT } else { count };
+        let files = count.div_ceil(per_file);
+        let Some(folder) = &self.out else {
+            if files > 1 {
+                let usage = format!(
+                    "a winner input holds at most {per_file} boards; give --out DIR to write {count}"
+                );
+                return Err(Failure::Usage(usage));
+            }
+            return self
+                .write_pair(count, &mut tests, io::stdout().lock(), io::sink())
+                .map_err(Failure::Output);
+        };
+        fs::create_dir_all(folder).map_err(Failure::io("create", folder.display()))?;
+        let width = files.to_string().len().max(3);
+        let stem = |number: u64| folder.join(format!("{}-{number:0width$}", self.problem));
+        let paths = (1..=files)
+            .flat_map(|number| ["in", "ans"].map(|kind| stem(number).with_extension(kind)));
+        if let Some(taken) = paths.into_iter().find(|path| path.exists()) {
+            return Err(Failure::io("write", taken.display())(io::Error::other(
+                "it exists, and is not replaced",
+            )));
+        }
+        for number in 1..=files {
+            let (input, answers) = (create(&stem(number), "in")?, create(&stem(number), "ans")?);
+            let boards = per_file.min(count - (number - 1) * per_file);
+            self.write_pair(boards, &mut tests, input, answers)
+                .map_err(Failure::io("write in", folder.display()))?;
+        }
+        terminal::lines(&format!(
+            "wrote {} in {} to {}",
+            plural(count, "board"),
+            plural(files, "test"),
+            folder.display()
+        ));
+        Ok(())
+    }
+
+    fn write_pair(
+        &self,
+        count: u64,
+        tests: &mut impl Iterator<Item = Test>,
+        input: impl Write,
+        answers: impl Write,
+    ) -> io::Result<()> {
+        let (mut input, mut answers) = (BufWriter::new(input), BufWriter::new(answers));
+        let (opening, close) = input_frame(self.problem, count);
+        input.write_all(opening.as_bytes())?;
+        for (_, test) in (0..count).zip(tests) {
+            writeln!(input, "{}", spell(test.board, self.problem))?;
+            writeln!(answers, "{}", test.answer)?;
+        }
+        input.write_all(close.as_bytes())?;
+        input.flush().and(answers.flush())
+    }
+}
+
+fn create(stem: &Path, extension: &str) -> Result<File, Failure> {
+    let path = stem.with_extension(extension);
+    File::create_new(&path).map_err(Failure::io("write", path.display()))
+}

@@ -1,0 +1,61 @@
+//! A program and all the processes that it starts.
+//!
+//! On Unix they share a process group. On Linux, those that leave the group are caught as well:
+//! this process adopts every orphan below it, and it starts nothing but the program.
+
+#[cfg(unix)]
+use rustix::process::{self, Pid, Signal};
+use tokio::process::{Child, Command};
+
+/// Makes `command` the head of a family of its own.
+pub(super) fn found(command: &mut Command) {
+    #[cfg(unix)]
+    command.process_group(0);
+    #[cfg(target_os = "linux")]
+    let _ = process::set_child_subreaper(Some(process::getpid()));
+}
+
+/// Ends the family when dropped, as it is on Ctrl-C.
+pub(super) struct Family {
+    head: Option<u32>,
+}
+
+impl Family {
+    pub fn of(head: &Child) -> Family {
+        Family { head: head.id() }
+    }
+
+    pub fn end(&self) {
+        #[cfg(unix)]
+        if let Some(group) = self.head.and_then(|id| Pid::from_raw(id as i32)) {
+            let _ = process::kill_process_group(group, Signal::KILL);
+        }
+        // Ending an orphan makes orphans of its own children.
+        #[cfg(target_os = "linux")]
+        while own_children().filter(|&child| reap(child)).count() > 0 {}
+    }
+}
+
+impl Drop for Family {
+    fn drop(&mut self) {
+        self.end();
+    }
+}
+
+#[cfg(target_os = "linux")]
+fn reap(child: Pid) -> bool {
+    process::kill_process(child, Signal::KILL).is_ok()
+        && process::waitpid(Some(child), process::WaitOptions::empty()).is_ok()
+}
+
+#[cfg(target_os = "linux")]
+fn own_children() -> impl Iterator<Item = Pid> {
+    std::fs::read_dir("/proc").into_iter().flatten().filter_map(|entry| {
+        let id = entry.ok()?.file_name().to_str()?.parse().ok()?;
+        let status = std::fs::read(format!("/proc/{id}/stat")).ok()?;
+        // The fields are the id, the name in brackets, the state and the parent.
+        let parent =
+            String::from_utf8_lossy(&status).rsplit_once(')')?.1.split_whitespace().nth(1)?.parse();
+        Pid::from_raw(id).filter(|_| parent == Ok(std::process::id()))
+    })
+}

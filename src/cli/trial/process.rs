@@ -1,0 +1,95 @@
+//! Runs a program under a time limit and an output limit, and ends everything that it started.
+//!
+//! This is no sandbox: the program has all the rights of its user.
+
+use std::ffi::OsString;
+use std::io::{self, Seek, Write};
+use std::process::{ExitStatus, Stdio};
+use std::time::Duration;
+
+use tokio::io::{AsyncRead, AsyncReadExt};
+use tokio::process::Command;
+
+use super::family;
+use crate::cli::failure::Failure;
+
+/// Hundreds of times the right output for any file that is tried.
+const MAX_OUTPUT_BYTES: u64 = 8 << 20;
+const KEPT_ERROR_BYTES: usize = 2048;
+
+pub(crate) struct Program {
+    /// Never empty.
+    pub command: Vec<OsString>,
+    pub time_limit: Duration,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Ending {
+    Exited(ExitStatus),
+    TimeLimit,
+    OutputLimit,
+}
+
+pub(crate) struct Ran {
+    pub ending: Ending,
+    pub stdout: Vec<u8>,
+    /// The last part of it.
+    pub stderr: Vec<u8>,
+}
+
+impl Program {
+    pub(super) async fn run(&self, input: &[u8]) -> Result<Ran, Failure> {
+        let name = self.command[0].display();
+        let mut command = Command::new(&self.command[0]);
+        let input = as_file(input).map_err(Failure::io("write", "a temporary file"))?;
+        command.args(&self.command[1..]).stdin(input).stdout(Stdio::piped()).stderr(Stdio::piped());
+        family::found(command.kill_on_drop(true));
+        let mut child = command.spawn().map_err(Failure::io("start", &name))?;
+        let family = family::Family::of(&child);
+
+        let (mut stdout, mut stderr) = (Vec::new(), Vec::new());
+        let (Some(stdout_pipe), Some(stderr_pipe)) = (child.stdout.take(), child.stderr.take())
+        else {
+            unreachable!("both were piped");
+        };
+        let exit = async {
+            let status = child.wait().await;
+            // A child left running would hold the pipes open.
+            family.end();
+            status
+        };
+        let reading = async {
+            match stdout_pipe.take(MAX_OUTPUT_BYTES).read_to_end(&mut stdout).await? as u64 {
+                MAX_OUTPUT_BYTES => Err(io::ErrorKind::FileTooLarge.into()),
+                _ => Ok(()),
+            }
+        };
+        let everything =
+            async { tokio::try_join!(exit, reading, keep_tail(stderr_pipe, &mut stderr)) };
+        let ending = match tokio::time::timeout(self.time_limit, everything).await {
+            Ok(Ok((status, ..))) => Ending::Exited(status),
+            Ok(Err(error)) if error.kind() == io::ErrorKind::FileTooLarge => Ending::OutputLimit,
+            Ok(Err(error)) => return Err(Failure::io("follow", name)(error)),
+            Err(_) => Ending::TimeLimit,
+        };
+        let _ = child.kill().await;
+        Ok(Ran { ending, stdout, stderr })
+    }
+}
+
+/// Judges give input as a file, and fast solutions rely on that to seek in it or map it.
+fn as_file(content: &[u8]) -> io::Result<std::fs::File> {
+    let mut file = tempfile::tempfile()?;
+    file.write_all(content)?;
+    file.rewind()?;
+    Ok(file)
+}
+
+async fn keep_tail(mut pipe: impl AsyncRead + Unpin, tail: &mut Vec<u8>) -> io::Result<()> {
+    let mut buffer = vec![0; 16 << 10];
+    while let length @ 1.. = pipe.read(&mut buffer).await? {
+        tail.extend(&buffer[..length]);
+        tail.drain(..tail.len().saturating_sub(KEPT_ERROR_BYTES));
+    }
+    Ok(())
+}

@@ -1,0 +1,60 @@
+//! Groups wrong answers by the reason that they were wrong.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use super::Attempt;
+use crate::judge::{Category, Test};
+use crate::problem::{Answer, Problem};
+use crate::text::{plural, spell};
+
+/// Keyed by the kind of board, the right answer, and the answer given.
+#[derive(Default)]
+pub(crate) struct Groups(BTreeMap<(Category, Answer, Option<Answer>), Vec<Test>>);
+
+fn simplicity(test: &Test) -> Reverse<u32> {
+    Reverse(test.board.blanks().count_ones())
+}
+
+impl Groups {
+    pub fn add(&mut self, problem: Problem, attempt: &Attempt) {
+        for (index, mismatch) in &attempt.wrong {
+            let test = attempt.tests[*index];
+            self.0
+                .entry((Category::of(problem, test.board), test.answer, mismatch.said))
+                .or_default()
+                .push(test);
+        }
+    }
+
+    /// Every board that was answered wrongly, those with the fewest marks first.
+    pub fn boards(&self) -> Vec<Test> {
+        let mut boards: Vec<Test> = self.0.values().flatten().copied().collect();
+        boards.sort_by_key(simplicity);
+        boards
+    }
+
+    /// A line for each group, the largest first.
+    pub fn describe(&self, problem: Problem) -> String {
+        let mut groups: Vec<_> = self.0.iter().collect();
+        groups.sort_by_key(|(_, tests)| Reverse(tests.len()));
+        let line = |(&(category, expected, said), tests): (_, &Vec<Test>)| {
+            let boards = format!(
+                "{} {}",
+                plural(tests.len() as u64, "board"),
+                Category::description(category)
+            );
+            let mistake = match (expected, said) {
+                (Answer::Invalid, Some(Answer::Valid)) => format!("accepts {boards}"),
+                (Answer::Valid, Some(Answer::Invalid)) => format!("refuses {boards}"),
+                (_, Some(said)) => {
+                    format!("says \"{said}\" in place of \"{expected}\" for {boards}")
+                }
+                (_, None) => format!("prints something that is no answer for {boards}"),
+            };
+            let example = tests.iter().min_by_key(|test| simplicity(test))?;
+            Some(format!("  {mistake}, such as {}\n", spell(example.board, problem)))
+        };
+        groups.into_iter().filter_map(line).collect()
+    }
+}

@@ -1,0 +1,68 @@
+//! Boards from random games, for sizes too large to list.
+
+use super::Random;
+use crate::game::{Board, Player, Size, indices};
+use crate::problem::Problem;
+
+/// With so few blanks a search takes moments, so generating needs no budget, and its output cannot
+/// depend on the speed of the machine.
+const MAX_WINNER_BLANKS: usize = 14;
+
+/// A board that the statement of `problem` allows.
+pub(super) fn candidate(problem: Problem, size: Size, random: &mut Random) -> Board {
+    let mut game = Game { board: Board::empty(size), mover: Player::X, random };
+    let squares = size.squares() as usize;
+    if problem == Problem::Winner {
+        let blanks = 1 + game.random.below(MAX_WINNER_BLANKS.min(squares));
+        game.prolong(squares - blanks);
+        return game.board;
+    }
+    let quiet_moves = if game.random.below(2) == 0 { squares } else { game.random.below(squares) };
+    game.prolong(quiet_moves);
+    let ending = game.random.below(6);
+    if ending > 0 {
+        while !game.board.has_line(game.mover.opponent()) && game.play_one_of(game.board.blanks()) {
+        }
+    }
+    match ending {
+        1 => (0..=game.random.below(4)).for_each(|_| _ = game.play_one_of(game.board.blanks())),
+        2 => {
+            let mark = [None, Some(Player::X), Some(Player::O)][game.random.below(3)];
+            game.board = game.board.with(game.random.below(squares), mark);
+        }
+        _ => {}
+    }
+    game.board
+}
+
+struct Game<'a> {
+    board: Board,
+    mover: Player,
+    random: &'a mut Random,
+}
+
+impl Game<'_> {
+    /// Plays up to `moves` moves that complete no line, blocking the opponent's where it can.
+    fn prolong(&mut self, moves: usize) {
+        for _ in 0..moves {
+            let quiet = self.board.blanks() & !self.winning_squares(self.mover);
+            let blocks = quiet & self.winning_squares(self.mover.opponent());
+            if !self.play_one_of(blocks) && !self.play_one_of(quiet) {
+                return;
+            }
+        }
+    }
+
+    fn winning_squares(&self, player: Player) -> u64 {
+        let wins = indices(self.board.blanks())
+            .filter(|&index| self.board.with(index, Some(player)).has_line(player));
+        wins.fold(0, |squares, index| squares | 1 << index)
+    }
+
+    fn play_one_of(&mut self, squares: u64) -> bool {
+        let Some(index) = self.random.square(squares) else { return false };
+        (self.board, self.mover) =
+            (self.board.with(index, Some(self.mover)), self.mover.opponent());
+        true
+    }
+}
