@@ -4,6 +4,7 @@
 //! The server must speak only whole frames, keep to the token, close the connection by itself, free
 //! all that it held, and then serve the next client. Time is simulated, so its limits cost no wait.
 
+use std::cell::Cell;
 use std::io::Write;
 use std::sync::Arc;
 use std::time::Duration;
@@ -71,29 +72,38 @@ enum Packing {
     ClaimsGzip,
 }
 
+thread_local! {
+    /// Kept from one input to the next, because building its reflection services is slow.
+    static SERVER: Cell<Option<Arc<Server>>> = const { Cell::new(None) };
+}
+
 /// Checks one input.
 pub fn check(data: &[u8]) {
     let Ok(session) = Session::arbitrary_take_rest(Unstructured::new(data)) else { return };
     let runtime =
         tokio::runtime::Builder::new_current_thread().enable_time().start_paused(true).build();
     runtime.expect("a runtime starts").block_on(async {
-        let server = server().await;
-        let replies = converse(&server, &session).await;
+        let server = &match SERVER.take() {
+            Some(server) => server,
+            None => server().await,
+        };
+        let replies = converse(server, &session).await;
         // A frame may carry any part of a health reply, which says SERVING.
         let only_health = replies.concat().iter().all(|byte| framed(&[8, 1], false).contains(byte));
         let guessed_token = data.windows(TOKEN.len()).any(|guess| guess == TOKEN.as_bytes());
         assert!(!session.lacks_token || guessed_token || only_health, "{replies:?}");
 
         sleep(Duration::from_secs(5)).await;
-        assert_eq!(Arc::strong_count(&server), 1, "a connection or a call is still held");
+        assert_eq!(Arc::strong_count(server), 1, "a connection or a call is still held");
         let message = BatchMessage::Raw(b"\x08\x01\x12\x09XOBBBBBBB");
         let steps = vec![
             Step::Open { path: 0, uses_gzip: false, headers: Vec::new() },
             Step::Send { stream: 0, message, packing: Packing::Plain, is_last: true },
         ];
         let replies =
-            converse(&server, &Session { skips_preface: false, lacks_token: false, steps }).await;
+            converse(server, &Session { skips_preface: false, lacks_token: false, steps }).await;
         assert_eq!(replies, [framed(b"\x12\x02\x08\x01", false)]);
+        SERVER.set(Some(Arc::clone(server)));
     });
 }
 

@@ -65,10 +65,10 @@ fn assert_points_into(diagnostic: &Diagnostic, lines: &[String]) {
         "bad-square" => assert!(!"XOBxob.".contains(line[offset])),
         _ => {}
     }
-    // Decoders differ in how many characters stand in for a run of bad bytes.
+    // The parser drops a final Ctrl-Z, and takes a lone surrogate and an odd last byte as one fault.
     if diagnostic.excerpt().is_empty()
-        || line.contains(&char::REPLACEMENT_CHARACTER)
-        || line.contains(&'\x1a')
+        || line.ends_with(&[char::REPLACEMENT_CHARACTER; 2])
+        || line.ends_with(&['\x1a'])
     {
         return;
     }

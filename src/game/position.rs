@@ -1,5 +1,7 @@
 //! Boards that some legal game reaches.
 
+use std::ops::ControlFlow;
+
 use super::{Board, Player, Size, Square, indices};
 
 /// How a game ends.
@@ -113,7 +115,12 @@ impl Position {
 
     /// Whose turn it is, or `None` once the game is over.
     pub fn to_move(self) -> Option<Player> {
-        self.outcome.is_none().then(|| next_player(self.board))
+        self.state().continue_value()
+    }
+
+    /// How the game ended, or else whose turn it is.
+    pub(crate) fn state(self) -> ControlFlow<Outcome, Player> {
+        self.outcome.map_or(ControlFlow::Continue(next_player(self.board)), ControlFlow::Break)
     }
 
     /// Each legal move, row by row, with the position after it.

@@ -1,5 +1,7 @@
 //! Why a board gets its answer.
 
+use std::ops::ControlFlow;
+
 use super::{Answer, Problem, Unanswered, classic, final_state};
 use crate::game::{Board, Outcome, Player, Position, Square, Unreachable};
 use crate::solver::{Allowance, Budget, Solver, Undecided};
@@ -18,10 +20,10 @@ pub enum Reason {
 
 impl Reason {
     pub(crate) fn of(board: Board) -> Reason {
-        match Position::new(board).map(|position| (position.outcome(), position.to_move())) {
+        match Position::new(board).map(Position::state) {
             Err(unreachable) => Reason::Unreachable(unreachable),
-            Ok((_, Some(mover))) => Reason::GameNotOver(mover),
-            Ok((outcome, None)) => Reason::GameOver(outcome.unwrap_or(Outcome::Draw)),
+            Ok(ControlFlow::Continue(mover)) => Reason::GameNotOver(mover),
+            Ok(ControlFlow::Break(outcome)) => Reason::GameOver(outcome),
         }
     }
 }

@@ -79,12 +79,54 @@ pub(crate) struct Allowance<'a> {
 }
 
 impl Allowance<'_> {
-    pub(super) fn record(&self, nodes: u64) {
-        self.shared.nodes.fetch_add(nodes, Relaxed);
-    }
-
     pub(super) fn check(&self) -> Result<(), Undecided> {
         let late = self.end.is_some_and(|end| Instant::now() >= end);
         if late || self.shared.cancelled.load(Relaxed) { Err(Undecided) } else { Ok(()) }
+    }
+}
+
+/// The search must stop: its quota of nodes, or the whole allowance, is spent.
+pub(super) struct Halt;
+
+/// Counts one search's nodes against its allowance.
+pub(super) struct Meter<'a> {
+    allowance: &'a Allowance<'a>,
+    nodes: u64,
+    quota_end: u64,
+}
+
+impl<'a> Meter<'a> {
+    /// Often enough to stop within a millisecond or two; seldom enough that the clock costs nothing.
+    const NODES_PER_CHECK: u64 = 512;
+
+    pub fn new(allowance: &'a Allowance<'a>) -> Meter<'a> {
+        Meter { allowance, nodes: 0, quota_end: 0 }
+    }
+
+    pub fn nodes(&self) -> u64 {
+        self.nodes
+    }
+
+    /// Allows about `nodes` more, if the allowance has not run out.
+    pub fn grant(&mut self, nodes: u64) -> Result<(), Undecided> {
+        self.quota_end = self.nodes.saturating_add(nodes);
+        self.allowance.check()
+    }
+
+    pub fn count_node(&mut self) -> Result<(), Halt> {
+        self.nodes += 1;
+        if self.nodes.is_multiple_of(Self::NODES_PER_CHECK) {
+            self.allowance.shared.nodes.fetch_add(Self::NODES_PER_CHECK, Relaxed);
+            if self.nodes >= self.quota_end || self.allowance.check().is_err() {
+                return Err(Halt);
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Drop for Meter<'_> {
+    fn drop(&mut self) {
+        self.allowance.shared.nodes.fetch_add(self.nodes % Self::NODES_PER_CHECK, Relaxed);
     }
 }

@@ -1,9 +1,10 @@
 //! The exact value of a position: alpha-beta minimax with a transposition table.
 //!
-//! `search` is the whole algorithm. Each other file is one thing that it consults.
+//! `search` is the algorithm, and `deepening` drives it. Each other file is one thing that they
+//! consult.
 
 mod budget;
-mod domination;
+mod deepening;
 mod node;
 mod pairing;
 mod potential;
@@ -12,10 +13,10 @@ mod table;
 mod threats;
 
 use std::fmt;
+use std::ops::ControlFlow;
 
 pub(crate) use budget::Allowance;
 pub use budget::{Budget, Undecided};
-use search::Search;
 use table::Table;
 
 use crate::game::{Outcome, Position, Square};
@@ -61,9 +62,11 @@ impl Solver {
         position: Position,
         allowance: &Allowance<'_>,
     ) -> Result<Outcome, Undecided> {
-        match position.outcome() {
-            Some(outcome) => Ok(outcome),
-            None => Search::solve(position, &self.table, allowance),
+        match position.state() {
+            ControlFlow::Break(outcome) => Ok(outcome),
+            ControlFlow::Continue(mover) => {
+                deepening::solve(position, mover, &self.table, allowance)
+            }
         }
     }
 

@@ -1,19 +1,22 @@
-//! Line potential: an open line that needs `n` more marks is worth `2^-n`.
+//! Move ordering by line potential: a square is worth the open lines through it, and a line is
+//! worth more the fewer marks it needs. The weights were tuned on the benchmark's node counts.
 
-use super::node::{Node, Side};
+use super::node::Node;
 use crate::game::indices;
 
-const ONE: u64 = 1 << 24;
+/// An attacker looks for lines that are nearly complete; a defender must also spoil distant ones.
+const ATTACKING: [u32; 65] = weights(1, 2);
+const DEFENDING: [u32; 65] = weights(2, 3);
 
-/// Rounded up, so that a sum of weights never understates a potential.
-fn weight(need: u64) -> u64 {
-    ONE >> need.count_ones().min(24)
-}
-
-/// The Erdős–Selfridge bound: a player on move whose potential is under one half never completes
-/// a line against an opponent who always takes the square of most potential.
-pub(super) fn too_low_to_win(mover: &Side<'_>) -> bool {
-    mover.needs.iter().map(|&need| weight(need)).sum::<u64>() < ONE / 2
+/// A line's weight by how many marks it needs, each of which scales it by this fraction.
+const fn weights(numerator: u32, denominator: u32) -> [u32; 65] {
+    let mut weights = [1 << 20; 65];
+    let mut needed = 1;
+    while needed < weights.len() {
+        weights[needed] = (weights[needed - 1] * numerator).div_ceil(denominator);
+        needed += 1;
+    }
+    weights
 }
 
 /// How promising each square is for the mover.
@@ -24,9 +27,11 @@ impl Scores {
         let (attacker, defender) =
             if mover_attacks { (node.mover, node.waiter) } else { (node.waiter, node.mover) };
         let mut scores = [0; 64];
-        for (side, shift) in [(attacker, 3), (defender, 4)] {
+        let weights = if mover_attacks { &ATTACKING } else { &DEFENDING };
+        // Stopping the defender's lines matters half as much as the attacker's own.
+        for (side, halvings) in [(attacker, 0), (defender, 1)] {
             for &need in side.needs {
-                let weight = (weight(need) >> shift) as u32;
+                let weight = weights[need.count_ones() as usize] >> halvings;
                 indices(need).for_each(|index| scores[index] += weight);
             }
         }

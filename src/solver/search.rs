@@ -7,121 +7,92 @@
 //! A proof that the attacker is held comes with a *zone*: it would still stand if the attacker
 //! were given every blank square outside the zone. So once one attacking move has failed, every
 //! move outside its zone fails too, and is not searched.
+//!
+//! *Patience* limits how many moves the attacker may make that threaten nothing. Any search can
+//! prove a win, but only one with [`ENDLESS`] patience proves a hold.
 
-use super::budget::{Allowance, Undecided};
-use super::domination::Domination;
-use super::node::{self, Node, Side};
+use super::budget::{Halt, Meter};
+use super::node::{Node, Side};
 use super::pairing;
-use super::potential::{self, Scores};
+use super::potential::Scores;
 use super::table::{Bound, Key, Table};
 use super::threats::{self, has_several, lowest};
-use crate::game::{Outcome, Position, Size, Symmetries};
+use crate::game::{Size, Symmetries};
 
-/// Often enough to stop within a millisecond or two; seldom enough that the clock costs nothing.
-const NODES_PER_BUDGET_CHECK: u64 = 512;
+pub(super) const ENDLESS: u8 = u8::MAX;
 
 pub(super) struct Search<'a> {
-    size: Size,
-    symmetries: &'a Symmetries,
-    table: &'a Table,
-    allowance: &'a Allowance<'a>,
-    nodes: u64,
+    pub size: Size,
+    pub symmetries: &'a Symmetries,
+    pub table: &'a Table,
+    pub meter: Meter<'a>,
 }
 
-type Proof = Result<Bound, Undecided>;
+type Proof = Result<Bound, Halt>;
 
 impl Search<'_> {
-    /// The value of an unfinished position.
-    pub fn solve(
-        position: Position,
-        table: &Table,
-        allowance: &Allowance<'_>,
-    ) -> Result<Outcome, Undecided> {
-        allowance.check()?;
-        let size = position.board().size();
-        let mut search =
-            Search { size, symmetries: &Symmetries::of(size), table, allowance, nodes: 0 };
-        let mut scratch = node::scratch_for(position);
-        let (root, scratch) = Node::root(position, &mut scratch);
-        let winner = if search.attack(&root, scratch)? == Bound::Wins {
-            position.to_move()
-        } else if search.defend(&root, scratch)? == Bound::Wins {
-            position.to_move().map(|mover| mover.opponent())
-        } else {
-            None
-        };
-        allowance.record(search.nodes % NODES_PER_BUDGET_CHECK);
-        Ok(winner.map_or(Outcome::Draw, Outcome::Win))
-    }
-
     /// Can the mover force a win?
-    fn attack(&mut self, node: &Node<'_>, scratch: &mut [u64]) -> Proof {
-        self.count_node()?;
+    pub fn attack(&mut self, node: &Node<'_>, patience: u8, scratch: &mut [u64]) -> Proof {
+        self.meter.count_node()?;
         if threats::wins(&node.mover) != 0 {
             return Ok(Bound::Wins);
         }
         let must_block = threats::wins(&node.waiter);
         if must_block != 0 {
-            return self.attack_under_threat(node, must_block, scratch);
+            let bound = if has_several(must_block) {
+                Bound::Held { zone: 0 }
+            } else {
+                let (child, scratch) = node.play(must_block, scratch);
+                self.defend(&child, patience, scratch)?
+            };
+            return Ok(bound.map_zone(|zone| without_instant_wins(zone | must_block, &node.mover)));
         }
         if threats::has_fork(&node.mover) {
             return Ok(Bound::Wins);
         }
 
-        // Counting dead squares as closed to both sides merges positions that differ only there.
-        let live = node.live_squares();
-        let dead = self.size.all_squares() & !(live | node.mover.marks | node.waiter.marks);
-        let (squares, symmetry) =
-            self.symmetries.canonical(node.mover.marks | dead, node.waiter.marks | dead);
-        let key = Key { size: self.size, squares };
+        let (squares, symmetry) = self.symmetries.canonical(node.mover.marks, node.waiter.marks);
+        let key = Key { size: self.size, squares, patience };
         if let Some(bound) = self.table.get(&key) {
             return Ok(bound.map_zone(|zone| symmetry.undo(zone)));
         }
-        let nodes_before = self.nodes;
-        let bound = self.attack_freely(node, live, scratch)?;
+        let nodes_before = self.meter.nodes();
+        let bound = self.attack_freely(node, patience, scratch)?;
         self.table.put(
             &key,
             bound.map_zone(|zone| symmetry.apply(zone)),
-            self.nodes - nodes_before,
+            self.meter.nodes() - nodes_before,
         );
         Ok(bound)
     }
 
-    fn attack_under_threat(&mut self, node: &Node<'_>, threats: u64, scratch: &mut [u64]) -> Proof {
-        let bound = if has_several(threats) {
-            Bound::Held { zone: 0 }
-        } else {
-            let (child, scratch) = node.play(threats, scratch);
-            self.defend(&child, scratch)?
-        };
-        Ok(bound.map_zone(|zone| without_instant_wins(zone | threats, &node.mover)))
-    }
-
-    fn attack_freely(&mut self, node: &Node<'_>, live: u64, scratch: &mut [u64]) -> Proof {
+    fn attack_freely(&mut self, node: &Node<'_>, patience: u8, scratch: &mut [u64]) -> Proof {
         if let Some(zone) = pairing::find(&node.mover) {
             return Ok(Bound::Held { zone });
         }
-        if potential::too_low_to_win(&node.mover) {
-            return Ok(Bound::Held { zone: node.mover.useful_squares() });
-        }
-        let domination = Domination::of(node, live);
+        let live = node.live_squares();
+        let forcing = threats::forcing_moves(&node.mover);
+        let allowed = if patience == 0 { forcing } else { live };
         let scores = Scores::of(node, true);
         let (mut unrefuted, mut zones) = (live, 0);
-        while let Some(square) = scores.best(unrefuted & domination.worth_playing) {
+        while let Some(square) = scores.best(unrefuted & allowed) {
+            let is_free = patience == ENDLESS || square & forcing != 0;
             let (child, scratch) = node.play(square, scratch);
-            let Bound::Held { zone } = self.defend(&child, scratch)? else {
+            let Bound::Held { zone } =
+                self.defend(&child, patience - u8::from(!is_free), scratch)?
+            else {
                 return Ok(Bound::Wins);
             };
             unrefuted &= zone;
             zones |= zone;
         }
-        // What is left was skipped as dominated, which holds only while its betters stay blank.
-        Ok(Bound::Held { zone: zones | domination.betters(unrefuted) })
+        // Moves skipped for want of patience stay in the zone, so that earlier nodes still try them.
+        Ok(Bound::Held { zone: zones | unrefuted })
     }
 
     /// Can the waiter force a win? The mover must have no immediate win.
-    fn defend(&mut self, node: &Node<'_>, scratch: &mut [u64]) -> Proof {
-        self.count_node()?;
+    pub fn defend(&mut self, node: &Node<'_>, patience: u8, scratch: &mut [u64]) -> Proof {
+        self.meter.count_node()?;
         if node.waiter.needs.is_empty() {
             return Ok(Bound::Held { zone: 0 });
         }
@@ -132,26 +103,17 @@ impl Search<'_> {
         let mut untried = if must_block != 0 {
             must_block
         } else {
-            Domination::of(node, node.live_squares()).worth_playing & threats::fork_defences(node)
+            node.live_squares() & threats::fork_defences(node)
         };
         let scores = Scores::of(node, false);
         while let Some(square) = scores.best(untried) {
             let (child, scratch) = node.play(square, scratch);
-            if let Bound::Held { zone } = self.attack(&child, scratch)? {
+            if let Bound::Held { zone } = self.attack(&child, patience, scratch)? {
                 return Ok(Bound::Held { zone: zone | square });
             }
             untried ^= square;
         }
         Ok(Bound::Wins)
-    }
-
-    fn count_node(&mut self) -> Result<(), Undecided> {
-        self.nodes += 1;
-        if self.nodes.is_multiple_of(NODES_PER_BUDGET_CHECK) {
-            self.allowance.record(NODES_PER_BUDGET_CHECK);
-            self.allowance.check()?;
-        }
-        Ok(())
     }
 }
 

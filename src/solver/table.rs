@@ -20,19 +20,22 @@ pub(super) enum Bound {
 #[derive(Clone, Copy)]
 pub(super) struct Key {
     pub size: Size,
-    /// The squares closed to the defender, and those closed to the attacker.
+    /// The attacker's marks and the defender's.
     pub squares: [u64; 2],
+    /// A win stands under any patience; a hold only under this much or less.
+    pub patience: u8,
 }
 
-/// Both halves of the key, the zone, and a word of size, work and bound. Plain words let the
+/// Both sides' marks, the zone, and a word of size, patience, bound and work. Plain words let the
 /// allocator hand out zeroed pages, which cost nothing until they are touched.
 type Entry = [u64; 4];
 /// The first entry keeps the costliest proof; the second, the latest.
 type Bucket = [Entry; 2];
 
 const MAX_SHARDS: usize = 64;
-const WORK_SHIFT: u32 = 32;
-const WINS_FLAG: u64 = 1 << 31;
+const PATIENCE_SHIFT: u32 = 24;
+const WINS_FLAG: u64 = 1 << 32;
+const WORK_SHIFT: u32 = 33;
 
 pub(super) struct Table {
     shards: Vec<Mutex<Vec<Bucket>>>,
@@ -46,7 +49,7 @@ impl Key {
     }
 
     fn matches(&self, entry: &Entry) -> bool {
-        entry[..2] == self.squares && entry[3] % WINS_FLAG == self.size_tag()
+        entry[..2] == self.squares && entry[3] % (1 << PATIENCE_SHIFT) == self.size_tag()
     }
 
     fn hash(&self) -> u64 {
@@ -72,7 +75,10 @@ impl Table {
     pub fn get(&self, key: &Key) -> Option<Bound> {
         let (shard, index) = self.locate(key);
         let &[.., zone, meta] = shard.get(index)?.iter().find(|entry| key.matches(entry))?;
-        Some(if meta & WINS_FLAG == 0 { Bound::Held { zone } } else { Bound::Wins })
+        if meta & WINS_FLAG != 0 {
+            return Some(Bound::Wins);
+        }
+        ((meta >> PATIENCE_SHIFT) as u8 >= key.patience).then_some(Bound::Held { zone })
     }
 
     /// Stores a bound whose proof visited `work` nodes.
@@ -81,17 +87,21 @@ impl Table {
             Bound::Wins => (0, WINS_FLAG),
             Bound::Held { zone } => (zone, 0),
         };
-        let work = work.min(u32::MAX.into());
-        let meta = work << WORK_SHIFT | flag | key.size_tag();
+        let work = work.min(u64::MAX >> WORK_SHIFT);
+        let meta =
+            work << WORK_SHIFT | flag | u64::from(key.patience) << PATIENCE_SHIFT | key.size_tag();
         let entry = [key.squares[0], key.squares[1], zone, meta];
         let (mut shard, index) = self.locate(key);
         if shard.is_empty() {
             *shard = vec![Bucket::default(); self.buckets_per_shard];
         }
         let [costliest, latest] = &mut shard[index];
-        *latest = entry;
-        if work >= costliest[3] >> WORK_SHIFT {
-            std::mem::swap(costliest, latest);
+        if key.matches(costliest) {
+            *costliest = entry;
+        } else if work >= costliest[3] >> WORK_SHIFT {
+            *latest = std::mem::replace(costliest, entry);
+        } else {
+            *latest = entry;
         }
     }
 

@@ -82,24 +82,23 @@ impl Decoder {
 
     #[inline]
     fn next_utf8(&mut self, bytes: &mut &[u8]) -> Option<Unit> {
+        if self.held_count == 0 && bytes.first()?.is_ascii() {
+            return bytes.split_off_first().map(|&byte| Ok(char::from(byte)));
+        }
         loop {
-            let byte = *bytes.first()?;
-            if byte.is_ascii() {
-                // Left unread after a broken character, so that a line end is never swallowed.
-                if let Some(broken) = self.finish() {
-                    return Some(Err(broken));
-                }
-                bytes.split_off_first();
-                return Some(Ok(char::from(byte)));
+            self.held[self.held_count] = *bytes.first()?;
+            let decoded =
+                std::str::from_utf8(&self.held[..=self.held_count]).map(|text| text.chars().next());
+            let is_broken = decoded.is_err_and(|error| error.error_len().is_some());
+            // A byte that breaks a character is left unread: it may begin the next, or end the line.
+            if !is_broken || self.held_count == 0 {
+                self.hold(bytes);
             }
-            self.hold(bytes)?;
-            match std::str::from_utf8(&self.held[..self.held_count]) {
-                Ok(text) => {
-                    self.held_count = 0;
-                    return text.chars().next().map(Ok);
-                }
-                Err(error) if error.error_len().is_some() => return self.finish().map(Err),
-                Err(_) => {}
+            if let Ok(character) = decoded {
+                self.held_count = 0;
+                return character.map(Ok);
+            } else if is_broken {
+                return self.finish().map(Err);
             }
         }
     }

@@ -42,8 +42,7 @@ async fn five_hundred_streams_over_fifty_connections_get_every_answer_in_order()
             .iter()
             .cycle()
             .take(500)
-            .cloned()
-            .map(async |mut client| open_stream(&mut client).await.unwrap()),
+            .map(async |client| open_stream(&mut client.clone()).await.unwrap()),
     )
     .await;
     assert_eq!(server.metric(OPEN_STREAMS), 500.0);

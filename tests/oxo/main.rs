@@ -15,5 +15,7 @@ mod service;
 #[cfg(unix)]
 mod shutdown;
 mod sizes;
+#[cfg(target_os = "linux")]
+mod soak;
 #[cfg(unix)]
 mod trial;

@@ -1,0 +1,180 @@
+//! `oxo serve` against the stock server, each sharing the machine with its client.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use std::time::Instant;
+
+use prost::Message;
+use tonic::transport::{Channel, Endpoint};
+
+use crate::measure::{boards, in_turns, take_peak_megabytes};
+use crate::pb::{self, judge_service_client::JudgeServiceClient, judge_text_request::Chunk};
+use crate::{Fallible, OXO, stock_server};
+
+const ROUNDS: usize = 9;
+const UNARY_CALLS: usize = 100_000;
+const CHUNK_BYTES: usize = 64 << 10;
+
+struct Server {
+    process: Child,
+    url: String,
+}
+
+impl Server {
+    fn start(command: &mut Command) -> Fallible<Server> {
+        let mut process = command.stderr(Stdio::piped()).spawn()?;
+        let first_line =
+            BufReader::new(process.stderr.as_mut().ok_or("stderr is piped")?).lines().next();
+        let first_line = first_line.ok_or("the server did not start")??;
+        let address = first_line.split_whitespace().find_map(|word| word.strip_prefix("address="));
+        Ok(Server {
+            process,
+            url: format!("http://{}", address.ok_or_else(|| first_line.clone())?),
+        })
+    }
+
+    async fn client(&self) -> Fallible<JudgeServiceClient<Channel>> {
+        let endpoint =
+            Endpoint::from_shared(self.url.clone())?.initial_connection_window_size(1 << 30);
+        Ok(JudgeServiceClient::new(endpoint.connect().await?))
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        let _ = self.process.kill();
+        let _ = self.process.wait();
+    }
+}
+
+pub fn run() -> Fallible {
+    let servers = [
+        Server::start(Command::new(OXO).args(["serve", "--listen=127.0.0.1:0"]))?,
+        Server::start(Command::new(std::env::current_exe()?).arg(stock_server::ARGUMENT))?,
+    ];
+    let report = |work: &str, [ours, theirs]: [f64; 2], notes: [String; 2]| -> Fallible {
+        let [our_peak, their_peak] =
+            [0, 1].map(|index| take_peak_megabytes(servers[index].process.id()));
+        let memory = format!("{:.1} MB, {:.1} MB", our_peak?, their_peak?);
+        let [ours_shown, theirs_shown] =
+            [ours, theirs].map(|rate| format!("{:.3} M/s", rate / 1e6));
+        println!(
+            "| {work} | {ours_shown}{} | {theirs_shown}{} | {:.2} | {memory} |",
+            notes[0],
+            notes[1],
+            ours / theirs
+        );
+        Ok(())
+    };
+    println!(
+        "\n| Work | Oxo, boards | Stock tonic | Ratio of rates | Peak memory: Oxo, stock |\n|---|--:|--:|--:|--:|"
+    );
+
+    let unary = in_turns(ROUNDS, |contender| unary_under_h2load(&servers[contender].url))?;
+    let latencies = unary.map(|(_, p50, p99)| format!(" (p50 {p50} µs, p99 {p99} µs)"));
+    report("`Judge`, one board a call", unary.map(|(rate, ..)| rate), latencies)?;
+
+    let runtime = tokio::runtime::Runtime::new()?;
+    let winners = boards("winner", 1 << 14)?;
+    for (work, per_message, messages) in [("one board", 1, 1_000_000), ("1,024 boards", 1024, 4000)]
+    {
+        let rates = in_turns(ROUNDS, |contender| {
+            runtime.block_on(stream(&servers[contender], &winners, per_message, messages))
+        })?;
+        report(&format!("`JudgeStream`, {work} a message"), rates, Default::default())?;
+    }
+    let lines = boards("final-state", CHUNK_BYTES)?.join("\n") + "\n";
+    let rates =
+        in_turns(ROUNDS, |contender| runtime.block_on(upload(&servers[contender], &lines, 500)))?;
+    report("`JudgeText`, 64 KiB chunks", rates, Default::default())
+}
+
+fn request(boards: &[String]) -> pb::JudgeRequest {
+    pb::JudgeRequest {
+        problem: pb::Problem::Winner.into(),
+        boards: boards.into(),
+        ..Default::default()
+    }
+}
+
+/// Calls a second, and the median and 99th percentile of their latency in microseconds.
+fn unary_under_h2load(url: &str) -> Fallible<(f64, u64, u64)> {
+    let (body, log) = (tempfile::NamedTempFile::new()?, tempfile::NamedTempFile::new()?);
+    let message = request(&["XOBBBBBBB".into()]).encode_to_vec();
+    std::fs::write(&body, [&[0, 0, 0, 0, message.len() as u8], &message[..]].concat())?;
+    let mut h2load = Command::new("h2load");
+    h2load.args([
+        "-n",
+        &UNARY_CALLS.to_string(),
+        "-c8",
+        "-m16",
+        "-Hcontent-type: application/grpc",
+        "-Hte: trailers",
+    ]);
+    h2load
+        .arg("-d")
+        .arg(body.path())
+        .arg("--log-file")
+        .arg(log.path())
+        .arg(format!("{url}/oxo.v1.JudgeService/Judge"));
+    let summary = h2load
+        .output()
+        .map_err(|error| format!("cannot run h2load (Debian: nghttp2-client): {error}"))?
+        .stdout;
+    let summary = String::from_utf8(summary)?;
+    // A gRPC error is still an HTTP success, so count the bytes of the replies: 9 each.
+    if !summary.contains(&format!("({}) data", 9 * UNARY_CALLS)) {
+        return Err(format!("not every call was answered:\n{summary}").into());
+    }
+    let rate = summary
+        .split(", ")
+        .find_map(|part| part.strip_suffix(" req/s"))
+        .ok_or("h2load gave no rate")?;
+    let log = std::fs::read_to_string(&log)?;
+    let mut latencies: Vec<u64> =
+        log.lines().filter_map(|line| line.split('\t').nth(2)?.parse().ok()).collect();
+    latencies.sort_unstable();
+    Ok((rate.parse()?, latencies[latencies.len() / 2], latencies[latencies.len() * 99 / 100]))
+}
+
+async fn stream(
+    server: &Server,
+    boards: &[String],
+    per_message: usize,
+    messages: usize,
+) -> Fallible<f64> {
+    let requests: Vec<_> = boards.chunks(per_message).map(request).collect();
+    let (mut client, began) = (server.client().await?, Instant::now());
+    let requests = (0..messages).map(move |turn| requests[turn % requests.len()].clone());
+    let mut responses = client.judge_stream(tokio_stream::iter(requests)).await?.into_inner();
+    let mut results = 0;
+    while let Some(response) = responses.message().await? {
+        results += response.results.len();
+    }
+    assert_eq!(results, messages * per_message);
+    Ok(results as f64 / began.elapsed().as_secs_f64())
+}
+
+async fn upload(server: &Server, lines: &str, repeats: usize) -> Fallible<f64> {
+    let message = |data: &[u8]| pb::JudgeTextRequest {
+        chunk: Some(Chunk::Data(data.into())),
+        ..Default::default()
+    };
+    let chunks: Vec<_> = lines.as_bytes().chunks(CHUNK_BYTES).map(message).collect();
+    let (mut client, began) = (server.client().await?, Instant::now());
+    let requests = (0..repeats * chunks.len()).map(move |turn| chunks[turn % chunks.len()].clone());
+    let mut responses = client
+        .judge_text(tokio_stream::iter(requests.chain([message(b"end\n")])))
+        .await?
+        .into_inner();
+    let mut output_bytes = 0;
+    while let Some(response) = responses.message().await? {
+        output_bytes += response.output.len();
+    }
+    let boards = repeats * lines.len() / 10;
+    assert!(
+        output_bytes.abs_diff(7 * boards) < boards / 100,
+        "{output_bytes} bytes of output for {boards} boards"
+    );
+    Ok(boards as f64 / began.elapsed().as_secs_f64())
+}

@@ -1,0 +1,10 @@
+"""Drives the `oxo` on the PATH with other people's clients. `.ci/run` installs what this needs."""
+
+import pytest
+from support import Server
+
+
+@pytest.fixture
+def server():
+    with Server() as running:
+        yield running

@@ -1,0 +1,74 @@
+"""`fuzz/campaign`, on real libFuzzer targets with planted bugs."""
+
+import json
+import shutil
+import signal
+import subprocess
+
+import pytest
+from support import ROOT, eventually, shell
+
+TARGETS = {
+    "clean": "std::hint::black_box(data.iter().filter(|byte| **byte == b'!').count());",
+    "crashes": "assert!(!data.contains(&b'!'));\nassert!(!data.contains(&b'?'));",
+    "hangs": "while data.contains(&b'!') { std::thread::park(); }",
+    "swells": "if data.contains(&b'!') { std::hint::black_box(vec![1u8; 1 << 32]); }",
+}
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    root = tmp_path_factory.mktemp("planted")
+    shell("cargo init --lib --vcs none --name planted && cargo fuzz init -t clean", root)
+    for name, body in TARGETS.items():
+        if name != "clean":
+            shell(f"cargo fuzz add {name}", root)
+        source = f"#![no_main]\nlibfuzzer_sys::fuzz_target!(|data: &[u8]| {{\n{body}\n}});\n"
+        (root / f"fuzz/fuzz_targets/{name}.rs").write_text(source)
+    shutil.copy(ROOT / "fuzz/campaign", root / "fuzz")
+    shutil.copytree(ROOT / "fuzz/runner", root / "fuzz/runner")
+    (root / "fuzz/corpus/crashes").mkdir(parents=True)
+    (root / "fuzz/corpus/crashes/seed").write_text("a long seed that fails at once!")
+    return root
+
+
+def campaign(project, *arguments, **options):
+    return subprocess.Popen(["fuzz/campaign", *arguments], cwd=project, stdout=-1, **options)
+
+
+def report_of(project, running):
+    stdout, _ = running.communicate(timeout=600)
+    return json.loads((project / stdout.decode().split("report: ")[1].strip()).read_text())
+
+
+def test_findings_are_told_apart_minimised_and_reproducible(project):
+    running = campaign(project, "--time=24s", "--jobs=2", "--hang=1", "--seed=1")
+    targets = report_of(project, running)["targets"]
+    assert running.returncode == 1
+    causes = {name: sorted(f["cause"] for f in targets[name]["findings"]) for name in TARGETS}
+    assert causes == {
+        "clean": [],
+        "crashes": [f"panic at fuzz/fuzz_targets/crashes.rs:{line}" for line in (3, 4)],
+        "hangs": ["hang"],
+        "swells": ["out of memory"],
+    }
+    first = targets["crashes"]["findings"][0]
+    assert len((project / first["input"]).read_bytes()) <= 2
+    assert "panicked at" in shell(f"! {first['reproduce']} 2>&1", project)
+
+
+def test_an_interrupted_campaign_still_saves_its_report(project):
+    shutil.rmtree(project / "fuzz/work/corpus/clean", ignore_errors=True)
+    running = campaign(project, "--time=8h", "--seed=7", "clean")
+    eventually(lambda: len(list(project.glob("fuzz/work/corpus/clean/*"))) > 3, seconds=600)
+    running.send_signal(signal.SIGINT)
+    report = report_of(project, running)
+    assert (running.returncode, report["interrupted"], report["seed"]) == (0, True, 7)
+    assert report["targets"]["clean"]["executions"] > 0 and "nightly" in report["toolchain"]
+
+
+def test_a_missing_tool_is_named_and_is_no_finding(project, tmp_path):
+    python = shell("python3 -c 'import sys; print(sys.executable)'").strip()
+    (tmp_path / "python3").symlink_to(python)
+    running = campaign(project, "--time=1s", env={"PATH": str(tmp_path)}, stderr=-1)
+    assert b"rustup is missing" in running.communicate()[1] and running.returncode == 3

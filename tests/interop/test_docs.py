@@ -1,0 +1,62 @@
+"""Runs the commands that the README and the docs show.
+
+In a `console` block each `$` command runs, and must print what follows it; a line `...` stands for
+any text. A command in an `sh` block builds or takes long, and is accounted for below.
+"""
+
+import re
+import shutil
+import subprocess
+
+import pytest
+from support import ROOT, shell
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+# Not run here: each takes many minutes, or runs until it is stopped.
+LONG = ("cargo bench", "fuzz/campaign --time", "fuzz/mutants", "fuzz/refresh-corpus", "haproxy -f")
+LONG += ("cargo test --release --test oxo -- --ignored soak", "cargo +nightly fuzz", "oxo serve")
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.M | re.S)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_each_command_prints_what_the_page_shows(page, server, tmp_path):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    for block in blocks(page, "console"):
+        steps = re.findall(r"^\$ ((?:.*[\\|]\n)*.*)\n((?:(?!\$ ).*\n)*)", block, re.M)
+        assert steps, block
+        for command, shown in steps:
+            command = command.replace("localhost:50051", server.address)
+            done = subprocess.run(
+                ["bash", "-c", command], cwd=tmp_path, stdout=-1, stderr=subprocess.STDOUT
+            )
+            pattern = ".*".join(map(re.escape, re.split(r"^\.\.\.\n", shown, flags=re.M)))
+            assert re.fullmatch(pattern, done.stdout.decode(), re.S), (command, done.stdout)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_each_longer_command_is_run_by_ci_or_is_known_to_be_too_long(page):
+    ci = (ROOT / ".ci/run").read_text()
+    for block in blocks(page, "sh"):
+        for line in block.replace("\\\n", "").splitlines():
+            command = line.split("#")[0].strip()
+            assert command.startswith(LONG) or command in ci, command
+
+
+def test_every_link_between_pages_leads_somewhere():
+    for page in PAGES:
+        for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text()):
+            assert (page.parent / target).exists(), (page.name, target)
+
+
+def test_every_flag_and_variable_is_in_the_manual():
+    manual = "".join(page.read_text() for page in PAGES)
+    commands = re.findall(r"^  (\w+) ", shell("oxo --help").split("Commands:")[1], re.M)
+    for command in set(commands) - {"help", "printf", "0"}:
+        usage = shell(f"oxo {command} --help")
+        assert f"oxo {command}" in usage.split("Example")[1]
+        for name in set(re.findall(r"--[a-z][a-z-]+|OXO_[A-Z_]+", usage)):
+            assert name in manual, (command, name)
