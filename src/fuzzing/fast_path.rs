@@ -1,9 +1,9 @@
-//! Each word-at-a-time path says exactly what the general one does.
+//! Each fast path says exactly what the general one does.
 
 use super::observe::{events, options_and_text};
-use crate::game::{ClassicBoard, Size};
+use crate::game::Size;
 use crate::problem::{Answer, Problem};
-use crate::text::{Parser, ReadOptions, read_case, write_answers};
+use crate::text::{Parser, ReadOptions, read_case, read_plain, write_answers};
 
 /// Checks one input.
 pub fn check(data: &[u8]) {
@@ -18,8 +18,8 @@ pub fn check(data: &[u8]) {
     {
         let Ok(word) = std::str::from_utf8(word) else { continue };
         let exactly = ReadOptions { problem: Some(problem), strict: true, size: Size::CLASSIC };
-        let fast = ClassicBoard::from_plain_text(word, problem);
-        assert_eq!(fast.map(ClassicBoard::board), read_case(word, exactly).ok());
+        let fast = read_plain(problem, word.as_bytes());
+        assert_eq!(fast.map(|(board, _)| board.board()), read_case(word, exactly).ok());
     }
 
     let answers: Vec<Answer> =

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::game::{Board, ClassicBoard, Size};
-use crate::problem::{Answer, Explanation, Problem, Unanswered, classic};
+use crate::game::{Board, Size};
+use crate::problem::{Answer, Explanation, Problem, Unanswered};
 use crate::solver::{Budget, Solver};
 use crate::text::{self, Diagnostic, ReadOptions};
 
@@ -98,8 +98,7 @@ impl Engine {
         budget: &Budget,
     ) -> Result<Answer, Stopped> {
         if question.size == Size::CLASSIC
-            && let Some(board) = ClassicBoard::from_plain_text(text, question.problem)
-            && let Some(answer) = classic::answer(question.problem, board)
+            && let Some((_, answer)) = text::read_plain(question.problem, text.as_bytes())
         {
             return Ok(answer);
         }

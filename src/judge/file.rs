@@ -3,7 +3,7 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::{Engine, Stopped};
-use crate::problem::{Answer, Problem, classic};
+use crate::problem::{Answer, Problem};
 use crate::solver::Budget;
 use crate::text::{Case, Diagnostic, Parser, ReadOptions, Run, Sink};
 
@@ -157,9 +157,7 @@ impl Sink for Recorder<'_> {
     }
 
     fn run(&mut self, run: Run<'_>) {
-        let answer =
-            |&board| classic::answer(run.problem, board).expect("a run holds only admitted boards");
-        self.transcript.answers.extend(run.boards.iter().map(answer));
+        self.transcript.answers.extend_from_slice(run.answers);
         self.transcript.cases.iter_mut().for_each(|cases| cases.extend(run.cases()));
     }
 

@@ -21,57 +21,68 @@ impl Memo {
         Memo([const { AtomicU8::new(0) }; SLOTS])
     }
 
+    /// The value, or `u8::MAX` if it has not been computed.
     #[inline]
-    fn get(&self, board: ClassicBoard, compute: impl FnOnce() -> u8) -> u8 {
-        let slot = &self.0[usize::from(board.0) % SLOTS];
-        slot.load(Relaxed).checked_sub(1).unwrap_or_else(|| Memo::fill(slot, compute))
+    fn peek(&self, board: ClassicBoard) -> u8 {
+        self.0[usize::from(board.0) % SLOTS].load(Relaxed).wrapping_sub(1)
     }
 
-    #[cold]
-    #[inline(never)]
-    fn fill(slot: &AtomicU8, compute: impl FnOnce() -> u8) -> u8 {
-        let value = compute();
-        slot.store(value + 1, Relaxed);
-        value
+    fn get(&self, board: ClassicBoard, compute: impl FnOnce() -> u8) -> u8 {
+        if self.peek(board) == u8::MAX {
+            self.0[usize::from(board.0) % SLOTS].store(compute() + 1, Relaxed);
+        }
+        self.peek(board)
     }
 }
 
+/// For each problem, an answer's discriminant, or [`NOT_ADMITTED`].
 static ANSWERS: [Memo; 2] = [Memo::new(), Memo::new()];
-static IN_PROGRESS: Memo = Memo::new();
 static PLIES_LEFT: Memo = Memo::new();
 static SOLVER: LazyLock<Solver> = LazyLock::new(|| Solver::with_table_size(64 << 10));
 
-/// The answer for `board`, or `None` if the problem is `winner` and no game reaches it.
+const NOT_ADMITTED: u8 = Answer::ALL.len() as u8;
+
+/// The answer for `board`, if the statement of `problem` admits it: under `winner`, only if a game
+/// reaches it and goes on.
 #[inline]
 pub(crate) fn answer(problem: Problem, board: ClassicBoard) -> Option<Answer> {
-    let index = ANSWERS[problem as usize].get(board, move || {
+    decode(ANSWERS[problem as usize].peek(board)).or_else(|| compute_answer(problem, board))
+}
+
+#[cold]
+#[inline(never)]
+fn compute_answer(problem: Problem, board: ClassicBoard) -> Option<Answer> {
+    decode(ANSWERS[problem as usize].get(board, || {
         let answer = match problem {
-            Problem::Winner => Position::new(board.board()).ok().and_then(solve).map(Answer::from),
             Problem::FinalState => Some(final_state(board.board())),
+            Problem::Winner => (Position::new(board.board()).ok())
+                .filter(|position| position.outcome().is_none())
+                .and_then(|position| SOLVER.solve(position, &Budget::unlimited()).ok())
+                .map(Answer::from),
         };
-        answer.map_or(Answer::ALL.len() as u8, |answer| answer as u8)
-    });
-    Answer::ALL.get(usize::from(index)).copied()
+        answer.map_or(NOT_ADMITTED, |answer| answer as u8)
+    }))
 }
 
-/// Whether a game reaches `board` and goes on from it.
+/// This compiles to one comparison, where indexing `Answer::ALL` would add a load.
 #[inline]
-pub(crate) fn is_in_progress(board: ClassicBoard) -> bool {
-    let compute =
-        move || Position::new(board.board()).is_ok_and(|position| position.outcome().is_none());
-    IN_PROGRESS.get(board, move || compute().into()) == 1
-}
-
-fn solve(position: Position) -> Option<Outcome> {
-    SOLVER.solve(position, &Budget::unlimited()).ok()
+fn decode(discriminant: u8) -> Option<Answer> {
+    Some(match discriminant {
+        0 => Answer::XWins,
+        1 => Answer::OWins,
+        2 => Answer::Draw,
+        3 => Answer::Valid,
+        4 => Answer::Invalid,
+        _ => return None,
+    })
 }
 
 /// The value of a position, if it is 3×3.
 pub(super) fn value(position: Position) -> Option<Outcome> {
-    let answer = answer(Problem::Winner, ClassicBoard::of(position.board())?)?;
-    let players = [Player::X, Player::O];
-    let win = players.map(Outcome::Win).into_iter().find(|&win| Answer::from(win) == answer);
-    Some(win.unwrap_or(Outcome::Draw))
+    let board = ClassicBoard::of(position.board())?;
+    let outcomes = [Outcome::Win(Player::X), Outcome::Win(Player::O), Outcome::Draw];
+    let solved = || outcomes.into_iter().find(|&outcome| answer(Problem::Winner, board) == Some(outcome.into()));
+    position.outcome().or_else(solved)
 }
 
 /// How many more moves a 3×3 game lasts when the winner hurries and the loser delays.

@@ -36,6 +36,7 @@ pub(crate) use code::Code;
 pub use diagnostic::Diagnostic;
 pub(crate) use diagnostic::Fields;
 pub(crate) use escape::{excerpt, printable};
+pub(crate) use fast::read_plain;
 pub(crate) use framing::STATEMENT_MAX_COUNT;
 pub(crate) use lines::Lines;
 pub(crate) use output::{input_frame, plural, spell, write_answers};

@@ -8,7 +8,7 @@ use super::framing::Framing;
 use super::lines::{Line, LineEnd, Lines};
 use super::{Diagnostic, fast};
 use crate::game::{Board, ClassicBoard, Size};
-use crate::problem::Problem;
+use crate::problem::{Answer, Problem};
 
 /// Long enough to spread the cost of a call to the sink, short enough to stay in the L1 cache.
 const RUN_LENGTH: usize = 512;
@@ -45,11 +45,12 @@ pub struct Case {
     pub line: u64,
 }
 
-/// Cases on consecutive lines.
+/// Cases on consecutive lines. The look-up that admits a 3×3 board also answers it.
 pub(crate) struct Run<'a> {
     pub problem: Problem,
     pub first_line: u64,
     pub boards: &'a [ClassicBoard],
+    pub answers: &'a [Answer],
 }
 
 impl Run<'_> {
@@ -87,7 +88,8 @@ pub(crate) struct Parser {
     options: ReadOptions,
     lines: Lines,
     framing: Framing,
-    run: Vec<ClassicBoard>,
+    run_boards: Vec<ClassicBoard>,
+    run_answers: Vec<Answer>,
     stopped: bool,
 }
 
@@ -97,7 +99,8 @@ impl Parser {
             options,
             lines: Lines::default(),
             framing: Framing::new(options),
-            run: vec![ClassicBoard::default(); RUN_LENGTH],
+            run_boards: vec![ClassicBoard::default(); RUN_LENGTH],
+            run_answers: vec![Answer::Invalid; RUN_LENGTH],
             stopped: false,
         }
     }
@@ -105,7 +108,7 @@ impl Parser {
     /// A parser that reads every line by the general stages, to test the fast path against.
     #[cfg(any(test, feature = "fuzzing"))]
     pub fn without_fast_path(options: ReadOptions) -> Parser {
-        Parser { run: Vec::new(), ..Parser::new(options) }
+        Parser { run_boards: Vec::new(), ..Parser::new(options) }
     }
 
     /// The memory held for the current line, in characters.
@@ -165,10 +168,12 @@ impl Parser {
         if !self.lines.align(bytes) {
             return false;
         }
-        let room = room.min(self.run.len() as u64) as usize;
-        let count = fast::read_lines(problem, !self.options.strict, bytes, &mut self.run[..room]);
+        let room = room.min(self.run_boards.len() as u64) as usize;
+        let (boards, answers) = (&mut self.run_boards[..room], &mut self.run_answers[..room]);
+        let count = fast::read_lines(problem, !self.options.strict, bytes, boards, answers);
         self.framing.count_plain_boards(count);
-        sink.run(Run { problem, first_line: self.lines.skip(count), boards: &self.run[..count] });
+        let first_line = self.lines.skip(count);
+        sink.run(Run { problem, first_line, boards: &boards[..count], answers: &answers[..count] });
         count > 0
     }
 }

@@ -2,14 +2,12 @@
 
 use std::str::FromStr;
 
-use super::fast::Recogniser;
 use super::fault::Fault;
 use super::findings::Findings;
 use super::lines::{Line, LineEnd, Lines};
 use super::parser::ReadOptions;
 use super::{Diagnostic, spelling};
-use crate::game::{Board, ClassicBoard, Size};
-use crate::problem::Problem;
+use crate::game::{Board, Size};
 
 impl Board {
     /// Reads one board, in any spelling that default reading accepts.
@@ -29,14 +27,6 @@ impl FromStr for Board {
 
     fn from_str(text: &str) -> Result<Board, Diagnostic> {
         Board::parse(text, Size::CLASSIC)
-    }
-}
-
-impl ClassicBoard {
-    /// The board in `text`, if it is spelled so plainly that every reading accepts it.
-    #[inline]
-    pub(crate) fn from_plain_text(text: &str, problem: Problem) -> Option<ClassicBoard> {
-        Recogniser::new(problem).board(text.as_bytes().try_into().ok()?)
     }
 }
 

@@ -26,7 +26,6 @@ pub(crate) struct Test {
 /// Every 3×3 board that the statement of `problem` allows.
 pub(crate) fn all_tests(problem: Problem) -> Vec<Test> {
     ClassicBoard::all()
-        .filter(|&board| problem == Problem::FinalState || classic::is_in_progress(board))
         .filter_map(|board| {
             Some(Test { board: board.board(), answer: classic::answer(problem, board)? })
         })
