@@ -5,7 +5,7 @@ use tonic::Status;
 
 use super::pb::check_request::{Input, Output};
 use super::service::Shared;
-use super::{convert, pb, pool, request};
+use super::{convert, pb, request};
 use crate::judge::{CheckError, CheckOptions, Stopped};
 use crate::problem::Problem;
 use crate::text::{ReadOptions, Tolerance};
@@ -34,7 +34,7 @@ pub(super) async fn check(
     let checked = if problem.unwrap_or(Problem::Winner).needs_search(size) {
         shared.pool.run(&searches, work).await?
     } else {
-        pool::off_thread(work).await?
+        shared.pool.run_brief(work).await?
     };
     checked.map(convert::checked).map_err(|error| match error {
         CheckError::Input(Stopped::Undecided(why)) => {

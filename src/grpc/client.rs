@@ -14,7 +14,7 @@ use tonic::{Request, Status, Streaming};
 
 use super::pb::judge_service_client::JudgeServiceClient;
 pub(crate) use super::request::TextOptions;
-use super::server::{CONNECTION_WINDOW, TlsError, Token};
+use super::server::{CONNECTION_WINDOW, MAX_FRAME_BYTES, STREAM_WINDOW, TlsError, Token};
 use super::{convert, pb};
 use crate::game::Board;
 use crate::judge::Stopped;
@@ -24,7 +24,6 @@ use crate::text::{Case, Diagnostic};
 const CONNECT_TIME: Duration = Duration::from_secs(10);
 /// A server that stops answering is given up after a ping interval and this.
 const PING_TIME: Duration = Duration::from_secs(10);
-const STREAM_WINDOW: u32 = 1 << 20;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum ClientError {
@@ -113,6 +112,7 @@ impl Remote {
             .connect_timeout(CONNECT_TIME)
             .http2_keep_alive_interval(2 * PING_TIME)
             .keep_alive_timeout(PING_TIME)
+            .max_frame_size(MAX_FRAME_BYTES)
             .initial_stream_window_size(STREAM_WINDOW)
             .initial_connection_window_size(CONNECTION_WINDOW);
         if self.url.scheme_str() == Some("https") {

@@ -16,6 +16,8 @@ const MAX_REPLY_MARGIN: Duration = Duration::from_millis(250);
 #[derive(Debug)]
 pub(crate) struct SearchPool {
     slots: Arc<Semaphore>,
+    /// Apart from the others, so that brief work never waits behind a search.
+    brief_slots: Arc<Semaphore>,
     max_search_time: Duration,
 }
 
@@ -33,7 +35,8 @@ impl Drop for Searches {
 
 impl SearchPool {
     pub fn new(threads: usize, max_search_time: Duration) -> SearchPool {
-        SearchPool { slots: Arc::new(Semaphore::new(threads)), max_search_time }
+        let slots = || Arc::new(Semaphore::new(threads));
+        SearchPool { slots: slots(), brief_slots: slots(), max_search_time }
     }
 
     /// The budget for the current call, which asked for `time` per search.
@@ -62,18 +65,27 @@ impl SearchPool {
             Some(end) => tokio::time::timeout_at(end.into(), free_slot).await.ok(),
             None => Some(free_slot.await),
         };
-        off_thread(move || {
-            let _slot = slot;
-            work()
-        })
-        .await
+        off_thread(slot, work).await
+    }
+
+    /// Runs work that does not search, but is too long for an async thread.
+    pub(super) async fn run_brief<T: Send + 'static>(
+        &self,
+        work: impl FnOnce() -> T + Send + 'static,
+    ) -> Result<T, Status> {
+        let _not_idle = Call::working();
+        off_thread(Arc::clone(&self.brief_slots).acquire_owned().await, work).await
     }
 }
 
-/// Runs work that is too long for an async thread.
-pub(super) async fn off_thread<T: Send + 'static>(
+/// The slot is held until the work ends, even if its call is cancelled first.
+async fn off_thread<T: Send + 'static>(
+    slot: impl Send + 'static,
     work: impl FnOnce() -> T + Send + 'static,
 ) -> Result<T, Status> {
-    let job = tokio::task::spawn_blocking(work);
+    let job = tokio::task::spawn_blocking(move || {
+        let _slot = slot;
+        work()
+    });
     job.await.map_err(|_| Status::internal("judging failed; please report this as a bug"))
 }

@@ -1,8 +1,11 @@
 //! The handlers of `JudgeService`.
 
+use std::future::ready;
 use std::sync::Arc;
+use std::time::Duration;
 
-use futures_util::stream::{self, BoxStream, StreamExt};
+use futures_util::future::Either;
+use futures_util::stream::{self, BoxStream, StreamExt, TryStreamExt};
 use tonic::{Request, Response, Status, Streaming};
 
 use super::batch::Batch;
@@ -34,33 +37,44 @@ impl Service {
 
     /// A service with no server around it.
     #[cfg(any(test, feature = "fuzzing"))]
-    pub(crate) fn unobserved(engine: Engine, search_time: std::time::Duration) -> Service {
+    pub(crate) fn unobserved(engine: Engine, search_time: Duration) -> Service {
         Service::new(engine, SearchPool::new(1, search_time), Metrics::new(false))
     }
 }
 
 impl Shared {
-    async fn judge_batch(&self, batch: Batch) -> Result<pb::JudgeResponse, Status> {
-        let (question, search_time) = request::batch_options(&batch)?;
-        let explain = batch.fields.explain;
-        let results = if question.problem.needs_search(question.size) {
-            // Boxed, so that the common path does not carry this one's state.
-            Box::pin(self.search_each(&batch, question, search_time)).await?
-        } else {
-            let judge =
-                |board| judge_board(&self.engine, board, question, explain, &self.no_budget);
-            batch.boards().map(judge).collect()
-        };
+    /// The response, ready at once unless the boards need searches. This is no `async fn`, whose
+    /// state would be built and moved for every message.
+    fn judge_batch(
+        self: &Arc<Self>,
+        batch: Batch,
+    ) -> impl Future<Output = Result<pb::JudgeResponse, Status>> + use<> {
+        match request::batch_options(&batch) {
+            Err(status) => Either::Left(ready(Err(status))),
+            Ok((question, time)) if question.problem.needs_search(question.size) => {
+                Either::Right(Box::pin(Arc::clone(self).search_each(batch, question, time)))
+            }
+            Ok((question, _)) => {
+                let explain = batch.fields.explain;
+                let judge =
+                    |board| judge_board(&self.engine, board, question, explain, &self.no_budget);
+                let results = batch.boards().map(judge).collect();
+                Either::Left(ready(Ok(self.respond(batch, results))))
+            }
+        }
+    }
+
+    fn respond(&self, batch: Batch, results: Vec<pb::CaseResult>) -> pb::JudgeResponse {
         self.metrics.count_results(&results);
-        Ok(pb::JudgeResponse { id: batch.fields.id, results })
+        pb::JudgeResponse { id: batch.fields.id, results }
     }
 
     async fn search_each(
-        &self,
-        batch: &Batch,
+        self: Arc<Self>,
+        batch: Batch,
         question: Question,
-        search_time: Option<std::time::Duration>,
-    ) -> Result<Vec<pb::CaseResult>, Status> {
+        search_time: Option<Duration>,
+    ) -> Result<pb::JudgeResponse, Status> {
         let searches = self.pool.searches(search_time);
         let mut results = Vec::new();
         for board in batch.boards() {
@@ -69,7 +83,7 @@ impl Shared {
             let work = move || judge_board(&engine, &board, question, explain, &budget);
             results.push(self.pool.run(&searches, work).await?);
         }
-        Ok(results)
+        Ok(self.respond(batch, results))
     }
 }
 
@@ -90,7 +104,8 @@ fn judge_board(
 }
 
 // Each streaming handler returns before it reads, because a client may wait for the response
-// headers before it sends. Each stops at its first error, which tonic does not do for it.
+// headers before it sends. A response stream is not polled after its first error, so a bad
+// message ends the call although tonic's request stream would go on.
 #[tonic::async_trait]
 impl pb::judge_service_server::JudgeService for Service {
     type JudgeStreamStream = BoxStream<'static, Result<pb::JudgeResponse, Status>>;
@@ -104,13 +119,8 @@ impl pb::judge_service_server::JudgeService for Service {
         &self,
         request: Request<Streaming<Batch>>,
     ) -> Result<Response<Self::JudgeStreamStream>, Status> {
-        let state = Box::new((Arc::clone(&self.0), request.into_inner()));
-        let responses = stream::try_unfold(state, |mut state| async move {
-            let (shared, requests) = &mut *state;
-            let Some(batch) = requests.message().await? else { return Ok(None) };
-            let response = shared.judge_batch(batch).await?;
-            Ok(Some((response, state)))
-        });
+        let shared = Arc::clone(&self.0);
+        let responses = request.into_inner().and_then(move |batch| shared.judge_batch(batch));
         Ok(Response::new(responses.boxed()))
     }
 

@@ -81,7 +81,9 @@ fn decode(discriminant: u8) -> Option<Answer> {
 pub(super) fn value(position: Position) -> Option<Outcome> {
     let board = ClassicBoard::of(position.board())?;
     let outcomes = [Outcome::Win(Player::X), Outcome::Win(Player::O), Outcome::Draw];
-    let solved = || outcomes.into_iter().find(|&outcome| answer(Problem::Winner, board) == Some(outcome.into()));
+    let solved = || {
+        outcomes.into_iter().find(|&outcome| answer(Problem::Winner, board) == Some(outcome.into()))
+    };
     position.outcome().or_else(solved)
 }
 

@@ -77,7 +77,9 @@ fn read_run<'a, const STRIDE: usize>(
     let mut count = 0;
     for (line, (board, answer)) in bytes.as_chunks::<STRIDE>().0.iter().zip(slots) {
         let (text, end) = line.split_at(SQUARES);
-        let Some(read) = (end == line_end).then(|| read_plain(problem, text)).flatten() else { break };
+        let Some(read) = (end == line_end).then(|| read_plain(problem, text)).flatten() else {
+            break;
+        };
         (*board, *answer) = read;
         count += 1;
     }

@@ -50,7 +50,11 @@ static LINES: PaddedLines = {
 pub(crate) fn write_answers<'a>(answers: &[Answer], scratch: &'a mut Vec<u8>) -> &'a [u8] {
     // Not `all`, whose early exit would keep the compiler from testing many answers at once.
     let are_short = answers.iter().fold(true, |all, &answer| all & (answer >= Answer::Valid));
-    if are_short { write_padded::<SHORT>(answers, scratch) } else { write_padded::<PADDED>(answers, scratch) }
+    if are_short {
+        write_padded::<SHORT>(answers, scratch)
+    } else {
+        write_padded::<PADDED>(answers, scratch)
+    }
 }
 
 /// A copy of fixed width needs no branch on the answer; the next line overwrites the excess.

@@ -18,7 +18,7 @@ const OPEN_STREAMS: &str = "oxo_open_streams";
 /// Sends `request` over and over without reading, until the server stops taking it.
 async fn stall(mut client: Client, request: pb::JudgeRequest) -> impl Send {
     let (sender, responses) = open_stream(&mut client).await.unwrap();
-    for _ in 0..200_000 {
+    for _ in 0..500_000 {
         if timeout(Duration::from_millis(1500), sender.send(request.clone())).await.is_err() {
             return (sender, responses);
         }

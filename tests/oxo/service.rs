@@ -184,7 +184,7 @@ async fn validate_reports_faults_as_a_result() {
 
 #[tokio::test]
 async fn a_client_that_sends_small_messages_and_reads_late_loses_nothing() {
-    const MESSAGES: usize = 60_000;
+    const MESSAGES: usize = 100_000;
     let server = Server::start(&[]);
     let mut client = Client::new(
         server.endpoint().initial_stream_window_size(16 << 10).connect().await.unwrap(),

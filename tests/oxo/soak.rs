@@ -24,16 +24,33 @@ async fn round(server: &Server, turn: usize) {
     let (responses, _) = judge_text(&mut client, vec![chunk("XO.OX...X\r\n".repeat(20_000))]).await;
     assert!(joined_output(&responses) == "valid\n".repeat(20_000));
     let input = Some(pb::check_request::Input::InputText(WINNER_IN.into()));
-    assert_eq!(client.check(pb::CheckRequest { input, ..Default::default() }).await.unwrap().get_ref().verdict(), pb::Verdict::WrongAnswer);
+    assert_eq!(
+        client
+            .check(pb::CheckRequest { input, ..Default::default() })
+            .await
+            .unwrap()
+            .get_ref()
+            .verdict(),
+        pb::Verdict::WrongAnswer
+    );
 
     let board = format!("{}X{}", "B".repeat(turn % 64), "B".repeat(63 - turn % 64));
     let size = Some(pb::BoardSize { rows: 8, columns: 8, line: 5 });
-    assert!(client.judge(pb::JudgeRequest { size, search_seconds: 0.01, ..winner(&[&board]) }).await.is_ok());
+    assert!(
+        client
+            .judge(pb::JudgeRequest { size, search_seconds: 0.01, ..winner(&[&board]) })
+            .await
+            .is_ok()
+    );
 
     let mut raw = RawConnection::open(server).await;
-    let mut stalled = raw.send("JudgeStream", &[], framed(b"\x08\x01\x12\x01?", false).repeat(5000), false).await;
+    let mut stalled =
+        raw.send("JudgeStream", &[], framed(b"\x08\x01\x12\x01?", false).repeat(5000), false).await;
     stalled.first_data().await;
-    assert_eq!(raw.send("Judge", &[], framed(b"\xff", false), true).await.status().await.code(), tonic::Code::Internal);
+    assert_eq!(
+        raw.send("Judge", &[], framed(b"\xff", false), true).await.status().await.code(),
+        tonic::Code::Internal
+    );
 }
 
 #[tokio::test]
@@ -54,5 +71,9 @@ async fn soak_leaves_memory_flat() {
         eprintln!("minute {minute}: {rounds} rounds, {} kB resident", resident[minute - 1]);
     }
     let (early, late) = resident.split_at(MINUTES / 2);
-    assert_at_most(*late.iter().max().unwrap(), early.iter().max().unwrap() * 11 / 10, "kB in the second half");
+    assert_at_most(
+        *late.iter().max().unwrap(),
+        early.iter().max().unwrap() * 11 / 10,
+        "kB in the second half",
+    );
 }

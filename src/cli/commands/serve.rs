@@ -12,7 +12,7 @@ use crate::cli::flags::{self, Format, TokenFlags, seconds};
 use crate::grpc::server::{self, Limits, Settings, TlsFiles};
 
 const MAX_MESSAGE_BYTES: u64 = 1 << 30;
-/// As many as the connection window can hold when every one is stalled.
+/// Keeps the stream windows of one connection, added up, within its own window.
 const MAX_STREAMS_PER_CONNECTION: u64 = 1000;
 
 /// Run the gRPC service
@@ -58,7 +58,7 @@ struct LimitFlags {
     /// How long a connection may have no call, or a call make no progress
     #[arg(long, env = "OXO_IDLE_TIMEOUT", value_name = "SECONDS", default_value = "300", value_parser = seconds)]
     idle_timeout: Duration,
-    /// How long a connection may be silent before it is pinged
+    /// Time between the pings that find dead connections
     #[arg(long, env = "OXO_KEEPALIVE", value_name = "SECONDS", default_value = "60", value_parser = seconds)]
     keepalive: Duration,
     /// How long open calls may go on after SIGTERM or Ctrl-C

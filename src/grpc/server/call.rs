@@ -1,19 +1,21 @@
-//! Watches one call from outside, for its whole life.
+//! The life of one call, and the limits that can cut it short.
 //!
 //! A client that stops reading also stops its response stream from being polled, so no timer
-//! inside that stream can fire. The timers live here instead, around hyper's task for the stream.
-//! At a limit the call is *cut*: its body ends with a status if the client will take one, and
-//! otherwise the task is dropped, which resets that one stream and frees all that it held.
+//! inside that stream could fire. The timers live here instead, beside the stream.
 
-use std::pin::pin;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
+use http::{Request, StatusCode};
 use tokio::time::{sleep, sleep_until, timeout};
 use tonic::{Code, Status};
 
 use super::Server;
+use super::gate::{self, Admission};
+use super::reply::Reply;
+use super::routes::Method;
+use super::upload::Upload;
 
 /// The time that a client has to take its last message before it is simply cut off.
 pub(super) const GRACE: Duration = Duration::from_secs(1);
@@ -26,11 +28,7 @@ tokio::task_local! {
 
 #[derive(Debug, Default)]
 pub(crate) struct Call {
-    pub(super) deadline: OnceLock<Instant>,
-    /// A health `Watch` is silent by nature, and never ends by itself.
-    pub(super) is_health_watch: AtomicBool,
-    /// Why the call must end now.
-    pub(super) cut: OnceLock<Status>,
+    deadline: Option<Instant>,
     made_progress: AtomicBool,
     is_working: AtomicBool,
 }
@@ -46,13 +44,17 @@ impl Drop for Working {
 }
 
 impl Call {
+    pub(super) fn new(deadline: Option<Instant>) -> Call {
+        Call { deadline, ..Call::default() }
+    }
+
     /// The call whose task is running; outside any, one that nobody watches.
-    pub(super) fn current() -> Arc<Call> {
+    fn current() -> Arc<Call> {
         CURRENT.try_with(Arc::clone).unwrap_or_default()
     }
 
     pub(crate) fn deadline() -> Option<Instant> {
-        Call::current().deadline.get().copied()
+        Call::current().deadline
     }
 
     pub(crate) fn working() -> Working {
@@ -65,22 +67,61 @@ impl Call {
         self.made_progress.store(true, Relaxed);
     }
 
-    /// Completes when the call reaches a limit. First polled after the gate has seen the headers.
-    async fn overrun(&self, server: &Server) -> Status {
-        let is_watch = || self.is_health_watch.load(Relaxed);
+    /// Answers the request, or refuses it, or cuts it short at a limit.
+    pub(super) async fn run(
+        self: Arc<Self>,
+        server: &Server,
+        admission: Admission,
+        request: Request<Upload>,
+        mut reply: Reply,
+    ) {
+        let method = Method::of(request.uri().path());
+        let mut record = server.metrics.open_call(method);
+        if !gate::is_grpc(request.headers()) {
+            // A browser or a plain HTTP probe would take the 200 of a gRPC error for success.
+            let mut refusal = Status::internal("expected a gRPC request").into_http();
+            *refusal.status_mut() = StatusCode::UNSUPPORTED_MEDIA_TYPE;
+            return record.end(reply.send(async { refusal }, &self).await.ok());
+        }
+        let status = match gate::admit(server, admission, method, request.headers()) {
+            Err(refusal) => refusal,
+            Ok(_slot) => {
+                let answering = reply.send(server.routes.call(method, request), &self);
+                // Most unary calls end in their first poll, and then set no timer.
+                tokio::select! {
+                    biased;
+                    sent = CURRENT.scope(Arc::clone(&self), answering) => return record.end(sent.ok()),
+                    status = async { Box::pin(self.overrun(server, method)).await } => status,
+                }
+            }
+        };
+        let code = status.code();
+        record.end(Some(code));
+        // At shutdown the connection is about to close, which clients report as UNAVAILABLE. Resetting
+        // the stream first would turn that into CANCELLED.
+        let patience = if code == Code::Unavailable { 2 * GRACE } else { GRACE };
+        if Box::pin(timeout(patience, reply.end_early(status, &self))).await.is_err() {
+            reply.reset();
+        }
+    }
+
+    /// Completes when the call reaches a limit.
+    async fn overrun(&self, server: &Server, method: Method) -> Status {
+        // A health `Watch` is silent by nature, and never ends by itself.
+        let is_watch = method == Method::HealthWatch;
         let deadline = async {
-            match self.deadline.get() {
-                Some(&deadline) => sleep_until(deadline.into()).await,
+            match self.deadline {
+                Some(deadline) => sleep_until(deadline.into()).await,
                 None => std::future::pending().await,
             }
         };
-        let is_active = || {
-            self.made_progress.swap(false, Relaxed) || self.is_working.load(Relaxed) || is_watch()
-        };
+        let is_active =
+            || self.made_progress.swap(false, Relaxed) || self.is_working.load(Relaxed) || is_watch;
         let shutdown = async {
-            server.draining.cancelled().await;
-            sleep(WATCH_FAREWELL).await;
-            if !is_watch() {
+            if is_watch {
+                server.draining.cancelled().await;
+                sleep(WATCH_FAREWELL).await;
+            } else {
                 server.drained.cancelled().await;
             }
         };
@@ -93,23 +134,6 @@ impl Call {
             () = shutdown => Status::unavailable("the server is shutting down; call again"),
         }
     }
-}
-
-/// Runs hyper's task for one stream until it ends or must be ended.
-pub(super) async fn supervise(stream: impl Future<Output = ()>, server: &Server) {
-    let call = Arc::<Call>::default();
-    let mut stream = pin!(CURRENT.scope(Arc::clone(&call), stream));
-    // Most unary calls end in their first poll, and then neither allocate nor set a timer here.
-    let status = tokio::select! {
-        biased;
-        () = &mut stream => return,
-        status = async { Box::pin(call.overrun(server)).await } => status,
-    };
-    // At shutdown the connection is about to close, which clients report as UNAVAILABLE. Resetting
-    // the stream first would turn that into CANCELLED.
-    let patience = if status.code() == Code::Unavailable { 2 * GRACE } else { GRACE };
-    call.cut.get_or_init(|| status);
-    let _ = timeout(patience, stream).await;
 }
 
 /// Completes once `is_active` has said no for `time`, or up to an eighth longer.

@@ -1,119 +1,115 @@
 //! One connection: TLS, HTTP/2, and when to close it.
 
-use std::convert::Infallible;
-use std::pin::pin;
+use std::future::poll_fn;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::task::{Context, Poll, ready};
 use std::time::Duration;
 
-use futures_util::FutureExt;
-use hyper::server::conn::http2;
-use hyper_util::rt::{TokioIo, TokioTimer};
+use bytes::Bytes;
+use futures_util::future::{BoxFuture, FutureExt};
+use futures_util::stream::{FuturesUnordered, StreamExt};
+use h2::server::SendResponse;
+use h2::{Ping, PingPong, RecvStream};
+use http::Request;
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 
-use super::call::{self, GRACE};
-use super::{Server, gate};
+use super::Server;
+use super::call::{Call, GRACE, quiet_for};
+use super::gate::{self, Admission};
+use super::rationed::Rationed;
+use super::reply::Reply;
+use super::upload::Upload;
 
-/// The time to shake hands, and then again to make a first call.
+/// The time for each handshake, and then again to make a first call.
 const HANDSHAKE_TIME: Duration = Duration::from_secs(10);
 /// The same for a connection that will only be refused.
 const REFUSAL_TIME: Duration = Duration::from_secs(2);
 const PING_TIME: Duration = Duration::from_secs(20);
-const MAX_LOCAL_ERROR_RESETS: usize = 1024;
+/// Streams that a client may cancel before they are accepted, and that it may break.
+const MAX_RESETS: usize = 1024;
+const MAX_HEADER_BYTES: u32 = 16 << 10;
 
-/// h2 keeps each unread frame separately, so a stalled stream of one-board messages takes about 14
-/// times its window in memory. That is why this is so small.
-const STREAM_WINDOW: u32 = 64 << 10;
-/// h2 also charges unread frames under 256 bytes to a budget of half the connection window, and
-/// drops the connection when it is spent. The largest window HTTP/2 allows covers 1,000 stalled
-/// streams of one-board messages, and costs nothing: the stream windows bound the memory.
+/// What a stalled stream can make its receiver hold. Much less halves the speed of an upload.
+pub(crate) const STREAM_WINDOW: u32 = 1 << 20;
+/// The largest that HTTP/2 allows, so that stalled streams never block their siblings. It is also
+/// twice h2's budget for small unread frames. The stream windows bound the memory.
 pub(crate) const CONNECTION_WINDOW: u32 = (1 << 31) - 1;
+/// Lets a 64 KiB chunk travel as one frame.
+pub(crate) const MAX_FRAME_BYTES: u32 = 80 << 10;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Admission {
-    Admitted,
-    /// Beyond the connection limit: its calls are refused, and it is soon closed.
-    OverLimit,
-}
-
-pub(super) struct Connection {
-    pub server: Arc<Server>,
-    pub admission: Admission,
-    open_calls: AtomicUsize,
+/// Each open call holds one reference to this.
+struct Connection {
+    server: Arc<Server>,
+    admission: Admission,
     had_a_call: AtomicBool,
-    /// Cloned into each piece of a reply, so its count tells whether any is still unsent.
-    pub unsent: Arc<()>,
 }
 
-pub(crate) async fn serve(
-    socket: impl AsyncRead + AsyncWrite + Unpin + Send + 'static,
+pub(super) async fn serve(
+    socket: impl AsyncRead + AsyncWrite + Unpin,
     server: Arc<Server>,
     admission: Admission,
     closing: CancellationToken,
 ) {
     let _open = server.metrics.open_connection();
-    let (open_calls, had_a_call, unsent) = Default::default();
-    let connection = Arc::new(Connection { server, admission, open_calls, had_a_call, unsent });
-    let Some(tls) = &connection.server.tls else {
-        return connection.speak_http2(socket, &closing).await;
-    };
-    let given_up = async {
-        closing.cancelled().await;
-        sleep(GRACE).await;
-    };
-    let handshake = tokio::select! {
-        handshake = timeout(connection.handshake_time(), tls.accept(socket)) => handshake,
-        () = given_up => return,
-    };
-    match handshake {
-        Ok(Ok(socket)) => connection.speak_http2(socket, &closing).await,
-        Ok(Err(error)) => tracing::debug!(%error, "TLS handshake failed"),
-        Err(_) => tracing::debug!("TLS handshake timed out"),
+    let connection = Arc::new(Connection { server, admission, had_a_call: AtomicBool::new(false) });
+    match &connection.server.tls {
+        None => connection.speak_http2(socket, &closing).await,
+        Some(tls) => {
+            if let Some(socket) = connection.shake_hands(tls.accept(socket), &closing).await {
+                connection.speak_http2(socket, &closing).await;
+            }
+        }
     }
 }
 
 impl Connection {
     async fn speak_http2(
         self: &Arc<Self>,
-        socket: impl AsyncRead + AsyncWrite + Unpin + Send + 'static,
+        socket: impl AsyncRead + AsyncWrite + Unpin,
         closing: &CancellationToken,
     ) {
-        let limits = &self.server.limits;
-        let service = hyper::service::service_fn(|request| {
-            gate::handle(Arc::clone(self), request).map(Ok::<_, Infallible>)
-        });
-        let mut http2 = pin!(
-            http2::Builder::new(Supervising(Arc::clone(self)))
-                .timer(TokioTimer::new())
-                .auto_date_header(false)
-                .initial_stream_window_size(STREAM_WINDOW)
-                .initial_connection_window_size(CONNECTION_WINDOW)
-                .max_concurrent_streams(limits.streams_per_connection)
-                .max_local_error_reset_streams(MAX_LOCAL_ERROR_RESETS)
-                // Clients may cancel every stream that they may open before any has been accepted.
-                .max_pending_accept_reset_streams(MAX_LOCAL_ERROR_RESETS)
-                .keep_alive_interval(limits.keepalive)
-                .keep_alive_timeout(PING_TIME)
-                .serve_connection(TokioIo::new(socket), service)
-        );
-        let log_end = |end: hyper::Result<()>| {
-            end.unwrap_or_else(|error| tracing::debug!(%error, "connection failed"));
-        };
-        let is_idle = tokio::select! {
-            biased;
-            end = &mut http2 => return log_end(end),
-            () = closing.cancelled() => false,
-            () = self.idle() => true,
-        };
-        // A graceful close waits for the client to answer a ping, which a silent one never does.
-        http2.as_mut().graceful_shutdown();
-        let has_work =
-            || self.open_calls.load(Relaxed) > 0 || !is_idle && Arc::strong_count(&self.unsent) > 1;
+        let handshake = h2::server::Builder::new()
+            .initial_window_size(STREAM_WINDOW)
+            .initial_connection_window_size(CONNECTION_WINDOW)
+            .max_frame_size(MAX_FRAME_BYTES)
+            .max_header_list_size(MAX_HEADER_BYTES)
+            .max_concurrent_streams(self.server.limits.streams_per_connection)
+            .max_local_error_reset_streams(Some(MAX_RESETS))
+            .max_pending_accept_reset_streams(MAX_RESETS)
+            .handshake(Rationed::new(socket));
+        let Some(mut http2) = self.shake_hands(handshake, closing).await else { return };
+        let pings = http2.ping_pong();
+        let mut driver = Driver { http2, collectors: FuturesUnordered::new(), connection: self };
         tokio::select! {
-            end = http2 => log_end(end),
-            () = call::quiet_for(GRACE, || self.admission == Admission::Admitted && has_work()) => {}
+            biased;
+            () = poll_fn(|context| driver.poll(context)) => return,
+            () = self.ping_until_unanswered(pings) => return tracing::debug!("connection timed out"),
+            () = closing.cancelled() => {}
+            () = self.idle() => {}
+        }
+        // A graceful close waits for the client to answer a ping, which a silent one never does.
+        driver.http2.graceful_shutdown();
+        tokio::select! {
+            () = poll_fn(|context| driver.poll(context)) => {}
+            () = quiet_for(GRACE, || self.is_in_use()) => {}
+        }
+    }
+
+    async fn shake_hands<T>(
+        &self,
+        handshake: impl Future<Output = Result<T, impl std::error::Error>>,
+        closing: &CancellationToken,
+    ) -> Option<T> {
+        let given_up = async {
+            let _ =
+                timeout(self.handshake_time(), closing.cancelled().then(|()| sleep(GRACE))).await;
+        };
+        tokio::select! {
+            done = handshake => done.inspect_err(|error| tracing::debug!(%error, "handshake failed")).ok(),
+            () = given_up => None,
         }
     }
 
@@ -123,28 +119,64 @@ impl Connection {
         time.min(self.server.limits.idle)
     }
 
-    async fn idle(&self) {
+    /// Whether a call is open, or has been since this was last asked.
+    fn is_in_use(self: &Arc<Self>) -> bool {
+        self.admission == Admission::Admitted
+            && (self.had_a_call.swap(false, Relaxed) || Arc::strong_count(self) > 1)
+    }
+
+    async fn idle(self: &Arc<Self>) {
         sleep(self.handshake_time()).await;
-        let is_active =
-            || self.had_a_call.swap(false, Relaxed) || self.open_calls.load(Relaxed) > 0;
-        if self.admission == Admission::Admitted && is_active() {
-            call::quiet_for(self.server.limits.idle, is_active).await;
+        if self.is_in_use() {
+            quiet_for(self.server.limits.idle, || self.is_in_use()).await;
+        }
+    }
+
+    async fn ping_until_unanswered(&self, mut pings: Option<PingPong>) {
+        while let Some(pings) = &mut pings {
+            sleep(self.server.limits.keepalive).await;
+            if !matches!(timeout(PING_TIME, pings.ping(Ping::opaque())).await, Ok(Ok(_))) {
+                return;
+            }
         }
     }
 }
 
-/// Runs each of a connection's streams under [`call::supervise`].
-#[derive(Clone)]
-struct Supervising(Arc<Connection>);
+/// Moves a connection's bytes, and starts its calls.
+struct Driver<'a, S> {
+    http2: h2::server::Connection<S, Bytes>,
+    collectors: FuturesUnordered<BoxFuture<'static, ()>>,
+    connection: &'a Arc<Connection>,
+}
 
-impl<F: Future<Output = ()> + Send + 'static> hyper::rt::Executor<F> for Supervising {
-    fn execute(&self, stream: F) {
-        let connection = Arc::clone(&self.0);
-        connection.open_calls.fetch_add(1, Relaxed);
+impl<S: AsyncRead + AsyncWrite + Unpin> Driver<'_, S> {
+    /// Ready when the connection has closed.
+    fn poll(&mut self, context: &mut Context<'_>) -> Poll<()> {
+        loop {
+            let accepted = self.http2.poll_accept(context);
+            while let Poll::Ready(Some(())) = self.collectors.poll_next_unpin(context) {}
+            match ready!(accepted) {
+                Some(Ok((request, respond))) => self.start_call(request, respond),
+                Some(Err(error)) => {
+                    tracing::debug!(%error, "connection failed");
+                    return Poll::Ready(());
+                }
+                None => return Poll::Ready(()),
+            }
+        }
+    }
+
+    fn start_call(&mut self, request: Request<RecvStream>, respond: SendResponse<Bytes>) {
+        let call = Arc::new(Call::new(gate::deadline(request.headers())));
+        let request = request.map(|stream| {
+            let (upload, collector) = Upload::new(stream, Arc::clone(&call));
+            self.collectors.extend(collector.map(FutureExt::boxed));
+            upload
+        });
+        let connection = Arc::clone(self.connection);
         tokio::spawn(async move {
-            call::supervise(stream, &connection.server).await;
+            call.run(&connection.server, connection.admission, request, Reply::new(respond)).await;
             connection.had_a_call.store(true, Relaxed);
-            connection.open_calls.fetch_sub(1, Relaxed);
         });
     }
 }

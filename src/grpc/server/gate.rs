@@ -1,70 +1,48 @@
-//! Admits or refuses each call.
+//! Admits or refuses each call, by its headers.
 
-use std::pin::pin;
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
-use std::task::Poll;
 use std::time::{Duration, Instant};
 
+use http::HeaderMap;
 use http::header::{AUTHORIZATION, CONTENT_TYPE};
-use http::{HeaderMap, Request, Response, StatusCode};
-use hyper::body::Incoming;
 use tokio::sync::OwnedSemaphorePermit;
 use tonic::Status;
 
-use super::body::{Reply, Upload};
-use super::call::Call;
-use super::connection::{Admission, Connection};
+use super::Server;
 use super::routes::Method;
 
-pub(super) async fn handle(
-    connection: Arc<Connection>,
-    request: Request<Incoming>,
-) -> Response<Reply> {
-    let (server, call) = (&connection.server, Call::current());
-    let method = Method::of(request.uri().path());
-    let record = server.metrics.open_call(method);
-    let is_grpc = request
-        .headers()
-        .get(CONTENT_TYPE)
-        .is_some_and(|kind| kind.as_bytes().starts_with(b"application/grpc"));
-    let (mut response, slot) = match admit(&connection, method, request.headers(), &call) {
-        Ok(_) if !is_grpc => (Status::internal("expected a gRPC request").into_http(), None),
-        Err(refusal) => (refusal.into_http(), None),
-        Ok(slot) => {
-            let request = request.map(|body| Upload::new(body, Arc::clone(&call)));
-            let mut answering = pin!(server.routes.call(method, request));
-            let until_cut = std::future::poll_fn(|context| match call.cut.get() {
-                Some(status) => Poll::Ready(status.clone().into_http()),
-                None => answering.as_mut().poll(context),
-            });
-            (until_cut.await, slot)
-        }
-    };
-    if !is_grpc {
-        // A browser or a plain HTTP probe would take the 200 of a gRPC error for success.
-        *response.status_mut() = StatusCode::UNSUPPORTED_MEDIA_TYPE;
-    }
-    call.is_health_watch.store(method == Method::HealthWatch, Relaxed);
-    Reply::wrap(response, call, record, slot, Arc::clone(&connection.unsent))
+const TIMEOUT: &str = "grpc-timeout";
+
+/// How a call's connection was received.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Admission {
+    Admitted,
+    /// Beyond the connection limit: its calls are refused, and it is soon closed.
+    OverLimit,
+}
+
+pub(super) fn is_grpc(headers: &HeaderMap) -> bool {
+    headers.get(CONTENT_TYPE).is_some_and(|kind| kind.as_bytes().starts_with(b"application/grpc"))
+}
+
+pub(super) fn deadline(headers: &HeaderMap) -> Option<Instant> {
+    let timeout = parse_timeout(headers.get(TIMEOUT)?.as_bytes())?;
+    Instant::now().checked_add(timeout)
 }
 
 /// The slot that the call holds for its life. Health needs neither a slot nor a token, so that
 /// probes work under load and strangers cannot use up the slots.
-fn admit(
-    connection: &Connection,
+pub(super) fn admit(
+    server: &Server,
+    admission: Admission,
     method: Method,
     headers: &HeaderMap,
-    call: &Call,
 ) -> Result<Option<OwnedSemaphorePermit>, Status> {
-    let (server, limits) = (&connection.server, &connection.server.limits);
-    if let Some(timeout) = headers.get("grpc-timeout") {
-        let timeout = parse_timeout(timeout.as_bytes()).ok_or_else(|| {
-            Status::invalid_argument("grpc-timeout must be up to 8 digits and a unit, such as 500m")
-        })?;
-        if let Some(deadline) = Instant::now().checked_add(timeout) {
-            call.deadline.get_or_init(|| deadline);
-        }
+    let limits = &server.limits;
+    if headers.get(TIMEOUT).is_some_and(|timeout| parse_timeout(timeout.as_bytes()).is_none()) {
+        return Err(Status::invalid_argument(
+            "grpc-timeout must be up to 8 digits and a unit, such as 500m",
+        ));
     }
     if matches!(method, Method::HealthCheck | Method::HealthWatch) {
         return Ok(None);
@@ -83,7 +61,7 @@ fn admit(
             "the server is at its limit of {limit} {what} (--max-{what}); call again later"
         ))
     };
-    if connection.admission == Admission::OverLimit {
+    if admission == Admission::OverLimit {
         return Err(full(limits.connections, "connections"));
     }
     Arc::clone(&server.call_slots)

@@ -11,7 +11,8 @@ use tokio_util::task::TaskTracker;
 
 use super::Server;
 use super::call::GRACE;
-use super::connection::{self, Admission};
+use super::connection;
+use super::gate::Admission;
 
 /// Connections beyond the cap that may be open at once, each just long enough to be told why.
 const REFUSALS_AT_ONCE: usize = 32;

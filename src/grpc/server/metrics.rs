@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use http::header::CONTENT_TYPE;
-use http::{HeaderMap, HeaderValue, Response, StatusCode};
+use http::{HeaderValue, Response, StatusCode};
 use hyper_util::rt::TokioIo;
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
@@ -155,16 +155,9 @@ pub(super) struct CallRecord {
 }
 
 impl CallRecord {
-    pub fn note_status(&mut self, headers: &HeaderMap) {
-        if self.began.is_some() {
-            self.status =
-                headers.get("grpc-status").map(|status| Code::from_bytes(status.as_bytes()));
-        }
-    }
-
-    /// Notes why a call ended that could not be sent its status.
-    pub fn note_cut(&mut self, code: Code) {
-        self.status.get_or_insert(code);
+    /// `None` stands for a client that has gone.
+    pub fn end(&mut self, status: Option<Code>) {
+        self.status = status;
     }
 }
 

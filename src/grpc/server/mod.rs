@@ -1,32 +1,35 @@
 //! The server around the service.
 //!
-//! tonic supplies the codecs and the services, but its own transport is not used: that has no
-//! connection cap or handshake timer, spins when descriptors run out, and applies deadlines and
-//! limits only until a handler has *returned* its stream. From the outside in:
+//! tonic supplies the codecs and the services, and h2 the protocol. tonic's own transport is not
+//! used: it has no connection cap or handshake timer, spins when descriptors run out, applies
+//! deadlines and limits only until a handler has *returned* its stream, and cannot hold many small
+//! unread messages. From the outside in:
 //!
 //! | File | Job |
 //! |---|---|
 //! | `listener` | accepts connections up to a cap, and drains them at shutdown |
 //! | `connection` | TLS and HTTP/2 for one connection, closed when idle |
-//! | `call` | watches one call from outside, and cuts it short at a limit |
-//! | `gate` | admits a call, and routes it to a service |
-//! | `body` | a call's two byte streams |
+//! | `call` | runs one call, and cuts it short at a limit |
+//! | `gate`, `routes` | admit a call, and pass it to a service |
+//! | `upload`, `reply` | a call's two byte streams, under flow control |
 
-mod body;
 mod call;
 mod connection;
 mod gate;
 mod listener;
 mod metrics;
+mod rationed;
+mod reply;
 mod routes;
 mod settings;
 mod tls;
+mod upload;
 
 use std::net::SocketAddr;
 use std::sync::Arc;
 
 pub(super) use call::Call;
-pub(super) use connection::CONNECTION_WINDOW;
+pub(super) use connection::{CONNECTION_WINDOW, MAX_FRAME_BYTES, STREAM_WINDOW};
 pub(super) use metrics::Metrics;
 pub(crate) use settings::{Limits, Settings, Token};
 pub(crate) use tls::{TlsError, TlsFiles, certificates, private_key};
@@ -87,7 +90,7 @@ impl Server {
     /// Serves one connection that came through no listener.
     #[cfg(any(test, feature = "fuzzing"))]
     pub(crate) async fn serve_in_memory(self: &Arc<Self>, socket: tokio::io::DuplexStream) {
-        let admission = connection::Admission::Admitted;
+        let admission = gate::Admission::Admitted;
         connection::serve(socket, Arc::clone(self), admission, CancellationToken::new()).await;
     }
 }

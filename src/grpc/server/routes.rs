@@ -11,7 +11,7 @@ use tonic::codegen::Service as HttpService;
 use tonic_health::ServingStatus;
 use tonic_health::server::{HealthReporter, health_reporter};
 
-use super::body::Upload;
+use super::upload::Upload;
 use crate::grpc::DESCRIPTOR;
 use crate::grpc::pb::judge_service_server::{JudgeServiceServer, SERVICE_NAME};
 use crate::grpc::service::Service;
