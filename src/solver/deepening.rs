@@ -4,11 +4,13 @@
 //! search finds it soon. But only an endless one can prove a draw. Nobody knows beforehand which is
 //! needed, so they take turns of growing length, and the table carries each one's work forward.
 
+use std::cell::OnceCell;
+
 use super::budget::{Allowance, Halt, Meter, Undecided};
 use super::node::{self, Node};
 use super::search::{ENDLESS, Search};
 use super::table::{Bound, Table};
-use crate::game::{Outcome, Player, Position, Symmetries};
+use crate::game::{Outcome, Player, Position};
 
 const FIRST_TURN_NODES: u64 = 4096;
 
@@ -21,7 +23,7 @@ pub(super) fn solve(
 ) -> Result<Outcome, Undecided> {
     let size = position.board().size();
     let mut search =
-        Search { size, symmetries: &Symmetries::of(size), table, meter: Meter::new(allowance) };
+        Search { size, symmetries: &OnceCell::new(), table, meter: Meter::new(allowance) };
     let mut scratch = node::scratch_for(position);
     let (root, scratch) = Node::root(position, &mut scratch);
     let mut find_winner = |search: &mut Search<'_>, patience| -> Result<Option<Player>, Halt> {

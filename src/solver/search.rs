@@ -11,6 +11,8 @@
 //! *Patience* limits how many moves the attacker may make that threaten nothing. Any search can
 //! prove a win, but only one with [`ENDLESS`] patience proves a hold.
 
+use std::cell::OnceCell;
+
 use super::budget::{Halt, Meter};
 use super::node::{Node, Side};
 use super::pairing;
@@ -23,7 +25,8 @@ pub(super) const ENDLESS: u8 = u8::MAX;
 
 pub(super) struct Search<'a> {
     pub size: Size,
-    pub symmetries: &'a Symmetries,
+    /// Built on first use, because many searches end before they need the table.
+    pub symmetries: &'a OnceCell<Symmetries>,
     pub table: &'a Table,
     pub meter: Meter<'a>,
 }
@@ -51,7 +54,8 @@ impl Search<'_> {
             return Ok(Bound::Wins);
         }
 
-        let (squares, symmetry) = self.symmetries.canonical(node.mover.marks, node.waiter.marks);
+        let symmetries = self.symmetries.get_or_init(|| Symmetries::of(self.size));
+        let (squares, symmetry) = symmetries.canonical(node.mover.marks, node.waiter.marks);
         let key = Key { size: self.size, squares, patience };
         if let Some(bound) = self.table.get(&key) {
             return Ok(bound.map_zone(|zone| symmetry.undo(zone)));

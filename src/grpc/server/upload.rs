@@ -20,7 +20,7 @@ use super::rationed::Ration;
 
 const BLOCK_BYTES: usize = 32 << 10;
 /// A call with a backlog gives way after this much, to its own connection and to other calls.
-const BYTES_PER_TURN: usize = 256 << 10;
+const BYTES_PER_TURN: usize = 128 << 10;
 
 struct Inbox {
     stream: RecvStream,
