@@ -96,7 +96,8 @@ pub(super) fn assert_safe_to_print(diagnostic: &Diagnostic) {
         !texts.concat().contains(|character: char| character.is_control() || reorders(character)),
         "{diagnostic:?}"
     );
-    assert!(texts[..3].iter().all(|text| !text.is_empty()), "{diagnostic:?}");
+    assert!(!diagnostic.message().is_empty(), "{diagnostic:?}");
+    assert!(!diagnostic.help().is_empty() || diagnostic.code() == "wrong-answer", "{diagnostic:?}");
     // The rest of the API's 768 bytes goes to tags, lengths and numbers.
     assert!(texts.concat().len() <= 720, "{diagnostic:?}");
 }

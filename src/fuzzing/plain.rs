@@ -42,7 +42,7 @@ impl Grid {
     }
 
     pub fn count(&self, mark: u8) -> usize {
-        self.holding(mark).len()
+        self.squares.iter().filter(|&&square| square == mark).count()
     }
 
     pub fn holding(&self, mark: u8) -> Vec<usize> {
@@ -88,7 +88,7 @@ impl Grid {
     }
 
     pub fn has_line(&self, mark: u8) -> bool {
-        self.holding(mark).into_iter().any(|index| self.is_on_line(index))
+        (0..self.squares.len()).any(|index| self.squares[index] == mark && self.is_on_line(index))
     }
 
     pub fn outcome(&self) -> Option<Outcome> {

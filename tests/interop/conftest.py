@@ -1,6 +1,7 @@
 """Drives the `oxo` on the PATH with other people's clients. `.ci/run` installs what this needs."""
 
 import pytest
+
 from support import Server
 
 

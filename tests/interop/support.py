@@ -14,7 +14,9 @@ class Server:
 
     def __init__(self, *flags, listen="127.0.0.1:0"):
         command = ["oxo", "serve", "--log-format=json", "--metrics-listen=127.0.0.1:0"]
-        self.process = subprocess.Popen([*command, "--listen", listen, *flags], stderr=-1)
+        self.process = subprocess.Popen(
+            [*command, "--listen", listen, *flags], stderr=subprocess.PIPE
+        )
         self.metrics = json.loads(self.process.stderr.readline())["address"]
         self.address = json.loads(self.process.stderr.readline())["address"]
 
@@ -38,7 +40,9 @@ class Server:
 
 def shell(script, cwd=ROOT):
     command = ["bash", "-eo", "pipefail", "-c", script]
-    done = subprocess.run(command, cwd=cwd, capture_output=True, text=True, timeout=600)
+    done = subprocess.run(
+        command, cwd=cwd, capture_output=True, text=True, timeout=600, check=False
+    )
     assert done.returncode == 0, f"{script}\n{done.stdout}\n{done.stderr}"
     return done.stdout
 

@@ -6,6 +6,7 @@ import signal
 import subprocess
 
 import pytest
+
 from support import ROOT, eventually, shell
 
 TARGETS = {
@@ -33,7 +34,9 @@ def project(tmp_path_factory):
 
 
 def campaign(project, *arguments, **options):
-    return subprocess.Popen(["fuzz/campaign", *arguments], cwd=project, stdout=-1, **options)
+    return subprocess.Popen(
+        ["fuzz/campaign", *arguments], cwd=project, stdout=subprocess.PIPE, **options
+    )
 
 
 def report_of(project, running):
@@ -70,5 +73,5 @@ def test_an_interrupted_campaign_still_saves_its_report(project):
 def test_a_missing_tool_is_named_and_is_no_finding(project, tmp_path):
     python = shell("python3 -c 'import sys; print(sys.executable)'").strip()
     (tmp_path / "python3").symlink_to(python)
-    running = campaign(project, "--time=1s", env={"PATH": str(tmp_path)}, stderr=-1)
+    running = campaign(project, "--time=1s", env={"PATH": str(tmp_path)}, stderr=subprocess.PIPE)
     assert b"rustup is missing" in running.communicate()[1] and running.returncode == 3

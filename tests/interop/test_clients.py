@@ -15,6 +15,7 @@ from grpc_reflection.v1alpha.proto_reflection_descriptor_database import (
 )
 from grpc_status import rpc_status
 from judge_pb2_grpc import JudgeServiceStub
+
 from support import ROOT, SAMPLES, Server, eventually, shell
 
 ANSWERS = {"XOBBBBBBB": pb.ANSWER_X_WINS, "BBBBBBBBB": pb.ANSWER_DRAW}
@@ -108,7 +109,9 @@ def test_an_example_client_resumes_after_a_restart(client, tmp_path):
     boards = [*ANSWERS, "X0BBBBBBB"] * 200_000
     (tmp_path / "boards").write_text("\n".join(boards))
     with Server("--drain-timeout=0.1") as first, open(tmp_path / "boards") as stdin:
-        running = subprocess.Popen(client(first.address), stdin=stdin, stdout=-1, stderr=-1)
+        running = subprocess.Popen(
+            client(first.address), stdin=stdin, stdout=subprocess.PIPE, stderr=subprocess.PIPE
+        )
         eventually(lambda: first.metric('oxo_cases_total{answer="draw"}') > 0)
         first.stop()
     with Server(listen=first.address):

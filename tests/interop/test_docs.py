@@ -9,6 +9,7 @@ import shutil
 import subprocess
 
 import pytest
+
 from support import ROOT, shell
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -19,22 +20,26 @@ LONG += ("cargo test --release --test oxo -- --ignored soak", "cargo +nightly fu
 
 
 def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.M | re.S)
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_each_command_prints_what_the_page_shows(page, server, tmp_path):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     for block in blocks(page, "console"):
-        steps = re.findall(r"^\$ ((?:.*[\\|]\n)*.*)\n((?:(?!\$ ).*\n)*)", block, re.M)
+        steps = re.findall(r"^\$ ((?:.*[\\|]\n)*.*)\n((?:(?!\$ ).*\n)*)", block, re.MULTILINE)
         assert steps, block
         for command, shown in steps:
             command = command.replace("localhost:50051", server.address)
             done = subprocess.run(
-                ["bash", "-c", command], cwd=tmp_path, stdout=-1, stderr=subprocess.STDOUT
+                ["bash", "-c", command],
+                cwd=tmp_path,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                check=False,
             )
-            pattern = ".*".join(map(re.escape, re.split(r"^\.\.\.\n", shown, flags=re.M)))
-            assert re.fullmatch(pattern, done.stdout.decode(), re.S), (command, done.stdout)
+            pattern = ".*".join(map(re.escape, re.split(r"^\.\.\.\n", shown, flags=re.MULTILINE)))
+            assert re.fullmatch(pattern, done.stdout.decode(), re.DOTALL), (command, done.stdout)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -54,7 +59,7 @@ def test_every_link_between_pages_leads_somewhere():
 
 def test_every_flag_and_variable_is_in_the_manual():
     manual = "".join(page.read_text() for page in PAGES)
-    commands = re.findall(r"^  (\w+) ", shell("oxo --help").split("Commands:")[1], re.M)
+    commands = re.findall(r"^  (\w+) ", shell("oxo --help").split("Commands:")[1], re.MULTILINE)
     for command in set(commands) - {"help", "printf", "0"}:
         usage = shell(f"oxo {command} --help")
         assert f"oxo {command}" in usage.split("Example")[1]

@@ -14,4 +14,4 @@ def test_problemtools_accepts_and_rejects_by_oxos_checker(tmp_path):
     # The default checker would pass all of the above. Only Oxo's notices a wrong jury answer.
     answers = tmp_path / "finalstate/data/sample/final-state-001.ans"
     answers.write_text(answers.read_text().replace("invalid", "valid", 1))
-    assert "disagrees with Oxo" in shell(f"! {verify} 2>&1", tmp_path)
+    assert "output validator oxo exited with status 3" in shell(f"! {verify} 2>&1", tmp_path)

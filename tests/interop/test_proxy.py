@@ -9,6 +9,7 @@ import grpc
 import judge_pb2 as pb
 import pytest
 from judge_pb2_grpc import JudgeServiceStub
+
 from support import ROOT, SAMPLES, Server, eventually, free_address, is_listening, shell
 
 CALLS = 'oxo_calls_total{method="Judge",status="Ok"}'
