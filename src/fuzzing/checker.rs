@@ -13,9 +13,10 @@ static TESTS: std::sync::LazyLock<[Vec<Test>; 2]> = std::sync::LazyLock::new(|| 
     Problem::ALL.map(|problem| sample_tests(problem, Size::CLASSIC, 4, 1).collect())
 });
 
-/// Checks one input: a byte that chooses the problem and the boards, then the output.
+/// Checks one input: a byte that chooses the problem and the boards, and then either the output or
+/// an edit to the right output.
 pub fn check(data: &[u8]) {
-    let Some((&choice, output)) = data.split_first() else { return };
+    let Some((&choice, rest)) = data.split_first() else { return };
     let problem = Problem::ALL[usize::from(choice & 1)];
     let tests = &TESTS[problem as usize][..=usize::from(choice >> 1 & 3)];
     let (opening, close) = input_frame(problem, tests.len() as u64);
@@ -24,11 +25,17 @@ pub fn check(data: &[u8]) {
         + close;
     let right: String = tests.iter().map(|test| format!("{}\n", test.answer)).collect();
 
-    let verdict = |spacing, ignores_case| {
-        let options = CheckOptions {
-            tolerance: Tolerance { spacing, ignores_case },
-            ..CheckOptions::default()
-        };
+    let output = &match rest {
+        [start, length, insertion @ ..] if choice & 8 != 0 => {
+            let (before, after) = right.as_bytes().split_at(usize::from(*start).min(right.len()));
+            [before, insertion, &after[usize::from(length % 4).min(after.len())..]].concat()
+        }
+        _ => rest.to_vec(),
+    }[..];
+
+    let verdict = |tolerance: Tolerance| {
+        let (options, spacing) =
+            (CheckOptions { tolerance, ..CheckOptions::default() }, tolerance.spacing);
         let [whole, by_byte] = [8192, 1].map(|buffer| {
             let output = BufReader::with_capacity(buffer, output);
             Engine::default()
@@ -42,13 +49,13 @@ pub fn check(data: &[u8]) {
                 || spacing != Spacing::Usual
                 || whole.output_warnings.is_empty() == (output == right.as_bytes())
         );
+        if spacing == Spacing::Exact {
+            assert_blames_first_difference(&whole, output, &right);
+        }
         whole.verdict
     };
-    let verdicts = [
-        verdict(Spacing::Exact, false),
-        verdict(Spacing::Usual, false),
-        verdict(Spacing::Any, true),
-    ];
+    let loosest = Tolerance { spacing: Spacing::Any, ignores_case: true };
+    let verdicts = [Tolerance::of(true), Tolerance::of(false), loosest].map(verdict);
     // Tolerance decides only between acceptance and a presentation error.
     assert!(
         verdicts
@@ -80,6 +87,32 @@ pub fn check(data: &[u8]) {
         text.lines().map(words_of).filter(|words: &Vec<String>| !words.is_empty()).collect()
     };
     assert_eq!(verdicts[2] == Verdict::Accepted, words(&text) == words(&right));
+}
+
+/// A misspelling is reported where the output first departs from the right one, with its fix.
+fn assert_blames_first_difference(checked: &Checked, output: &[u8], right: &str) {
+    let Some(fault) = checked.difference.as_ref().map(|difference| &difference.mismatch.diagnostic)
+    else {
+        return;
+    };
+    let Ok(text) = std::str::from_utf8(output) else { return };
+    if fault.code() == "misspelled" && !text.contains(['\u{feff}', '\x1a']) {
+        let nth_line =
+            |text: &str| text.split(['\n', '\r']).nth(fault.line() as usize - 1).map(String::from);
+        let (found, wanted) = nth_line(text).zip(nth_line(right)).expect("both have that line");
+        let found = found.trim_end_matches([' ', '\t']);
+        let agreed = found.chars().zip(wanted.chars()).take_while(|(a, b)| a == b).count();
+        let fix = match (found.chars().nth(agreed), wanted.chars().nth(agreed)) {
+            (Some('\u{a0}'), _) => "text pasted",
+            (None, Some('.')) => "the full stop",
+            (Some(a), Some(b)) if a.eq_ignore_ascii_case(&b) => "letter case",
+            _ => "print exactly",
+        };
+        assert!(
+            fault.column() as usize == agreed + 1 && fault.help().starts_with(fix),
+            "{fault:?}"
+        );
+    }
 }
 
 fn assert_coherent(checked: &Checked, tests: &[Test]) {

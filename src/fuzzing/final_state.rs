@@ -92,8 +92,8 @@ fn check_board(engine: &Engine, grid: &Grid) {
             grid
         );
     }
-    let drawn: Vec<u8> = why
-        .to_string()
+    let words = why.to_string();
+    let drawn: Vec<u8> = words
         .lines()
         .skip(1)
         .take(grid.size.rows() as usize)
@@ -101,6 +101,22 @@ fn check_board(engine: &Engine, grid: &Grid) {
         .filter(|byte| b"XO.".contains(byte))
         .collect();
     assert_eq!(drawn, grid.squares);
+    let letters = || ('a'..='z').map(String::from);
+    let heads = letters()
+        .chain(letters().flat_map(|first| letters().map(move |second| first.clone() + &second)));
+    let top: Vec<String> = heads.take(grid.size.columns() as usize).chain(["1".into()]).collect();
+    assert!(words.split_whitespace().take(top.len()).eq(&top), "{words}");
+    assert_eq!(
+        Square { row: 9, column: grid.size.columns() - 1 }.to_string(),
+        format!("{}10", top[top.len() - 2])
+    );
+    assert_eq!(words.contains("A game that ends here: X "), why.answer == Answer::Valid, "{words}");
+    let state = match expected {
+        Reason::GameOver(_) => "game is over",
+        Reason::GameNotOver(_) => "game is not over",
+        _ => "No game reaches",
+    };
+    assert!(words.contains(state) && !words.contains("Each move"), "{words}");
 }
 
 fn check_sizes([rows, columns, line]: [u8; 3]) {

@@ -89,13 +89,21 @@ pub(super) fn options(choice: u8) -> ReadOptions {
     }
 }
 
+/// Whether a terminal would act on `character`, hide it, or reorder the text around it.
+pub(super) fn is_unsafe(character: char) -> bool {
+    character.is_control()
+        || matches!(character, '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
 pub(super) fn assert_safe_to_print(diagnostic: &Diagnostic) {
     let texts = [diagnostic.code(), diagnostic.message(), diagnostic.help(), diagnostic.excerpt()];
-    let reorders = |character| matches!(character, '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    assert!(
-        !texts.concat().contains(|character: char| character.is_control() || reorders(character)),
-        "{diagnostic:?}"
-    );
+    assert!(!texts.concat().contains(is_unsafe), "{diagnostic:?}");
+    let place = match (diagnostic.line(), diagnostic.column()) {
+        (0, 0) => String::new(),
+        (0, column) => format!("column {column}: "),
+        (line, column) => format!("line {line}, column {column}: "),
+    };
+    assert!(diagnostic.to_string().starts_with(&(place + diagnostic.message())));
     assert!(!diagnostic.message().is_empty(), "{diagnostic:?}");
     assert!(!diagnostic.help().is_empty() || diagnostic.code() == "wrong-answer", "{diagnostic:?}");
     // The rest of the API's 768 bytes goes to tags, lengths and numbers.

@@ -1,9 +1,9 @@
 //! Any bytes: no panic, bounded memory, and diagnostics that are safe to print and quote the place
 //! that they point at.
 
-use super::observe::{Event, assert_safe_to_print, events, options_and_text, read};
+use super::observe::{Event, assert_safe_to_print, events, is_unsafe, options_and_text, read};
 use crate::game::Board;
-use crate::text::{Diagnostic, Parser, ReadOptions, read_case};
+use crate::text::{Diagnostic, Parser, ReadOptions, printable, read_case};
 
 /// Checks one input.
 pub fn check(data: &[u8]) {
@@ -35,7 +35,35 @@ pub fn check(data: &[u8]) {
     }
     if let Ok(text) = std::str::from_utf8(text) {
         check_lone_board(text, options);
+        let shown = printable(text);
+        let is_plain = text.chars().all(|character| matches!(character, ' '..='~' | 'é' | '×'));
+        assert!(
+            !shown.contains(is_unsafe) && (shown == text || !is_plain) && shown.len() >= text.len(),
+            "{shown:?}"
+        );
     }
+    check_ending(options, text, &lines);
+}
+
+/// The parser knows when an input has closed, gives up only on an endless line, and says nothing
+/// once it has finished.
+fn check_ending(options: ReadOptions, text: &[u8], lines: &[String]) {
+    let (mut parser, reading) = (Parser::new(options), read(options, text));
+    parser.feed(text, &mut ());
+    let longest = lines.iter().map(|line| line.chars().count()).max();
+    assert!(if parser.is_stopped() { longest > Some(4096) } else { longest <= Some(4098) });
+    assert!(!parser.is_stopped() || parser.capacity() >= 4096);
+    parser.finish(&mut ());
+    if reading.fault.is_none() {
+        assert_eq!(
+            parser.is_closed(),
+            reading.warnings.iter().all(|warning| warning.code() != "missing-end")
+        );
+    }
+    let mut afterwards: Vec<Event> = Vec::new();
+    parser.feed(text, &mut afterwards);
+    parser.finish(&mut afterwards);
+    assert_eq!(afterwards, []);
 }
 
 /// The input's lines by the standard library's decoders, with an empty one after the last line end.
@@ -123,6 +151,13 @@ fn assert_points_into(diagnostic: &Diagnostic, lines: &[String]) {
 fn check_lone_board(text: &str, options: ReadOptions) {
     let lone = read_case(text, options);
     let _ = lone.as_ref().inspect_err(|fault| assert_safe_to_print(fault));
+    let filled = split_lines(text.trim_end_matches('\x1a').as_bytes())
+        .into_iter()
+        .filter(|line| !line.trim().is_empty());
+    if filled.count() > 1 && !options.strict && text.len() <= 4096 {
+        assert_eq!(lone.as_ref().map_err(Diagnostic::code), Err("not-one-board"));
+    }
+    assert_eq!(text.parse(), read_case(text, ReadOptions::default()));
     if options.strict {
         let is_exact = text.len() == options.size.squares() as usize
             && !text.contains(|c| !"XOB.".contains(c));

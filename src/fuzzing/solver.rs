@@ -2,6 +2,7 @@
 //! positions too early for that.
 
 use std::collections::HashMap;
+use std::time::{Duration, Instant};
 
 use arbitrary::Unstructured;
 
@@ -9,7 +10,7 @@ use super::plain::{Grid, any_size};
 use crate::game::{Outcome, Player, Position, Size};
 use crate::judge::Engine;
 use crate::problem::{Answer, Problem};
-use crate::solver::{Budget, Solver};
+use crate::solver::{Budget, Solver, Undecided};
 
 /// The most blanks for plain minimax, and the most for the solver alone.
 const PLAIN_BLANKS: usize = 9;
@@ -53,7 +54,31 @@ fn try_check(choices: &mut Unstructured<'_>) -> arbitrary::Result<()> {
         let longer = Grid { size, ..grid.clone() };
         assert_eq!(solve(&reused, &longer), solve(&tiny, &longer), "{longer:?}");
     }
+    check_budgets(&grid, value, choices)?;
     check_explanation(Engine::new(reused), grid, value, &children);
+    Ok(())
+}
+
+/// A search that is stopped says so, and leaves nothing false in the table.
+fn check_budgets(late: &Grid, value: i8, choices: &mut Unstructured<'_>) -> arbitrary::Result<()> {
+    let solver = Solver::with_table_size(1 << 14);
+    let position = |grid: &Grid| Position::new(grid.board()).expect("it was reached by legal play");
+    let cancelled = Budget::unlimited();
+    cancelled.clone().cancel();
+    let no_time = Budget::per_search(Duration::ZERO);
+    for spent in
+        [cancelled, no_time.shared_from_now(), no_time, Budget::unlimited().until(Instant::now())]
+    {
+        assert_eq!((solver.solve(position(late), &spent), spent.nodes()), (Err(Undecided), 0));
+    }
+    let early = late_position(late.size, choices.int_in_range(1..=64)?, choices)?;
+    let brief = Budget::per_search(Duration::from_micros(200));
+    if let [Ok(first), Ok(second)] =
+        [&early, &early.turned()].map(|grid| solver.solve(position(grid), &brief))
+    {
+        assert!(first == second && brief.nodes() >= 2, "{early:?}");
+    }
+    assert_eq!(solve(&solver, late), value, "{late:?}");
     Ok(())
 }
 
@@ -99,6 +124,19 @@ fn check_explanation(engine: Engine, mut grid: Grid, value: i8, children: &[i8])
         why.moves.iter().filter_map(|child| child.outcome.map(score)).collect::<Vec<_>>(),
         children
     );
+    let (words, mover) = (why.to_string(), char::from(grid.mover()));
+    let prospect = ["but loses", "and neither", "and can force"]
+        [(1 + if mover == 'X' { value } else { -value }) as usize];
+    assert!(words.contains(&format!("{mover} moves, {prospect}")), "{words}");
+    assert!(words.contains(&format!("Perfect play: {mover} {}", why.play[0])), "{words}");
+    for (child, value) in why.moves.iter().zip(children) {
+        let ending = ["O wins", "draw", "X wins"][(1 + value) as usize];
+        let length = child
+            .plies
+            .filter(|_| *value != 0)
+            .map_or("\n".into(), |plies| format!(" in {plies} move"));
+        assert!(words.contains(&format!(" {} {ending}{length}", child.square)), "{words}");
+    }
     for square in why.play {
         grid = grid.play(square);
         assert_eq!(

@@ -245,4 +245,5 @@ fn bad_usage_and_bad_jury_data_are_judge_failures_and_never_verdicts() {
     ] {
         assert_eq!(oxo(arguments, WINNER_OUT).status, 3, "{arguments:?}");
     }
+    assert!(folder.read("judgemessage.txt").contains("disagrees with Oxo"));
 }

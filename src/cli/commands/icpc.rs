@@ -8,7 +8,7 @@ use crate::cli::failure::{Exit, Failure};
 use crate::cli::input::Input;
 use crate::cli::verdict;
 use crate::judge::Verdict;
-use crate::text::{Spacing, Tolerance};
+use crate::text::{Spacing, Tolerance, printable};
 
 const ACCEPTED: u8 = 42;
 const REJECTED: u8 = 43;
@@ -55,11 +55,16 @@ impl Icpc {
                     spacing: if is_exact { Spacing::Exact } else { Spacing::Any },
                     ignores_case: !options.contains(&Sensitivity::CaseSensitive),
                 };
-                let checked = flags.check(&input, &answer, Input::open(None)?, tolerance)?;
+                let checked = flags.check(&input, &answer, Input::open(None)?, tolerance);
+                let message = match &checked {
+                    Ok(checked) => verdict::describe("output", checked),
+                    Err(failure) => format!("judge failure: {}\n", printable(&failure.to_string())),
+                };
                 let feedback = feedback_dir.join("judgemessage.txt");
-                fs::write(&feedback, verdict::describe("output", &checked))
-                    .map_err(Failure::io("write", feedback.display()))?;
-                checked.verdict == Verdict::Accepted
+                let written =
+                    fs::write(&feedback, message).map_err(Failure::io("write", feedback.display()));
+                checked
+                    .and_then(|checked| written.map(|()| checked.verdict == Verdict::Accepted))?
             }
         };
         Ok(if is_accepted { ACCEPTED } else { REJECTED })

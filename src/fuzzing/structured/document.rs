@@ -139,7 +139,10 @@ impl Document {
             let footers =
                 choices.int_in_range(0..=2)? * usize::from(self.options.size == Size::CLASSIC);
             for _ in 0..footers {
-                self.rows.push(Row::plain(Role::Footer, choices.choose(&FOOTERS)?));
+                let footer = *choices.choose(&FOOTERS)?;
+                // Where it closes nothing, `end` is a word like any other.
+                let is_stray_end = footer == "ok" && (has_end || !layout.is_named);
+                self.rows.push(Row::plain(Role::Footer, if is_stray_end { "end" } else { footer }));
             }
             self.warnings.extend((footers > 0).then_some("trailing-text"));
         }
