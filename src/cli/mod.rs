@@ -6,6 +6,7 @@ mod flags;
 mod input;
 mod json;
 mod progress;
+mod signals;
 mod terminal;
 mod trial;
 mod verdict;

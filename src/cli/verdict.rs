@@ -32,7 +32,7 @@ impl<'a> Checker<'a> {
     }
 
     pub fn check(&self, output: Input, tolerance: Tolerance) -> Result<Checked, Failure> {
-        let input = Input::open(Some(self.input))?;
+        let input = Input::open(Some(self.input))?.ending_at_close(self.reading);
         let (input_name, output_name) = (input.name.clone(), output.name.clone());
         let options = CheckOptions { reading: self.reading, tolerance };
         let check = || {

@@ -8,7 +8,10 @@ use super::service::Shared;
 use super::{convert, pb, request};
 use crate::judge::{CheckError, CheckOptions, Stopped};
 use crate::problem::Problem;
-use crate::text::{ReadOptions, Tolerance};
+use crate::text::{Parser, ReadOptions, Tolerance};
+
+/// Enough of an input to recognise its problem, and so whether it must wait for a search thread.
+const OPENING_BYTES: usize = 1024;
 
 pub(super) async fn check(
     shared: &Shared,
@@ -27,11 +30,14 @@ pub(super) async fn check(
         Output::OutputText(text) => text.into(),
         Output::OutputData(data) => data,
     });
+    let mut opening = Parser::new(options.reading);
+    opening.feed(&input[..input.len().min(OPENING_BYTES)], &mut ());
+    let may_search = opening.problem().unwrap_or(Problem::Winner).needs_search(size);
     let searches = shared.pool.searches(request::search_time(message.search_seconds)?);
     let (engine, budget) = (shared.engine.clone(), searches.budget.clone());
     // The whole check holds one slot of the pool, so all its boards share one search's time.
     let work = move || engine.check(&*input, &*output, options, &budget.shared_from_now());
-    let checked = if problem.unwrap_or(Problem::Winner).needs_search(size) {
+    let checked = if may_search {
         shared.pool.run(&searches, work).await?
     } else {
         shared.pool.run_brief(work).await?

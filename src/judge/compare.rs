@@ -100,7 +100,7 @@ impl<R: BufRead> Comparison<R> {
             let presentation = &mut self.presentation;
             if said.is_blank() {
                 presentation.note_untidiness(&said);
-                presentation.blank.get_or_insert_with(|| said.as_blank_line());
+                presentation.blank = presentation.blank.take().or_else(|| said.as_blank_line());
                 continue;
             }
             if let Some(blank) = presentation.blank.take() {

@@ -121,9 +121,9 @@ impl FileJudge {
         self.solving.stopped.clone().map_or(Ok(()), Err)
     }
 
-    /// Whether the next board could take a noticeable time.
+    /// Whether the next step could take a noticeable time. The line that reveals a problem cannot.
     pub(crate) fn may_search(&self) -> bool {
-        self.problem().unwrap_or(Problem::Winner).needs_search(self.parser.options().size)
+        self.problem().is_some_and(|problem| problem.needs_search(self.parser.options().size))
     }
 
     /// How much of `bytes` to feed before passing results on: little enough that they are small,
@@ -131,8 +131,10 @@ impl FileJudge {
     pub(crate) fn step_length(&self, bytes: &[u8]) -> usize {
         let step = &bytes[..bytes.len().min(MAX_STEP_BYTES)];
         let line_end = || step.iter().position(|byte| matches!(byte, b'\n' | b'\r'));
+        let is_slow =
+            self.problem().unwrap_or(Problem::Winner).needs_search(self.parser.options().size);
         // The byte after a line end belongs to it in little-endian UTF-16.
-        self.may_search().then(line_end).flatten().map_or(step.len(), |end| step.len().min(end + 2))
+        is_slow.then(line_end).flatten().map_or(step.len(), |end| step.len().min(end + 2))
     }
 }
 

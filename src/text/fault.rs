@@ -62,7 +62,8 @@ pub(super) enum Fault {
     CountWithoutBlank,
 }
 
-const NAME_THE_PROBLEM: &str = "name the problem: winner or final-state";
+const NAME_THE_PROBLEM: &str =
+    "name the problem, winner or final-state; until then no board can be checked in full";
 
 impl Fault {
     pub fn describe(self) -> Diagnostic {

@@ -29,6 +29,17 @@ pub(crate) struct Line<'a> {
     pub undecodable: Option<(usize, Undecodable)>,
 }
 
+impl Line<'_> {
+    pub(super) fn is_ended(&self) -> bool {
+        matches!(self.end, LineEnd::LineFeed | LineEnd::CarriageReturn)
+    }
+
+    /// False if this is only a byte-order mark or a Ctrl-Z at the end of the input.
+    pub(super) fn exists(&self) -> bool {
+        self.is_ended() || !self.text.is_empty()
+    }
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct Lines {
     decoder: Decoder,

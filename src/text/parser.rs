@@ -186,10 +186,9 @@ fn read_line(
 ) -> ControlFlow<()> {
     let mut findings = Findings::new(options.strict);
     let case = findings.read_line(line, |content, findings| {
-        let is_whole = matches!(line.end, LineEnd::LineFeed | LineEnd::CarriageReturn);
-        if content.text.is_empty() && (is_whole || !line.text.is_empty()) {
+        if content.text.is_empty() && line.exists() {
             findings.tolerate(0, Fault::BlankLine);
-        } else if !content.text.is_empty() && !is_whole {
+        } else if !content.text.is_empty() && !line.is_ended() {
             findings.tolerate(line.text.len(), Fault::MissingNewline);
         }
         if line.end == LineEnd::CarriageReturn {

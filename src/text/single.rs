@@ -53,7 +53,7 @@ fn read_line(
     let mut findings = Findings::new(options.strict);
     let mut is_second = false;
     let board = findings.read_line(line, |content, findings| {
-        if matches!(line.end, LineEnd::LineFeed | LineEnd::CarriageReturn) {
+        if line.is_ended() {
             findings.tolerate(line.text.len(), Fault::LineEndInString);
         }
         if content.text.is_empty() {

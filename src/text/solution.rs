@@ -126,8 +126,9 @@ impl<'a> Said<'a> {
         .map(|(offset, fault)| self.place(fault.describe(), offset))
     }
 
-    pub fn as_blank_line(&self) -> Diagnostic {
-        self.place(Fault::BlankLine.describe(), 0)
+    /// `None` for a lone byte-order mark or Ctrl-Z, which is no line at all.
+    pub fn as_blank_line(&self) -> Option<Diagnostic> {
+        self.line.exists().then(|| self.place(Fault::BlankLine.describe(), 0))
     }
 
     pub fn as_wrong_answer(&self, expected: Answer) -> Diagnostic {

@@ -208,6 +208,22 @@ async fn searches_keep_no_other_call_waiting_and_stop_on_cancel() {
     tokio::time::sleep(Duration::from_secs(1)).await;
     server.assert_serving().await;
     assert_eq!(health(server.channel().await).await.unwrap(), "SERVING");
+    let (unnamed, size) =
+        ("XXX.OO..........\nend\n", Some(pb::BoardSize { rows: 4, columns: 4, line: 3 }));
+    let (responses, _) = judge_text(
+        &mut server.client().await,
+        vec![pb::JudgeTextRequest { size, ..chunk(unnamed) }],
+    )
+    .await;
+    assert_eq!(joined_output(&responses), "valid\n");
+    let check = pb::CheckRequest {
+        size,
+        input: Some(pb::check_request::Input::InputText(unnamed.into())),
+        ..Default::default()
+    };
+    assert!(
+        tokio::time::timeout(PATIENCE, server.client().await.check(check)).await.unwrap().is_ok()
+    );
     assert!(!calls.iter().any(|call| call.is_finished()), "a search is not idleness");
 
     calls.iter().for_each(|call| call.abort());

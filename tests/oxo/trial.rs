@@ -127,17 +127,19 @@ fn standard_error_is_shown_as_text() {
 async fn a_runaways_children_are_ended_at_the_limit_and_on_an_interrupt() {
     use rustix::process::{Pid, Signal, kill_process};
     let runaway = "sleep 600 & echo $! >> pids; setsid sleep 600 & echo $! >> pids; wait";
-    for (time_limit, status) in [("0.5", 1), ("600", 3)] {
+    for (time_limit, signal) in
+        [("0.5", None), ("600", Some(Signal::INT)), ("600", Some(Signal::HUP))]
+    {
         let folder = Folder::new();
         folder.file("pids", "");
         let arguments =
             ["test", "--problem=winner", "--time-limit", time_limit, "--", "sh", "-c", runaway];
         let child = command(&arguments).current_dir(folder.path("")).spawn().unwrap();
         eventually("both children run", || folder.read("pids").lines().count() >= 2).await;
-        if status == 3 {
-            kill_process(Pid::from_child(&child), Signal::INT).unwrap();
+        if let Some(signal) = signal {
+            kill_process(Pid::from_child(&child), signal).unwrap();
         }
-        assert_eq!(finish(child).status, status);
+        assert_eq!(finish(child).status, if signal.is_some() { 3 } else { 1 });
         assert!(
             folder
                 .read("pids")
@@ -151,4 +153,29 @@ async fn a_runaways_children_are_ended_at_the_limit_and_on_an_interrupt() {
 fn a_program_that_cannot_start_is_no_verdict() {
     let ran = try_in(&Folder::new(), &["--problem=winner"], &["./absent"]);
     assert!(ran.status == 3 && ran.stderr.contains("cannot start ./absent"), "{ran:?}");
+}
+
+#[test]
+fn processes_that_oxo_inherits_are_left_alone() {
+    let script = format!(
+        "mkfifo pipe; cat pipe & exec '{OXO}' test --problem winner --time-limit 60 -- '{OXO}' judge > pipe"
+    );
+    let folder = Folder::new();
+    let output =
+        Command::new("sh").args(["-c", &script]).current_dir(folder.path("")).output().unwrap();
+    assert!(output.stdout.starts_with(b"accepted"), "{output:?}");
+}
+
+#[test]
+fn lines_that_are_no_answers_form_one_group_and_earn_no_hint_about_state() {
+    for (filter, expected) in
+        [("sed 's/^/Case: /'", "no answer for 4520 boards"), ("tr -d '\\n'", "has 2 boards")]
+    {
+        let ran = try_in(
+            &Folder::new(),
+            &["--problem=winner", "--time-limit=60"],
+            &["sh", "-c", &format!("'{OXO}' judge | {filter}")],
+        );
+        assert!(ran.stdout.contains(expected) && !ran.stdout.contains("look for state"), "{ran:?}");
+    }
 }

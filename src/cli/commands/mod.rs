@@ -60,22 +60,3 @@ fn block_on(job: impl Future<Output = Exit>) -> Exit {
     runtime.shutdown_background();
     exit
 }
-
-/// Starts to catch Ctrl-C and SIGTERM, and returns a future that completes at the first.
-fn interruption() -> Result<impl Future<Output = ()>, Failure> {
-    #[cfg(unix)]
-    let signals = {
-        use tokio::signal::unix::{SignalKind, signal};
-        (signal(SignalKind::interrupt()), signal(SignalKind::terminate()))
-    };
-    #[cfg(windows)]
-    let signals = (tokio::signal::windows::ctrl_c(), tokio::signal::windows::ctrl_break());
-    let mut first = signals.0.map_err(Failure::io("catch", "signals"))?;
-    let mut second = signals.1.map_err(Failure::io("catch", "signals"))?;
-    Ok(async move {
-        tokio::select! {
-            _ = first.recv() => {}
-            _ = second.recv() => {}
-        }
-    })
-}

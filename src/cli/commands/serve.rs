@@ -9,6 +9,7 @@ use tracing::Level;
 
 use crate::cli::failure::{Exit, SUCCESS};
 use crate::cli::flags::{self, Format, TokenFlags, seconds};
+use crate::cli::signals;
 use crate::grpc::server::{self, Limits, Settings, TlsFiles};
 
 const MAX_MESSAGE_BYTES: u64 = 1 << 30;
@@ -106,7 +107,7 @@ impl Serve {
             limits: self.limits.limits(),
         };
         super::block_on(async {
-            server::serve(flags::engine(self.limits.table_size), &settings, super::interruption()?)
+            server::serve(flags::engine(self.limits.table_size), &settings, signals::stop()?)
                 .await?;
             Ok(SUCCESS)
         })

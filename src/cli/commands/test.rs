@@ -11,7 +11,7 @@ use indicatif::ProgressBar;
 use crate::cli::failure::{Exit, Failure, REJECTED, SUCCESS};
 use crate::cli::terminal::{self, Severity};
 use crate::cli::trial::{Attempt, Ending, Groups, Outcome, Program, Trial, shrink};
-use crate::cli::{flags, verdict};
+use crate::cli::{flags, signals, verdict};
 use crate::judge::{CheckOptions, Engine, Random, Verdict, all_tests};
 use crate::problem::Problem;
 use crate::solver::Budget;
@@ -59,7 +59,8 @@ impl Test {
         super::block_on(async {
             // The program has its own process group, so Ctrl-C reaches it only through this.
             tokio::select! {
-                () = super::interruption()? => Err(Failure::Interrupted),
+                biased;
+                () = signals::stop_or_hang_up()? => Err(Failure::Interrupted),
                 exit = self.judge(&trial) => exit,
             }
         })
@@ -72,10 +73,10 @@ impl Test {
             return Ok(SUCCESS);
         };
         let suspects = groups.boards();
-        let extent = if failed.is_aligned && !suspects.is_empty() {
-            format!("on {} of {boards} boards", suspects.len())
-        } else {
-            format!("within the first {boards} boards")
+        let extent = match (failed.is_aligned, suspects.len()) {
+            (false, _) => format!("within the first {boards} boards"),
+            (true, 0) => format!("with the right answer for all {boards} boards"),
+            (true, wrong) => format!("on {wrong} of {boards} boards"),
         };
         let outcome = failed.outcome;
         terminal::print_verdict(format!(
@@ -85,13 +86,13 @@ impl Test {
         ))?;
 
         let suspects = if failed.is_aligned { suspects.as_slice() } else { &[] };
-        let smallest = shrink(trial, failed, suspects).await?;
+        let (smallest, is_minimal) = shrink(trial, failed, suspects).await?;
         let is_confirmed = trial.attempt(&smallest.tests).await?.outcome == outcome;
         let input = trial.input(&smallest.tests);
         let evidence = self.evidence(trial, &input, &smallest);
         terminal::print_verdict(format!(
             "\n{}\n{evidence}",
-            present(&input, &smallest, is_confirmed)
+            present(&input, &smallest, is_minimal, is_confirmed)
         ))?;
         let saved = self.save(&input)?;
         terminal::print_verdict(format!(
@@ -206,10 +207,15 @@ impl Test {
     }
 }
 
-fn present(input: &str, smallest: &Attempt, is_confirmed: bool) -> String {
+fn present(input: &str, smallest: &Attempt, is_minimal: bool, is_confirmed: bool) -> String {
     let boards = plural(smallest.tests.len() as u64, "board");
     let mut text = if is_confirmed {
-        format!("A smallest failing input, confirmed by a second run, has {boards}:\n")
+        let claim = if is_minimal {
+            "A smallest failing input"
+        } else {
+            "The smallest failing input found"
+        };
+        format!("{claim}, confirmed by a second run, has {boards}:\n")
     } else {
         format!(
             "This input of {boards} failed once, but not in the same way when it was run again:\n"
@@ -217,7 +223,9 @@ fn present(input: &str, smallest: &Attempt, is_confirmed: bool) -> String {
     };
     let is_cut = input.lines().count() > SHOWN_INPUT_LINES;
     text += &indented(input.lines().take(SHOWN_INPUT_LINES).chain(is_cut.then_some("(and more)")));
-    if is_confirmed && smallest.tests.len() > 1 && smallest.outcome != Outcome::TimeLimit {
+    let gives_another_answer =
+        smallest.is_aligned && smallest.wrong.iter().any(|(_, line)| line.said.is_some());
+    if is_confirmed && is_minimal && smallest.tests.len() > 1 && gives_another_answer {
         text += "It takes more than one board to fail: look for state that is kept from one case to the next.\n";
     }
     text

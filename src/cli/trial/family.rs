@@ -1,18 +1,25 @@
 //! A program and all the processes that it starts.
 //!
 //! On Unix they share a process group. On Linux, those that leave the group are caught as well:
-//! this process adopts every orphan below it, and it starts nothing but the program.
+//! this process adopts every orphan below it, and ends all its children after each run.
 
 #[cfg(unix)]
 use rustix::process::{self, Pid, Signal};
 use tokio::process::{Child, Command};
+
+/// A process can begin life with children, such as a shell's `> >(tee log)` or its background jobs.
+/// Their orphans could not be told from the program's, so then only the process group is ended.
+#[cfg(target_os = "linux")]
+static OWNS_ALL_CHILDREN: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| {
+    own_children().next().is_none() && process::set_child_subreaper(Some(process::getpid())).is_ok()
+});
 
 /// Makes `command` the head of a family of its own.
 pub(super) fn found(command: &mut Command) {
     #[cfg(unix)]
     command.process_group(0);
     #[cfg(target_os = "linux")]
-    let _ = process::set_child_subreaper(Some(process::getpid()));
+    std::sync::LazyLock::force(&OWNS_ALL_CHILDREN);
 }
 
 /// Ends the family when dropped, as it is on Ctrl-C.
@@ -32,7 +39,7 @@ impl Family {
         }
         // Ending an orphan makes orphans of its own children.
         #[cfg(target_os = "linux")]
-        while own_children().filter(|&child| reap(child)).count() > 0 {}
+        while *OWNS_ALL_CHILDREN && own_children().filter(|&child| reap(child)).count() > 0 {}
     }
 }
 

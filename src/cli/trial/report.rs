@@ -8,9 +8,10 @@ use crate::judge::{Category, Test};
 use crate::problem::{Answer, Problem};
 use crate::text::{plural, spell};
 
-/// Keyed by the kind of board, the right answer, and the answer given.
+/// Keyed by the kind of board, the right answer and the answer given, or `None` where the program
+/// gave no answer at all.
 #[derive(Default)]
-pub(crate) struct Groups(BTreeMap<(Category, Answer, Option<Answer>), Vec<Test>>);
+pub(crate) struct Groups(BTreeMap<Option<(Category, Answer, Answer)>, Vec<Test>>);
 
 fn simplicity(test: &Test) -> Reverse<u32> {
     Reverse(test.board.blanks().count_ones())
@@ -20,10 +21,9 @@ impl Groups {
     pub fn add(&mut self, problem: Problem, attempt: &Attempt) {
         for (index, mismatch) in &attempt.wrong {
             let test = attempt.tests[*index];
-            self.0
-                .entry((Category::of(problem, test.board), test.answer, mismatch.said))
-                .or_default()
-                .push(test);
+            let key =
+                mismatch.said.map(|said| (Category::of(problem, test.board), test.answer, said));
+            self.0.entry(key).or_default().push(test);
         }
     }
 
@@ -38,19 +38,16 @@ impl Groups {
     pub fn describe(&self, problem: Problem) -> String {
         let mut groups: Vec<_> = self.0.iter().collect();
         groups.sort_by_key(|(_, tests)| Reverse(tests.len()));
-        let line = |(&(category, expected, said), tests): (_, &Vec<Test>)| {
-            let boards = format!(
-                "{} {}",
-                plural(tests.len() as u64, "board"),
-                Category::description(category)
-            );
-            let mistake = match (expected, said) {
-                (Answer::Invalid, Some(Answer::Valid)) => format!("accepts {boards}"),
-                (Answer::Valid, Some(Answer::Invalid)) => format!("refuses {boards}"),
-                (_, Some(said)) => {
+        let line = |(key, tests): (&Option<(Category, Answer, Answer)>, &Vec<Test>)| {
+            let kind = key.map(|(category, ..)| format!(" {}", category.description()));
+            let boards = plural(tests.len() as u64, "board") + &kind.unwrap_or_default();
+            let mistake = match *key {
+                Some((_, Answer::Invalid, Answer::Valid)) => format!("accepts {boards}"),
+                Some((_, Answer::Valid, Answer::Invalid)) => format!("refuses {boards}"),
+                Some((_, expected, said)) => {
                     format!("says \"{said}\" in place of \"{expected}\" for {boards}")
                 }
-                (_, None) => format!("prints something that is no answer for {boards}"),
+                None => format!("prints something that is no answer for {boards}"),
             };
             let example = tests.iter().min_by_key(|test| simplicity(test))?;
             Some(format!("  {mistake}, such as {}\n", spell(example.board, problem)))

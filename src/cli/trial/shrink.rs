@@ -16,18 +16,19 @@ struct Shrinker<'a> {
     effort_left: u32,
 }
 
-/// `suspects` are boards that were answered wrongly in any file, the simplest first.
+/// `suspects` are boards that were answered wrongly in any file, the simplest first. Also says
+/// whether the result is minimal, or only the smallest found before the effort ran out.
 pub(crate) async fn shrink(
     trial: &Trial,
     failed: Attempt,
     suspects: &[Test],
-) -> Result<Attempt, Failure> {
+) -> Result<(Attempt, bool), Failure> {
     // Most bugs need one board, and most of the rest a board and the one before it.
     let first_wrong = failed.wrong.first().map_or(0, |&(index, _)| index);
     let mut guesses: Vec<Vec<Test>> =
         suspects.iter().take(SUSPECTS_TRIED).map(|&test| vec![test]).collect();
     guesses.extend(
-        [0, 1]
+        [0, 1, first_wrong]
             .map(|before| failed.tests[first_wrong.saturating_sub(before)..=first_wrong].to_vec()),
     );
 
@@ -36,7 +37,8 @@ pub(crate) async fn shrink(
         shrinker.consider(&guess).await?;
     }
     shrinker.remove_runs().await?;
-    Ok(shrinker.smallest)
+    let is_minimal = shrinker.effort_left > 0 || shrinker.smallest.tests.len() == 1;
+    Ok((shrinker.smallest, is_minimal))
 }
 
 impl Shrinker<'_> {
