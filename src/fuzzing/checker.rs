@@ -4,12 +4,13 @@ use std::io::BufReader;
 
 use super::observe::assert_safe_to_print;
 use crate::game::Size;
-use crate::judge::{CheckOptions, Checked, Engine, Test, Verdict, sample_tests};
+use crate::judge::{CheckOptions, Checked, Engine, Test, Verdict, all_tests, sample_tests};
 use crate::problem::Problem;
 use crate::solver::Budget;
 use crate::text::{Spacing, Tolerance, input_frame, spell};
 
 static TESTS: std::sync::LazyLock<[Vec<Test>; 2]> = std::sync::LazyLock::new(|| {
+    assert_eq!(Problem::ALL.map(|problem| all_tests(problem).len()), [4_520, 19_683]);
     Problem::ALL.map(|problem| sample_tests(problem, Size::CLASSIC, 4, 1).collect())
 });
 

@@ -56,7 +56,11 @@ fn try_check(choices: &mut Unstructured<'_>) -> arbitrary::Result<()> {
     // Backwards: after any edits, the answer is what taking back moves finds.
     check_board(&engine, &grid);
     for _ in 0..choices.int_in_range(0..=16)? {
-        grid = grid.with(choices.choose_index(grid.squares.len())?, *choices.choose(b"XO.")?);
+        let index = choices.choose_index(grid.squares.len())?;
+        let (letter, mark) =
+            *choices.choose(&[(b'X', Some(Player::X)), (b'O', Some(Player::O)), (b'.', None)])?;
+        assert_eq!(grid.board().with(index, mark), grid.with(index, letter).board());
+        grid = grid.with(index, letter);
         check_board(&engine, &grid);
     }
     Ok(())

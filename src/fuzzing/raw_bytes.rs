@@ -93,6 +93,12 @@ fn assert_points_into(diagnostic: &Diagnostic, lines: &[String]) {
         "bad-square" => assert!(!"XOBxob.".contains(line[offset])),
         _ => {}
     }
+    let is_at_end = matches!(diagnostic.code(), "missing-end" | "no-boards" | "too-few-boards")
+        && offset + 2 >= line.len();
+    assert!(
+        !diagnostic.excerpt().is_empty() || is_at_end || line.is_empty() || line == ['\x1a'],
+        "{diagnostic:?}"
+    );
     // The parser drops a final Ctrl-Z, and takes a lone surrogate and an odd last byte as one fault.
     if diagnostic.excerpt().is_empty()
         || line.ends_with(&[char::REPLACEMENT_CHARACTER; 2])

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use arbitrary::Unstructured;
 
 use super::plain::{Grid, any_size};
-use crate::game::{Outcome, Player, Position, Size};
+use crate::game::{Outcome, Player, Position, Size, Symmetries};
 use crate::judge::Engine;
 use crate::problem::{Answer, Problem};
 use crate::solver::{Budget, Solver, Undecided};
@@ -54,9 +54,26 @@ fn try_check(choices: &mut Unstructured<'_>) -> arbitrary::Result<()> {
         let longer = Grid { size, ..grid.clone() };
         assert_eq!(solve(&reused, &longer), solve(&tiny, &longer), "{longer:?}");
     }
+    check_symmetries(&grid);
     check_budgets(&grid, value, choices)?;
     check_explanation(Engine::new(reused), grid, value, &children);
     Ok(())
+}
+
+/// The table's key is the least image of a position, and a zone stored under it maps back whole.
+fn check_symmetries(grid: &Grid) {
+    let marks = |grid: &Grid| [Player::X, Player::O].map(|player| grid.board().bitboard(player));
+    let turns = std::iter::successors(Some(grid.clone()), |grid| Some(grid.turned())).take(4);
+    let images = turns
+        .filter(|turn| turn.size == grid.size)
+        .flat_map(|turn| [marks(&turn), marks(&turn.mirrored())]);
+    let ([x, o], symmetries) = (marks(grid), Symmetries::of(grid.size));
+    let (key, symmetry) = symmetries.canonical(x, o);
+    assert_eq!(
+        (Some(key), key.map(|squares| symmetry.undo(squares))),
+        (images.min(), [x, o]),
+        "{grid:?}"
+    );
 }
 
 /// A search that is stopped says so, and leaves nothing false in the table.

@@ -80,10 +80,6 @@ impl Sink for Validation {
         self.boards += run.boards.len() as u64;
     }
 
-    fn warning(&mut self, warning: Diagnostic) {
-        let _ = self.fault(|| warning);
-    }
-
     fn fault(&mut self, describe: impl FnOnce() -> Diagnostic) -> ControlFlow<()> {
         self.fault_count += 1;
         if self.faults.len() < MAX_LISTED_FAULTS {

@@ -97,17 +97,6 @@ impl Answer {
     /// In order of discriminant.
     pub(crate) const ALL: [Answer; 5] =
         [Answer::XWins, Answer::OWins, Answer::Draw, Answer::Valid, Answer::Invalid];
-
-    /// A stable name for programs.
-    pub(crate) const fn name(self) -> &'static str {
-        match self {
-            Answer::XWins => "x-wins",
-            Answer::OWins => "o-wins",
-            Answer::Draw => "draw",
-            Answer::Valid => "valid",
-            Answer::Invalid => "invalid",
-        }
-    }
 }
 
 impl From<Outcome> for Answer {

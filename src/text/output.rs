@@ -16,6 +16,17 @@ impl Answer {
             Answer::Invalid => "invalid",
         }
     }
+
+    /// A stable name for programs.
+    pub(crate) const fn name(self) -> &'static str {
+        match self {
+            Answer::XWins => "x-wins",
+            Answer::OWins => "o-wins",
+            Answer::Draw => "draw",
+            Answer::Valid => "valid",
+            Answer::Invalid => "invalid",
+        }
+    }
 }
 
 impl fmt::Display for Answer {

@@ -61,27 +61,23 @@ impl Run<'_> {
 }
 
 /// Receives what the parser finds, in the order of the input. `Break` stops the parser for good.
+/// What a sink does not ask for is discarded.
 pub(crate) trait Sink {
-    fn case(&mut self, case: Case) -> ControlFlow<()>;
-    fn run(&mut self, run: Run<'_>);
-    fn warning(&mut self, warning: Diagnostic);
-    fn fault(&mut self, describe: impl FnOnce() -> Diagnostic) -> ControlFlow<()>;
-}
-
-/// Discards everything, for a caller who only asks where the input closes.
-impl Sink for () {
-    fn case(&mut self, _: Case) -> ControlFlow<()> {
+    fn case(&mut self, _case: Case) -> ControlFlow<()> {
         Continue(())
     }
 
-    fn run(&mut self, _: Run<'_>) {}
+    fn run(&mut self, _run: Run<'_>) {}
 
-    fn warning(&mut self, _: Diagnostic) {}
+    fn warning(&mut self, _warning: Diagnostic) {}
 
-    fn fault(&mut self, _: impl FnOnce() -> Diagnostic) -> ControlFlow<()> {
+    fn fault(&mut self, _describe: impl FnOnce() -> Diagnostic) -> ControlFlow<()> {
         Continue(())
     }
 }
+
+/// For a caller who only asks what the problem is, or where the input closes.
+impl Sink for () {}
 
 #[derive(Debug)]
 pub(crate) struct Parser {

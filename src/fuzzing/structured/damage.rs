@@ -38,7 +38,8 @@ const WRONG_SQUARES: [(char, &str); 27] = [
 ];
 
 /// Lines after the close that could be, or could announce, a 3×3 case.
-const NEAR_BOARDS: [&str; 16] = [
+const NEAR_BOARDS: [&str; 17] = [
+    "XZOZXZOZX",
     "XO.OX...X",
     "xobbbbbbb",
     "X0",

@@ -11,7 +11,10 @@ use crate::text::{Case, ReadOptions};
 
 const PADDING: [&str; 5] = ["", "", " ", "\t ", "\u{a0}"];
 const HEADINGS: [&str; 4] = ["Sample Input", "Input:", "Boards", "T"];
-const FOOTERS: [&str; 12] = [
+const FOOTERS: [&str; 15] = [
+    "XZOZXZOZXZ",
+    "Boobz",
+    "it was XOXOX in that case",
     "download as text file",
     "Page 2 of 3",
     "© 2000 Северный, 🙂",
