@@ -16,7 +16,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 # Not run here: each takes many minutes, or runs until it is stopped.
 LONG = ("cargo bench", "fuzz/campaign --time", "fuzz/mutants", "fuzz/refresh-corpus", "haproxy -f")
-LONG += ("cargo test --release --test oxo -- --ignored soak", "cargo +nightly fuzz", "oxo serve")
+LONG += ("cargo test --test oxo -- --ignored soak", "cargo +nightly fuzz", "oxo serve")
 
 
 def blocks(page, language):

@@ -1,4 +1,4 @@
-//! Ten minutes of mixed traffic. Outside CI: `cargo test --release --test oxo -- --ignored soak`.
+//! Ten minutes of mixed traffic. Outside CI: `cargo test --test oxo -- --ignored soak`.
 
 use std::time::{Duration, Instant};
 
