@@ -67,6 +67,9 @@ fn main() {
         }
         let is_poisoned = mistake == "leaks-state" && x_had_a_line && lines(&board, b'O') > 0;
         x_had_a_line = lines(&board, b'X') > 0;
-        println!("{}", if is_final(&board, &mistake) && !is_poisoned { "valid" } else { "invalid" });
+        println!(
+            "{}",
+            if is_final(&board, &mistake) && !is_poisoned { "valid" } else { "invalid" }
+        );
     }
 }
