@@ -142,7 +142,11 @@ impl Analyst<'_> {
                 plies: classic::plies_left(next).map(|plies| u32::from(plies) + 1),
             }
         };
-        position.moves().map(value_of).collect()
+        // The best first, so that if the budget runs out it is the poorest that go without a value.
+        let mut values: Vec<MoveValue> =
+            Solver::ranked_moves(position).into_iter().map(value_of).collect();
+        values.sort_by_key(|value| (value.square.row, value.square.column));
+        values
     }
 }
 
