@@ -28,7 +28,7 @@ def project(tmp_path_factory):
         (root / f"fuzz/fuzz_targets/{name}.rs").write_text(source)
     shutil.copy(ROOT / "fuzz/campaign", root / "fuzz")
     shutil.copytree(ROOT / "fuzz/runner", root / "fuzz/runner")
-    (root / "fuzz/corpus/crashes").mkdir(parents=True)
+    (root / "fuzz/corpus/crashes").mkdir(parents=True, exist_ok=True)
     (root / "fuzz/corpus/crashes/seed").write_text("a long seed that fails at once!")
     return root
 
