@@ -11,7 +11,7 @@ from pathlib import Path
 from .libfuzzer import Launcher, Session
 from .tools import FUZZ, WORK
 
-MAX_MINIMISE_SECONDS = 30.0
+MINIMISE_SECONDS = 20
 
 
 @dataclass
@@ -36,10 +36,8 @@ def cause_of(session: Session) -> str:
     return f"crash ({summary[1]})" if summary else "crash"
 
 
-def keep(
-    launcher: Launcher, target: str, session: Session, artifact: Path, seconds: float
-) -> Finding:
-    """Saves the smallest input with the same cause that can be found in `seconds`."""
+def keep(launcher: Launcher, target: str, session: Session, artifact: Path) -> Finding:
+    """Saves the smallest input with the same cause that can be found quickly."""
     cause = cause_of(session)
     name = hashlib.sha256(cause.encode()).hexdigest()[:12]
     saved = WORK / "findings" / target / name
@@ -47,10 +45,9 @@ def keep(
     saved.write_bytes(artifact.read_bytes())
     saved.with_suffix(".log").write_text("\n".join(session.tail) + "\n")
 
-    seconds = max(2.0, min(seconds, MAX_MINIMISE_SECONDS))
     smaller, scratch = artifact.with_name("smaller"), f"-artifact_prefix={artifact.parent}/"
     arguments = ["-minimize_crash=1", "-runs=20000", f"-exact_artifact_path={smaller}"]
-    launcher.run(target, [*arguments, str(saved)], seconds)
+    launcher.run(target, [*arguments, str(saved)], MINIMISE_SECONDS)
     # Minimising can slide from one bug into another.
     if smaller.exists():
         retried = launcher.run(target, [scratch, str(smaller)], launcher.patience)

@@ -67,10 +67,11 @@ class Schedule:
         while not self.launcher.stopping.is_set():
             with tempfile.TemporaryDirectory(dir=WORK) as scratch:
                 session = self._fuzz(target, end, Path(scratch))
-                if session.status > 0:
-                    self._record(target, session, end)
+                is_new = session.status > 0 and self._record(target, session)
             session.tail.clear()
             target.corpus.trim()
+            if is_new:  # One finding may hide the next, so it never ends a turn.
+                continue
             # The pause keeps a bug that fires at once from restarting the target in a tight loop.
             if end - time.monotonic() < 2 or self.launcher.stopping.wait(1):
                 return
@@ -94,15 +95,16 @@ class Schedule:
             raise SetupError(f"{target.name} was ended by signal {-session.status}")
         return session
 
-    def _record(self, target: Target, session: Session, end: float) -> None:
+    def _record(self, target: Target, session: Session) -> bool:
+        """Keeps a finding, and says whether its cause is new."""
         if session.artifact is None:
             last_words = "\n".join(list(session.tail)[-10:])
             raise SetupError(f"{target.name} failed without naming an input:\n{last_words}")
         target.corpus.forget(session.artifact.read_bytes())
         if known := target.findings.get(findings.cause_of(session)):
             known.times_seen += 1
-            return
-        time_left = end - time.monotonic()
-        found = findings.keep(self.launcher, target.name, session, session.artifact, time_left)
+            return False
+        found = findings.keep(self.launcher, target.name, session, session.artifact)
         target.findings[found.cause] = found
         print(f"FOUND in {target.name}: {found.cause}\n  {found.reproduce}", flush=True)
+        return True
