@@ -1,9 +1,9 @@
 //! Compiles the API definition with protox, so that building needs no `protoc`.
 
-#[cfg(not(feature = "cli"))]
+#[cfg(not(feature = "service"))]
 fn main() {}
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "service")]
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     use std::path::PathBuf;
     use std::{env, fs};
@@ -28,12 +28,14 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         .bytes(".")
         .boxed(".oxo.v1.CaseResult.outcome.rejection")
         .boxed(".oxo.v1.CaseResult.outcome.undecided")
-        .boxed(".oxo.v1.CaseResult.explanation");
+        .boxed(".oxo.v1.CaseResult.explanation")
+        .boxed(".oxo.v1.Analysis.rejection");
     generate("messages", messages)?;
     // Generated apart from the messages, so that the service can take a type of ours that wraps one.
     let service = configure()
         .extern_path(".oxo.v1", "crate::grpc::pb")
-        .extern_path(".oxo.v1.JudgeRequest", "crate::grpc::batch::Batch");
+        .extern_path(".oxo.v1.JudgeRequest", "crate::grpc::batch::JudgeBatch")
+        .extern_path(".oxo.v1.AnalyzeRequest", "crate::grpc::batch::AnalyzeBatch");
     generate("service", service)?;
     // What any user would generate: for the tests, the example and the benchmark's baseline.
     generate("stock", configure())?;

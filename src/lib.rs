@@ -4,6 +4,7 @@
 //! | To | Use |
 //! |---|---|
 //! | answer or explain one board | [`Engine::answer`], [`Engine::explain`] |
+//! | get the facts about any board, and a move | [`Engine::analyze`] |
 //! | judge a contest input, as it arrives | [`FileJudge`] |
 //! | list an input's departures from the statement | [`Validator`] |
 //! | play and solve games | [`Position`], [`Solver`] |
@@ -29,6 +30,8 @@
 mod game;
 mod judge;
 mod problem;
+#[cfg(feature = "tables")]
+mod records;
 mod solver;
 mod text;
 
@@ -37,12 +40,14 @@ mod cli;
 #[cfg(any(test, feature = "fuzzing"))]
 #[doc(hidden)]
 pub mod fuzzing;
-#[cfg(feature = "cli")]
+#[cfg(feature = "service")]
 mod grpc;
 
-pub use game::{Board, Outcome, Player, Position, Size, SizeError, Square, Unreachable};
+pub use game::{Board, First, Outcome, Player, Position, Size, SizeError, Square, Unreachable};
 pub use judge::{Engine, FileJudge, Stopped, Transcript, Validation, Validator};
-pub use problem::{Answer, Explanation, MoveValue, Problem, Reason, Unanswered};
+pub use problem::{
+    Analysis, AnalyzeOptions, Answer, Explanation, MoveValue, Problem, Reason, Unanswered,
+};
 pub use solver::{Budget, Solver, Undecided};
 pub use text::{Case, Diagnostic, ReadOptions};
 

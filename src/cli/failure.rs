@@ -2,7 +2,6 @@
 
 use std::io;
 
-use super::terminal;
 use crate::game::SizeError;
 use crate::grpc::client::ClientError;
 use crate::grpc::server::ServeError;
@@ -25,6 +24,9 @@ pub(super) enum Failure {
     Io { action: &'static str, name: String, cause: io::Error },
     #[error("cannot write the output: {0}")]
     Output(io::Error),
+    /// The input as a whole is unusable.
+    #[error("{0}")]
+    Rejected(String),
     /// The test data is at fault, and not the solution.
     #[error("{0}")]
     Jury(String),
@@ -47,14 +49,13 @@ impl Failure {
         matches!(self, Failure::Output(cause) if cause.kind() == io::ErrorKind::BrokenPipe)
     }
 
-    /// Says what went wrong, and returns the exit status for it.
-    pub fn report(self, usage_status: u8) -> u8 {
-        let status = match &self {
-            _ if self.is_closed_pipe() => return SUCCESS,
+    /// The exit status, given the one that stands for wrong usage.
+    pub fn status(&self, usage_status: u8) -> u8 {
+        match self {
+            _ if self.is_closed_pipe() => SUCCESS,
             Failure::Usage(_) | Failure::Size(_) => usage_status,
+            Failure::Rejected(_) => REJECTED,
             _ => NOT_DONE,
-        };
-        terminal::error(&self.to_string());
-        status
+        }
     }
 }

@@ -8,11 +8,13 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 
 use super::failure::Failure;
-use crate::game::Size;
+use super::terminal::{self, Format, Severity};
+use crate::game::{Board, First, Player, Position, Size, Unreachable};
 use crate::grpc::server::Token;
 use crate::judge::Engine;
-use crate::problem::Problem;
+use crate::problem::{self, AnalyzeOptions, Problem, Reason};
 use crate::solver::{Budget, Solver};
+use crate::text::{Code, Diagnostic};
 
 const DEFAULT_SEARCH_TIME: Duration = Duration::from_secs(60);
 const MAX_SECONDS: f64 = 1e9;
@@ -25,26 +27,98 @@ pub(super) fn problem() -> impl TypedValueParser<Value = Problem> {
     })
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
-pub(super) enum Format {
-    #[default]
-    Text,
-    Json,
-}
-
 #[derive(Debug, Args)]
 pub(super) struct SizeFlags {
     /// Rows and columns of the board, up to 64 squares
     #[arg(long, value_name = "RxC", default_value = "3x3", value_parser = dimensions)]
     size: (u32, u32),
-    /// How many marks in a row win
-    #[arg(long, value_name = "K", default_value_t = Size::CLASSIC.line())]
-    line: u32,
+    /// How many marks in a row win [default: 3]
+    #[arg(long, value_name = "K")]
+    line: Option<u32>,
 }
 
 impl SizeFlags {
-    pub fn size(&self) -> Result<Size, Failure> {
-        Ok(Size::new(self.size.0, self.size.1, self.line)?)
+    /// The size, with a warning if three in a row is probably not what was meant.
+    pub fn size(&self, format: Format) -> Result<Size, Failure> {
+        let size = Size::new(self.size.0, self.size.1, self.line.unwrap_or(Size::CLASSIC.line()))?;
+        if self.leaves_line_open() {
+            let message = format!(
+                "three in a row wins on this {}x{} board, since no --line is given",
+                size.rows(),
+                size.columns()
+            );
+            let help = "give --line 4 for four in a row, or --line 3 to say that three is meant";
+            terminal::diagnose_as(
+                format,
+                terminal::FLAGS,
+                Severity::Warning,
+                &Diagnostic::new(Code::DefaultLine, message, help),
+            );
+        }
+        Ok(size)
+    }
+
+    /// The size, for a command that does not assume three in a row on a larger board.
+    pub fn stated_size(&self) -> Result<Size, Failure> {
+        if self.leaves_line_open() {
+            let (rows, columns) = self.size;
+            return Err(Failure::Usage(format!(
+                "--size {rows}x{columns} needs --line, to say how many in a row win"
+            )));
+        }
+        self.size(Format::Text)
+    }
+
+    fn leaves_line_open(&self) -> bool {
+        self.line.is_none() && self.size.0.min(self.size.1) >= 4
+    }
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum FirstValue {
+    X,
+    O,
+    Either,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum PlayerValue {
+    X,
+    O,
+}
+
+#[derive(Debug, Args)]
+pub(super) struct TurnFlags {
+    /// Who began the game
+    #[arg(long, value_enum, ignore_case = true, default_value = "x")]
+    first: FirstValue,
+    /// Whose turn it is on equal counts, under --first either
+    #[arg(long, value_enum, ignore_case = true, value_name = "PLAYER")]
+    to_move: Option<PlayerValue>,
+}
+
+impl TurnFlags {
+    pub fn options(&self) -> Result<AnalyzeOptions, Failure> {
+        let first = [First::X, First::O, First::Either][self.first as usize];
+        let to_move = self.to_move.map(|player| [Player::X, Player::O][player as usize]);
+        if to_move.is_some() && first != First::Either {
+            return Err(Failure::Usage(
+                "--to-move needs --first either; otherwise the marks say whose turn it is".into(),
+            ));
+        }
+        Ok(AnalyzeOptions { first, to_move, all_moves: false })
+    }
+
+    /// What the rules make of a board that a command is asked about by itself.
+    pub fn position(&self, board: Board) -> Result<Result<Position, Unreachable>, Failure> {
+        let AnalyzeOptions { first, to_move, .. } = self.options()?;
+        match problem::position(board, first, to_move) {
+            Ok(position) => Ok(Ok(position)),
+            Err(Reason::Unreachable(reason)) => Ok(Err(reason)),
+            Err(_) => Err(Failure::Usage(
+                "on equal counts it may be either side's turn: give --to-move".into(),
+            )),
+        }
     }
 }
 
@@ -56,11 +130,21 @@ pub(super) struct SearchFlags {
     /// Memory for the transposition table, such as 512M [default: 64M]
     #[arg(long, value_name = "SIZE", value_parser = table_bytes)]
     table_size: Option<usize>,
+    /// Threads that search. They change how long an answer takes, never its value [default: all cores]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
 }
 
 impl SearchFlags {
     pub fn engine(&self) -> Engine {
         engine(self.table_size)
+    }
+
+    pub fn threads(&self) -> usize {
+        self.threads.map_or_else(
+            || std::thread::available_parallelism().map_or(1, usize::from),
+            usize::from,
+        )
     }
 
     pub fn budget(&self) -> Budget {

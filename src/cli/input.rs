@@ -14,7 +14,9 @@ pub(super) struct Input {
     /// For diagnostics.
     pub name: String,
     source: Box<dyn Read + Send>,
-    is_terminal: bool,
+    pub is_terminal: bool,
+    /// In bytes, for a regular file.
+    pub length: Option<u64>,
     /// Follows what a person types, so that the input can end at its close without a Ctrl-D.
     typed: Option<Parser>,
 }
@@ -28,7 +30,8 @@ impl Input {
             return Ok(Input::new(name, io::stdin()));
         }
         let file = File::open(path).map_err(Failure::io("read", &name))?;
-        Ok(Input::new(name, file))
+        let length = file.metadata().ok().filter(|about| about.is_file()).map(|about| about.len());
+        Ok(Input { length, ..Input::new(name, file) })
     }
 
     pub fn name_of(path: &Path) -> String {
@@ -40,7 +43,13 @@ impl Input {
     }
 
     fn new(name: String, source: impl Read + IsTerminal + Send + 'static) -> Input {
-        Input { name, is_terminal: source.is_terminal(), source: Box::new(source), typed: None }
+        Input {
+            name,
+            is_terminal: source.is_terminal(),
+            length: None,
+            source: Box::new(source),
+            typed: None,
+        }
     }
 
     /// Makes input from a terminal end at `end` or the last counted board.

@@ -2,9 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::terminal::Severity;
-use crate::game::{Outcome, Player, Square, Unreachable};
-use crate::problem::{Answer, Explanation, MoveValue, Reason};
+use crate::game::Square;
+use crate::problem::{Answer, Explanation, MoveValue};
 use crate::text::{self, Case, Diagnostic, printable};
 
 /// `value` on a line of its own.
@@ -22,9 +21,9 @@ pub(super) fn case(case: &Case, answer: Answer) -> Value {
     })
 }
 
-pub(super) fn diagnostic(file: &str, severity: Severity, diagnostic: &Diagnostic) -> Value {
+pub(super) fn diagnostic(file: &str, severity: &str, diagnostic: &Diagnostic) -> Value {
     json!({
-        "severity": severity.name(),
+        "severity": severity,
         "file": printable(file),
         "line": diagnostic.line(),
         "column": diagnostic.column(),
@@ -36,23 +35,12 @@ pub(super) fn diagnostic(file: &str, severity: Severity, diagnostic: &Diagnostic
 }
 
 pub(super) fn explanation(explanation: &Explanation) -> Value {
-    let (reason, to_move) = match explanation.reason {
-        Reason::GameOver(Outcome::Win(Player::X)) => ("x-has-won", None),
-        Reason::GameOver(Outcome::Win(Player::O)) => ("o-has-won", None),
-        Reason::GameOver(Outcome::Draw) => ("board-full", None),
-        Reason::GameNotOver(mover) => ("game-not-over", Some(mover.to_string())),
-        Reason::Unreachable(Unreachable::MarkCounts { .. }) => ("mark-counts", None),
-        Reason::Unreachable(Unreachable::BothHaveLines) => ("both-have-lines", None),
-        Reason::Unreachable(
-            Unreachable::LoserMovedLast { .. } | Unreachable::SeparateLines { .. },
-        ) => ("play-after-win", None),
-    };
     json!({
         "answer": explanation.answer.name(),
         "output": explanation.answer.as_str(),
-        "reason": reason,
+        "reason": explanation.reason.name(),
         "summary": explanation.summary(),
-        "to_move": to_move,
+        "to_move": explanation.reason.to_move().map(|mover| mover.to_string()),
         "moves": explanation.moves.iter().map(move_value).collect::<Value>(),
         "play": explanation.play.iter().map(square).collect::<Value>(),
     })

@@ -6,10 +6,13 @@ mod flags;
 mod input;
 mod json;
 mod progress;
+mod remote;
+mod rows;
 mod signals;
 mod terminal;
 mod trial;
 mod verdict;
+mod workers;
 
 use std::process::ExitCode;
 
@@ -52,5 +55,10 @@ pub fn main() -> ExitCode {
             Ok(usage_status)
         }
     };
-    ExitCode::from(outcome.unwrap_or_else(|failure| failure.report(usage_status)))
+    ExitCode::from(outcome.unwrap_or_else(|failure| {
+        if !failure.is_closed_pipe() {
+            terminal::error(&failure.to_string());
+        }
+        failure.status(usage_status)
+    }))
 }

@@ -5,12 +5,21 @@ use std::io::{self, Write};
 use anstyle::{AnsiColor, Style};
 
 use super::failure::Failure;
-use super::flags::Format;
-use super::json;
+use super::{json, progress};
 use crate::text::{Diagnostic, printable};
+
+/// Stands for the file in a diagnostic that is about the command line.
+pub(super) const FLAGS: &str = "<flags>";
 
 const BOLD: Style = Style::new().bold();
 const GUTTER: Style = AnsiColor::Blue.on_default().bold();
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub(super) enum Format {
+    #[default]
+    Text,
+    Json,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Severity {
@@ -35,7 +44,8 @@ impl Severity {
 /// Writes results to standard output at once.
 pub(super) fn print(text: impl AsRef<[u8]>) -> Result<(), Failure> {
     let mut stdout = io::stdout().lock();
-    stdout.write_all(text.as_ref()).and_then(|()| stdout.flush()).map_err(Failure::Output)
+    progress::aside(|| stdout.write_all(text.as_ref()).and_then(|()| stdout.flush()))
+        .map_err(Failure::Output)
 }
 
 /// Like [`print`], for a command whose exit status is a verdict. A closed pipe must not turn a
@@ -46,13 +56,13 @@ pub(super) fn print_verdict(text: impl AsRef<[u8]>) -> Result<(), Failure> {
 
 /// Writes to standard error, in colour only on a terminal. If that fails, there is nobody to tell.
 fn styled(text: &str) {
-    let _ = anstream::stderr().write_all(text.as_bytes());
+    let _ = progress::aside(|| anstream::stderr().write_all(text.as_bytes()));
 }
 
 /// Writes text of several lines to standard error.
 pub(super) fn lines(text: &str) {
     let escaped: String = text.lines().map(|line| printable(line) + "\n").collect();
-    let _ = io::stderr().write_all(escaped.as_bytes());
+    let _ = progress::aside(|| io::stderr().write_all(escaped.as_bytes()));
 }
 
 pub(super) fn error(message: &str) {
@@ -67,7 +77,7 @@ pub(super) fn diagnose(file: &str, severity: Severity, diagnostic: &Diagnostic) 
 pub(super) fn diagnose_as(format: Format, file: &str, severity: Severity, diagnostic: &Diagnostic) {
     match format {
         Format::Text => diagnose(file, severity, diagnostic),
-        Format::Json => lines(&json::diagnostic(file, severity, diagnostic).to_string()),
+        Format::Json => lines(&json::diagnostic(file, severity.name(), diagnostic).to_string()),
     }
 }
 
@@ -81,9 +91,8 @@ fn render(file: &str, severity: Severity, diagnostic: &Diagnostic) -> String {
     let (style, name, file) = (severity.style(), severity.name(), printable(file));
     let (line, column) = (diagnostic.line().max(1), diagnostic.column().max(1));
     let (code, message) = (diagnostic.code(), diagnostic.message());
-    let mut text = format!(
-        "{BOLD}{file}:{line}:{column}:{BOLD:#} {style}{name}[{code}]:{style:#} {message}\n"
-    );
+    let place = if file == FLAGS { file } else { format!("{file}:{line}:{column}") };
+    let mut text = format!("{BOLD}{place}:{BOLD:#} {style}{name}[{code}]:{style:#} {message}\n");
     let margin = " ".repeat(line.to_string().len());
     let excerpt = diagnostic.excerpt();
     if !excerpt.is_empty() {

@@ -4,10 +4,11 @@ use std::io::BufReader;
 use std::path::Path;
 
 use super::failure::Failure;
-use super::flags::{self, SearchFlags};
+use super::flags::SearchFlags;
 use super::input::Input;
-use super::progress;
+use super::progress::Progress;
 use super::terminal::{self, Severity};
+use crate::game::Size;
 use crate::judge::{CheckError, CheckOptions, Checked, Engine, Verdict};
 use crate::problem::Problem;
 use crate::solver::Budget;
@@ -24,21 +25,20 @@ impl<'a> Checker<'a> {
     pub fn new(
         input: &'a Path,
         problem: Option<Problem>,
-        size: &flags::SizeFlags,
+        size: Size,
         search: &SearchFlags,
-    ) -> Result<Self, Failure> {
-        let reading = ReadOptions { problem, strict: false, size: size.size()? };
-        Ok(Checker { input, reading, engine: search.engine(), budget: search.budget() })
+    ) -> Self {
+        let reading = ReadOptions { problem, strict: false, size };
+        Checker { input, reading, engine: search.engine(), budget: search.budget() }
     }
 
     pub fn check(&self, output: Input, tolerance: Tolerance) -> Result<Checked, Failure> {
         let input = Input::open(Some(self.input))?.ending_at_close(self.reading);
         let (input_name, output_name) = (input.name.clone(), output.name.clone());
         let options = CheckOptions { reading: self.reading, tolerance };
-        let check = || {
-            self.engine.check(BufReader::new(input), BufReader::new(output), options, &self.budget)
-        };
-        progress::watching(&self.budget, check).map_err(|error| match error {
+        let _progress = Progress::start(&self.budget, None);
+        let (input, output) = (BufReader::new(input), BufReader::new(output));
+        self.engine.check(input, output, options, &self.budget).map_err(|error| match error {
             CheckError::ReadInput(cause) => Failure::io("read", input_name)(cause),
             CheckError::ReadOutput(cause) => Failure::io("read", output_name)(cause),
             CheckError::Input(stopped) => {

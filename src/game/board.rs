@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::Size;
 
-/// One of the two sides. X moves first.
+/// One of the two sides. X moves first, unless something says otherwise.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Player {
     /// The first player.
@@ -45,6 +45,11 @@ pub struct Square {
 impl Square {
     pub(crate) fn at(index: usize, size: Size) -> Square {
         Square { row: index as u32 / size.columns(), column: index as u32 % size.columns() }
+    }
+
+    /// Each square of `set`, row by row.
+    pub(crate) fn all_in(set: u64, size: Size) -> Vec<Square> {
+        super::indices(set).map(|index| Square::at(index, size)).collect()
     }
 
     pub(crate) fn index(self, size: Size) -> Option<usize> {
@@ -133,13 +138,17 @@ impl Board {
         }
     }
 
+    /// The lines that `player` has completed.
+    pub(crate) fn lines(self, player: Player) -> impl Iterator<Item = u64> {
+        self.size.lines_within(self.bitboard(player))
+    }
+
     pub(crate) fn has_line(self, player: Player) -> bool {
         self.size.has_line(self.bitboard(player))
     }
 
     /// The marks of `player` that lie on every one of that player's lines.
     pub(crate) fn common_to_all_lines(self, player: Player) -> u64 {
-        let marks = self.bitboard(player);
-        self.size.lines_within(marks).fold(marks, |common, line| common & line)
+        self.lines(player).fold(self.bitboard(player), |common, line| common & line)
     }
 }

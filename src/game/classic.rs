@@ -6,6 +6,17 @@ use super::{Board, Player, Size};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct ClassicBoard(pub(crate) u16);
 
+/// For each set of squares, the number that has a 1 for each of them.
+static ONES: [u16; 1 << 9] = {
+    let mut ones = [0; 1 << 9];
+    let mut set = 1usize;
+    while set < ones.len() {
+        ones[set] = ones[set & (set - 1)] + 3u16.pow(8 - set.trailing_zeros());
+        set += 1;
+    }
+    ones
+};
+
 impl ClassicBoard {
     pub(crate) const COUNT: usize = 19_683;
 
@@ -15,12 +26,8 @@ impl ClassicBoard {
 
     /// The number of `board`, if it has the classic size.
     pub(crate) fn of(board: Board) -> Option<ClassicBoard> {
-        let digit = |player, index: usize| (board.bitboard(player) >> index & 1) as u16;
-        (board.size() == Size::CLASSIC).then(|| {
-            ClassicBoard((0..9).fold(0, |number, index| {
-                number * 3 + digit(Player::X, index) + 2 * digit(Player::O, index)
-            }))
-        })
+        let ones = |player| ONES[board.bitboard(player) as usize % ONES.len()];
+        (board.size() == Size::CLASSIC).then(|| ClassicBoard(ones(Player::X) + 2 * ones(Player::O)))
     }
 
     pub(crate) fn board(self) -> Board {

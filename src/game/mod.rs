@@ -10,7 +10,7 @@ mod symmetry;
 
 pub use board::{Board, Player, Square};
 pub(crate) use classic::ClassicBoard;
-pub use position::{Outcome, Position, Unreachable};
+pub use position::{First, Outcome, Position, Unreachable};
 pub use size::{Size, SizeError};
 pub(crate) use symmetry::Symmetries;
 

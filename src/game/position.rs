@@ -13,6 +13,18 @@ pub enum Outcome {
     Draw,
 }
 
+/// Who began the game.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum First {
+    /// X, as in both contest problems.
+    #[default]
+    X,
+    /// O.
+    O,
+    /// Whoever the marks on the board allow.
+    Either,
+}
+
 /// Why no legal game reaches a board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
 #[non_exhaustive]
@@ -20,6 +32,22 @@ pub enum Unreachable {
     /// The players cannot have taken turns.
     #[error("X has {x} and O has {o}, but X moves first and so has as many marks as O or one more")]
     MarkCounts {
+        /// The number of X marks.
+        x: u32,
+        /// The number of O marks.
+        o: u32,
+    },
+    /// The players cannot have taken turns, in a game that O began.
+    #[error("X has {x} and O has {o}, but O moves first and so has as many marks as X or one more")]
+    MarkCountsWithOFirst {
+        /// The number of X marks.
+        x: u32,
+        /// The number of O marks.
+        o: u32,
+    },
+    /// The players cannot have taken turns, whoever began.
+    #[error("X has {x} and O has {o}, but players who take turns are never more than one apart")]
+    MarkCountsWithEitherFirst {
         /// The number of X marks.
         x: u32,
         /// The number of O marks.
@@ -63,49 +91,68 @@ pub enum Unreachable {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Position {
     board: Board,
+    first: Player,
     outcome: Option<Outcome>,
 }
 
 impl Position {
     /// The empty board, with X to move.
     pub const fn start(size: Size) -> Position {
-        Position { board: Board::empty(size), outcome: None }
+        Position { board: Board::empty(size), first: Player::X, outcome: None }
     }
 
-    /// Proves that a game reaches `board`.
+    /// Proves that a game which X began reaches `board`.
     ///
     /// # Errors
     ///
     /// With the first rule that the board breaks, in the order of [`Unreachable`]'s variants.
     pub fn new(board: Board) -> Result<Position, Unreachable> {
+        Position::with_first(board, Player::X)
+    }
+
+    /// Proves that a game which `first` began reaches `board`.
+    ///
+    /// # Errors
+    ///
+    /// As for [`new`](Self::new).
+    pub fn with_first(board: Board, first: Player) -> Result<Position, Unreachable> {
         // These tests are also sufficient: take back a square common to the winner's lines and no
         // line is left, so the other marks may be played in any alternating order.
         let (x, o) = (board.count(Player::X), board.count(Player::O));
-        if x != o && x != o + 1 {
-            return Err(Unreachable::MarkCounts { x, o });
+        match first {
+            Player::X if x != o && x != o + 1 => return Err(Unreachable::MarkCounts { x, o }),
+            Player::O if o != x && o != x + 1 => {
+                return Err(Unreachable::MarkCountsWithOFirst { x, o });
+            }
+            _ => {}
         }
         let winner = match (board.has_line(Player::X), board.has_line(Player::O)) {
             (true, true) => return Err(Unreachable::BothHaveLines),
             (true, false) => Player::X,
             (false, true) => Player::O,
-            (false, false) => return Ok(Position::without_line(board)),
+            (false, false) => return Ok(Position::without_line(board, first)),
         };
-        if next_player(board) == winner {
+        if next_player(board, first) == winner {
             Err(Unreachable::LoserMovedLast { winner })
         } else if board.common_to_all_lines(winner) == 0 {
             Err(Unreachable::SeparateLines { winner })
         } else {
-            Ok(Position { board, outcome: Some(Outcome::Win(winner)) })
+            Ok(Position { board, first, outcome: Some(Outcome::Win(winner)) })
         }
     }
 
-    fn without_line(board: Board) -> Position {
-        Position { board, outcome: (board.blanks() == 0).then_some(Outcome::Draw) }
+    fn without_line(board: Board, first: Player) -> Position {
+        Position { board, first, outcome: (board.blanks() == 0).then_some(Outcome::Draw) }
     }
 
     /// The marks on the board.
     pub const fn board(self) -> Board {
         self.board
+    }
+
+    /// Who made the first move.
+    pub const fn first(self) -> Player {
+        self.first
     }
 
     /// How the game ended, or `None` while it goes on.
@@ -120,7 +167,8 @@ impl Position {
 
     /// How the game ended, or else whose turn it is.
     pub(crate) fn state(self) -> ControlFlow<Outcome, Player> {
-        self.outcome.map_or(ControlFlow::Continue(next_player(self.board)), ControlFlow::Break)
+        self.outcome
+            .map_or(ControlFlow::Continue(next_player(self.board, self.first)), ControlFlow::Break)
     }
 
     /// Each legal move, row by row, with the position after it.
@@ -141,7 +189,7 @@ impl Position {
             Some(Outcome::Win(winner)) => indices(self.board.common_to_all_lines(winner)).next(),
             _ => None,
         };
-        let mut moves_of = [Player::X, Player::O].map(|player| {
+        let mut moves_of = [self.first, self.first.opponent()].map(|player| {
             let marks = || indices(self.board.bitboard(player));
             let is_last = move |&index: &usize| Some(index) == last;
             marks().filter(move |index| !is_last(index)).chain(marks().filter(is_last))
@@ -156,17 +204,18 @@ impl Position {
         if self.outcome.is_none() { self.board.blanks() } else { 0 }
     }
 
-    fn after(self, index: usize) -> Position {
-        let mover = next_player(self.board);
+    /// The position after a move that is known to be legal.
+    pub(crate) fn after(self, index: usize) -> Position {
+        let mover = next_player(self.board, self.first);
         let board = self.board.with(index, Some(mover));
         if board.has_line(mover) {
-            Position { board, outcome: Some(Outcome::Win(mover)) }
+            Position { board, first: self.first, outcome: Some(Outcome::Win(mover)) }
         } else {
-            Position::without_line(board)
+            Position::without_line(board, self.first)
         }
     }
 }
 
-fn next_player(board: Board) -> Player {
-    if board.count(Player::X) == board.count(Player::O) { Player::X } else { Player::O }
+fn next_player(board: Board, first: Player) -> Player {
+    if board.count(Player::X) == board.count(Player::O) { first } else { first.opponent() }
 }

@@ -1,4 +1,4 @@
-//! `JudgeRequest`, decoded in bounded memory.
+//! `JudgeRequest` and `AnalyzeRequest`, decoded in bounded memory.
 //!
 //! prost puts no cap on a repeated field: 4 MiB of empty strings would decode to 48 MiB. A `Batch`
 //! keeps no more boards than a request may hold, all in one buffer, and only counts the rest.
@@ -12,17 +12,43 @@ use super::pb;
 pub(super) const MAX_BOARDS: usize = 4096;
 const BOARDS_TAG: u32 = 2;
 
+pub(crate) type JudgeBatch = Batch<pb::JudgeRequest>;
+pub(crate) type AnalyzeBatch = Batch<pb::AnalyzeRequest>;
+
+/// A request whose boards have the tag above.
+pub(crate) trait HasBoards: Message + Default {
+    fn boards(&mut self) -> &mut Vec<String>;
+}
+
+impl HasBoards for pb::JudgeRequest {
+    fn boards(&mut self) -> &mut Vec<String> {
+        &mut self.boards
+    }
+}
+
+impl HasBoards for pb::AnalyzeRequest {
+    fn boards(&mut self) -> &mut Vec<String> {
+        &mut self.boards
+    }
+}
+
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Batch {
+pub(crate) struct Batch<T> {
     /// Every field but the boards.
-    pub(super) fields: pb::JudgeRequest,
+    pub(super) fields: T,
     text: String,
     /// Where each board but the first begins in `text`.
     starts: Vec<usize>,
     count: usize,
 }
 
-impl Batch {
+impl<T: Default> Batch<T> {
+    pub(super) fn new<'a>(fields: T, boards: impl IntoIterator<Item = &'a str>) -> Batch<T> {
+        let mut batch = Batch { fields, ..Batch::default() };
+        boards.into_iter().for_each(|board| batch.push(board));
+        batch
+    }
+
     /// How many boards were sent, which may be more than were kept.
     pub(super) fn count(&self) -> usize {
         self.count
@@ -53,7 +79,7 @@ fn short_string(bytes: &[u8]) -> Option<&str> {
     std::str::from_utf8(rest.get(..length.into())?).ok()
 }
 
-impl Message for Batch {
+impl<T: HasBoards> Message for Batch<T> {
     fn merge_field(
         &mut self,
         tag: u32,
@@ -71,7 +97,7 @@ impl Message for Batch {
             return Ok(());
         }
         self.fields.merge_field(tag, wire_type, buf, context)?;
-        if let Some(board) = self.fields.boards.pop() {
+        if let Some(board) = self.fields.boards().pop() {
             self.push(&board);
         }
         Ok(())

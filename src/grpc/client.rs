@@ -12,13 +12,14 @@ use tokio::sync::{mpsc, oneshot};
 use tonic::transport::{Certificate, Channel, ClientTlsConfig, Endpoint, Identity};
 use tonic::{Request, Status, Streaming};
 
+use super::batch::Batch;
 use super::pb::judge_service_client::JudgeServiceClient;
 pub(crate) use super::request::TextOptions;
 use super::server::{CONNECTION_WINDOW, MAX_FRAME_BYTES, STREAM_WINDOW, TlsError, Token};
 use super::{convert, pb};
 use crate::game::Board;
 use crate::judge::Stopped;
-use crate::problem::Answer;
+use crate::problem::{Analysis, AnalyzeOptions, Answer};
 use crate::text::{Case, Diagnostic};
 
 const CONNECT_TIME: Duration = Duration::from_secs(10);
@@ -92,18 +93,50 @@ impl Remote {
                     pb::JudgeTextRequest { chunk, ..Default::default() }
                 }
             });
-        let mut request = Request::new(stream::iter([first_message(options)]).chain(upload));
-        if let Some(token) = &self.token {
-            let header =
-                token.header().parse().map_err(|_| Status::unauthenticated("unusable token"))?;
-            request.metadata_mut().insert("authorization", header);
-        }
+        let request = self.request(stream::iter([first_message(options)]).chain(upload))?;
         let responses =
             unless_read_fails(&mut read_failure, client.judge_text(request)).await?.into_inner();
         Ok(TextCall { options, responses, read_failure })
     }
 
-    async fn connect(&self) -> Result<Channel, ClientError> {
+    fn request<T>(&self, message: T) -> Result<Request<T>, Status> {
+        let mut request = Request::new(message);
+        if let Some(token) = &self.token {
+            let header =
+                token.header().parse().map_err(|_| Status::unauthenticated("unusable token"))?;
+            request.metadata_mut().insert("authorization", header);
+        }
+        Ok(request)
+    }
+
+    /// Has the server complete the facts about boards that share their options.
+    pub async fn analyze(
+        &self,
+        channel: Channel,
+        known: Vec<Analysis>,
+        options: AnalyzeOptions,
+        search_time: Option<Duration>,
+    ) -> Result<Vec<Analysis>, ClientError> {
+        let fields = pb::AnalyzeRequest {
+            size: known.first().map(|first| convert::size(first.board.size())),
+            search_seconds: search_time.map_or(0.0, |time| time.as_secs_f64()),
+            first: convert::first(options.first),
+            to_move: convert::player(options.to_move),
+            all_moves: options.all_moves,
+            ..Default::default()
+        };
+        let boards: Vec<String> = known.iter().map(|known| known.board.to_string()).collect();
+        let request = self.request(Batch::new(fields, boards.iter().map(String::as_str)))?;
+        let results = JudgeServiceClient::new(channel).analyze(request).await?.into_inner().results;
+        let merged =
+            results.iter().zip(known).map(|(found, known)| convert::analysis_from(found, known));
+        merged
+            .collect::<Option<Vec<_>>>()
+            .filter(|merged| merged.len() == boards.len())
+            .ok_or(ClientError::BadReply)
+    }
+
+    pub async fn connect(&self) -> Result<Channel, ClientError> {
         let unreachable = |error: tonic::transport::Error| ClientError::Unreachable {
             url: self.url.clone(),
             cause: root_cause(&error).to_string(),

@@ -1,9 +1,10 @@
 //! The engine's types as messages, and back.
 
 use super::pb;
-use crate::game::{Outcome, Player, Size, Square, Unreachable};
+use crate::game::{First, Outcome, Player, Size, Square};
 use crate::judge::{Checked, Stopped, Validation, Verdict};
-use crate::problem::{Answer, Explanation, MoveValue, Problem, Reason};
+use crate::problem::{Analysis, Answer, Explanation, MoveValue, Problem, Reason};
+use crate::solver::Undecided;
 use crate::text::{self, Case, Diagnostic, Fields, printable};
 
 // These are functions and not `From` impls, which would put generated types into the public API.
@@ -77,24 +78,99 @@ pub(crate) fn judged_case(case: &Case, found: Answer) -> pb::JudgedCase {
     }
 }
 
-pub(crate) fn explanation(explanation: &Explanation) -> pb::Explanation {
-    let (reason, to_move) = match explanation.reason {
-        Reason::GameOver(Outcome::Win(Player::X)) => (pb::Reason::XHasWon, None),
-        Reason::GameOver(Outcome::Win(Player::O)) => (pb::Reason::OHasWon, None),
-        Reason::GameOver(Outcome::Draw) => (pb::Reason::BoardFull, None),
-        Reason::GameNotOver(Player::X) => (pb::Reason::GameNotOver, Some(pb::Player::X)),
-        Reason::GameNotOver(Player::O) => (pb::Reason::GameNotOver, Some(pb::Player::O)),
-        Reason::Unreachable(Unreachable::MarkCounts { .. }) => (pb::Reason::MarkCounts, None),
-        Reason::Unreachable(Unreachable::BothHaveLines) => (pb::Reason::BothHaveLines, None),
-        Reason::Unreachable(
-            Unreachable::LoserMovedLast { .. } | Unreachable::SeparateLines { .. },
-        ) => (pb::Reason::PlayAfterWin, None),
+/// Each reason has one name, and the API spells it in capitals.
+fn reason(reason: Reason) -> i32 {
+    let name = format!("REASON_{}", reason.name().to_ascii_uppercase().replace('-', "_"));
+    pb::Reason::from_str_name(&name).unwrap_or_default().into()
+}
+
+pub(crate) fn player(player: Option<Player>) -> i32 {
+    let message = match player {
+        None => pb::Player::Unspecified,
+        Some(Player::X) => pb::Player::X,
+        Some(Player::O) => pb::Player::O,
     };
+    message.into()
+}
+
+pub(crate) fn first(first: First) -> i32 {
+    let message = match first {
+        First::X => pb::First::X,
+        First::O => pb::First::O,
+        First::Either => pb::First::Either,
+    };
+    message.into()
+}
+
+fn value(value: Option<Result<Outcome, Undecided>>) -> i32 {
+    let message = match value {
+        None => pb::Value::Unspecified,
+        Some(Ok(Outcome::Win(Player::X))) => pb::Value::XWins,
+        Some(Ok(Outcome::Win(Player::O))) => pb::Value::OWins,
+        Some(Ok(Outcome::Draw)) => pb::Value::Draw,
+        Some(Err(_)) => pb::Value::Undecided,
+    };
+    message.into()
+}
+
+pub(crate) fn analysis(read: Result<Analysis, Diagnostic>) -> pb::Analysis {
+    let analysis = match read {
+        Ok(analysis) => analysis,
+        Err(fault) => {
+            return pb::Analysis {
+                status: pb::Status::Error.into(),
+                message: fault.message().into(),
+                rejection: Some(Box::new(diagnostic(fault))),
+                ..Default::default()
+            };
+        }
+    };
+    let status = match analysis.reason {
+        Reason::GameOver(Outcome::Win(Player::X)) => pb::Status::XWon,
+        Reason::GameOver(Outcome::Win(Player::O)) => pb::Status::OWon,
+        Reason::GameOver(Outcome::Draw) => pb::Status::Draw,
+        Reason::GameNotOver(_) | Reason::TurnUnknown => pb::Status::InProgress,
+        Reason::Unreachable(_) => pb::Status::Unreachable,
+    };
+    pb::Analysis {
+        board: analysis.board.to_string(),
+        status: status.into(),
+        reason: if status == pb::Status::Unreachable { reason(analysis.reason) } else { 0 },
+        message: analysis.message().unwrap_or_default(),
+        to_move: player(analysis.reason.to_move()),
+        value: value(analysis.value),
+        r#move: analysis.best_move.as_ref().map(square),
+        best_moves: analysis.best_moves.iter().map(square).collect(),
+        plies: analysis.plies,
+        winning_squares: analysis.winning_squares.iter().map(square).collect(),
+        rejection: None,
+    }
+}
+
+/// `known` with what a server's search found, if `message` is a fitting answer about its board.
+pub(crate) fn analysis_from(message: &pb::Analysis, known: Analysis) -> Option<Analysis> {
+    let size = known.board.size();
+    let square = |&pb::Square { row, column }: &pb::Square| {
+        let square = Square { row: row.checked_sub(1)?, column: column.checked_sub(1)? };
+        square.index(size).map(|_| square)
+    };
+    let outcomes = [Outcome::Win(Player::X), Outcome::Win(Player::O), Outcome::Draw].map(Ok);
+    let mut values = outcomes.into_iter().chain([Err(Undecided)]).map(Some).chain([None]);
+    (message.board == known.board.to_string()).then_some(Analysis {
+        value: values.find(|&candidate| value(candidate) == message.value)?,
+        best_move: message.r#move.as_ref().map_or(Some(None), |found| square(found).map(Some))?,
+        best_moves: message.best_moves.iter().map(square).collect::<Option<_>>()?,
+        plies: message.plies,
+        ..known
+    })
+}
+
+pub(crate) fn explanation(explanation: &Explanation) -> pb::Explanation {
     pb::Explanation {
-        reason: reason.into(),
+        reason: reason(explanation.reason),
         summary: explanation.summary(),
         drawing: explanation.board.drawing(),
-        to_move: to_move.unwrap_or_default().into(),
+        to_move: player(explanation.reason.to_move()),
         moves: explanation.moves.iter().map(move_value).collect(),
         play: explanation.play.iter().map(square).collect(),
     }

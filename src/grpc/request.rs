@@ -7,11 +7,11 @@ use bytes::Bytes;
 use tonic::{Code, Status};
 use tonic_types::{ErrorDetails, StatusExt};
 
-use super::batch::{Batch, MAX_BOARDS};
+use super::batch::{AnalyzeBatch, JudgeBatch, MAX_BOARDS};
 use super::{convert, pb};
-use crate::game::Size;
+use crate::game::{First, Player, Size};
 use crate::judge::Question;
-use crate::problem::Problem;
+use crate::problem::{AnalyzeOptions, Problem};
 use crate::text::ReadOptions;
 
 const MAX_EXPLAINED_BOARDS: usize = 256;
@@ -54,23 +54,63 @@ pub(super) fn search_time(seconds: f64) -> Result<Option<Duration>, Status> {
 }
 
 /// What a batch asks of each of its boards, and for how long each may be searched.
-pub(super) fn batch_options(batch: &Batch) -> Result<(Question, Option<Duration>), Status> {
+pub(super) fn batch_options(batch: &JudgeBatch) -> Result<(Question, Option<Duration>), Status> {
     let fields = &batch.fields;
     let problem = problem(fields.problem)?.ok_or_else(|| no_such_problem("none"))?;
-    let (count, limit) =
-        (batch.count(), if fields.explain { MAX_EXPLAINED_BOARDS } else { MAX_BOARDS });
-    if count > limit {
-        let kind = if fields.explain { "with explain " } else { "" };
-        let description = format!("a request {kind}may hold at most {limit} boards, found {count}");
-        return Err(bad_request("boards", description));
-    }
-    if fields.id.len() > MAX_ID_BYTES {
-        let description =
-            format!("expected at most {MAX_ID_BYTES} bytes, found {}", fields.id.len());
-        return Err(bad_request("id", description));
-    }
+    check_extent(batch.count(), fields.explain, &fields.id)?;
     let question = Question { problem, strict: fields.strict, size: size(fields.size)? };
     Ok((question, search_time(fields.search_seconds)?))
+}
+
+pub(super) fn analyze_options(
+    batch: &AnalyzeBatch,
+) -> Result<(Size, AnalyzeOptions, Option<Duration>), Status> {
+    let fields = &batch.fields;
+    check_extent(batch.count(), false, &fields.id)?;
+    let firsts = [First::X, First::O, First::Either];
+    let first = firsts
+        .into_iter()
+        .find(|&first| convert::first(first) == fields.first.max(1) && fields.first >= 0);
+    let first = first.ok_or_else(|| {
+        bad_request(
+            "first",
+            format_args!("expected FIRST_X, FIRST_O or FIRST_EITHER, found {}", fields.first),
+        )
+    })?;
+    let mut players = [None, Some(Player::X), Some(Player::O)].into_iter();
+    let to_move =
+        players.find(|&player| convert::player(player) == fields.to_move).ok_or_else(|| {
+            bad_request(
+                "to_move",
+                format_args!("expected PLAYER_X or PLAYER_O, found {}", fields.to_move),
+            )
+        })?;
+    if to_move.is_some() && first != First::Either {
+        return Err(bad_request(
+            "to_move",
+            "it needs FIRST_EITHER; otherwise the marks say whose turn it is",
+        ));
+    }
+    let options = AnalyzeOptions { first, to_move, all_moves: fields.all_moves };
+    Ok((size(fields.size)?, options, search_time(fields.search_seconds)?))
+}
+
+fn check_extent(boards: usize, explain: bool, id: &str) -> Result<(), Status> {
+    let (limit, kind) =
+        if explain { (MAX_EXPLAINED_BOARDS, "with explain ") } else { (MAX_BOARDS, "") };
+    if boards > limit {
+        return Err(bad_request(
+            "boards",
+            format_args!("a request {kind}may hold at most {limit} boards, found {boards}"),
+        ));
+    }
+    if id.len() > MAX_ID_BYTES {
+        return Err(bad_request(
+            "id",
+            format_args!("expected at most {MAX_ID_BYTES} bytes, found {}", id.len()),
+        ));
+    }
+    Ok(())
 }
 
 /// The options of a call that uploads a file.

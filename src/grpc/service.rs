@@ -8,13 +8,15 @@ use futures_util::future::Either;
 use futures_util::stream::{self, BoxStream, StreamExt, TryStreamExt};
 use tonic::{Request, Response, Status, Streaming};
 
-use super::batch::Batch;
+use super::batch::{AnalyzeBatch, JudgeBatch};
 use super::pool::SearchPool;
 use super::request::{self, TextOptions};
 use super::server::Metrics;
 use super::text_call::TextCall;
 use super::{convert, pb};
+use crate::game::Board;
 use crate::judge::{Engine, MAX_STEP_BYTES, Question, Validator};
+use crate::problem::Analysis;
 use crate::solver::Budget;
 
 /// Clones are cheap, and share everything.
@@ -47,7 +49,7 @@ impl Shared {
     /// state would be built and moved for every message.
     fn judge_batch(
         self: &Arc<Self>,
-        batch: Batch,
+        batch: JudgeBatch,
     ) -> impl Future<Output = Result<pb::JudgeResponse, Status>> + use<> {
         match request::batch_options(&batch) {
             Err(status) => Either::Left(ready(Err(status))),
@@ -64,14 +66,37 @@ impl Shared {
         }
     }
 
-    fn respond(&self, batch: Batch, results: Vec<pb::CaseResult>) -> pb::JudgeResponse {
+    async fn analyze_batch(
+        self: Arc<Self>,
+        batch: AnalyzeBatch,
+    ) -> Result<pb::AnalyzeResponse, Status> {
+        let (size, options, time) = request::analyze_options(&batch)?;
+        let searches = self.pool.searches(time);
+        let prepare =
+            |text| Board::parse(text, size).map(|board| Analysis::prepare(board, options));
+        let prepared: Vec<_> = batch.boards().map(prepare).collect();
+        let mut results = Vec::new();
+        for prepared in prepared {
+            let (engine, budget) = (self.engine.clone(), searches.budget.clone());
+            results.push(convert::analysis(match prepared {
+                Ok(open) if open.unsolved.is_some() => Ok(self
+                    .pool
+                    .run(&searches, move || engine.complete(open, options.all_moves, &budget))
+                    .await?),
+                settled => settled.map(|prepared| prepared.analysis),
+            }));
+        }
+        Ok(pb::AnalyzeResponse { id: batch.fields.id, results })
+    }
+
+    fn respond(&self, batch: JudgeBatch, results: Vec<pb::CaseResult>) -> pb::JudgeResponse {
         self.metrics.count_results(&results);
         pb::JudgeResponse { id: batch.fields.id, results }
     }
 
     async fn search_each(
         self: Arc<Self>,
-        batch: Batch,
+        batch: JudgeBatch,
         question: Question,
         search_time: Option<Duration>,
     ) -> Result<pb::JudgeResponse, Status> {
@@ -109,18 +134,39 @@ fn judge_board(
 #[tonic::async_trait]
 impl pb::judge_service_server::JudgeService for Service {
     type JudgeStreamStream = BoxStream<'static, Result<pb::JudgeResponse, Status>>;
+    type AnalyzeStreamStream = BoxStream<'static, Result<pb::AnalyzeResponse, Status>>;
     type JudgeTextStream = BoxStream<'static, Result<pb::JudgeTextResponse, Status>>;
 
-    async fn judge(&self, request: Request<Batch>) -> Result<Response<pb::JudgeResponse>, Status> {
+    async fn judge(
+        &self,
+        request: Request<JudgeBatch>,
+    ) -> Result<Response<pb::JudgeResponse>, Status> {
         self.0.judge_batch(request.into_inner()).await.map(Response::new)
     }
 
     async fn judge_stream(
         &self,
-        request: Request<Streaming<Batch>>,
+        request: Request<Streaming<JudgeBatch>>,
     ) -> Result<Response<Self::JudgeStreamStream>, Status> {
         let shared = Arc::clone(&self.0);
         let responses = request.into_inner().and_then(move |batch| shared.judge_batch(batch));
+        Ok(Response::new(responses.boxed()))
+    }
+
+    async fn analyze(
+        &self,
+        request: Request<AnalyzeBatch>,
+    ) -> Result<Response<pb::AnalyzeResponse>, Status> {
+        Arc::clone(&self.0).analyze_batch(request.into_inner()).await.map(Response::new)
+    }
+
+    async fn analyze_stream(
+        &self,
+        request: Request<Streaming<AnalyzeBatch>>,
+    ) -> Result<Response<Self::AnalyzeStreamStream>, Status> {
+        let shared = Arc::clone(&self.0);
+        let responses =
+            request.into_inner().and_then(move |batch| Arc::clone(&shared).analyze_batch(batch));
         Ok(Response::new(responses.boxed()))
     }
 

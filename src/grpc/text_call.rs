@@ -9,6 +9,7 @@ use super::pool::Searches;
 use super::request::TextOptions;
 use super::service::Shared;
 use super::{convert, pb};
+use crate::game::{Board, Size};
 use crate::judge::{FileJudge, Stopped, Transcript};
 use crate::text::write_answers;
 
@@ -29,6 +30,7 @@ struct Upload {
     options: TextOptions,
     searches: Searches,
     unread: Bytes,
+    joins: Joins,
     work: Box<Work>,
 }
 
@@ -75,7 +77,9 @@ impl TextCall {
             },
             scratch: Vec::new(),
         };
-        Ok(Upload { options, searches, unread: options.chunk(first)?, work: Box::new(work) })
+        let (unread, mut joins) = (options.chunk(first)?, Joins::default());
+        joins.note(&unread, options.reading.size);
+        Ok(Upload { options, searches, unread, joins, work: Box::new(work) })
     }
 
     /// Judges a little more of the file, sets the next state, and returns what there is to send.
@@ -94,6 +98,7 @@ impl TextCall {
             judge_piece()
         };
 
+        let outcome = outcome.map_err(|stopped| upload.joins.explain(stopped));
         self.shared.metrics.count_file(work.transcript.answers(), outcome.as_ref().err());
         let response = work.take_response(outcome.as_ref().err());
         self.state = match outcome {
@@ -113,11 +118,49 @@ impl TextCall {
         if upload.unread.is_empty() {
             let Some(message) = self.requests.message().await? else { return Ok(None) };
             upload.unread = upload.options.chunk(message)?;
+            upload.joins.note(&upload.unread, upload.options.reading.size);
         } else {
             // A large chunk must not keep the other calls on this thread waiting.
             tokio::task::yield_now().await;
         }
         Ok(Some(upload.unread.split_to(upload.work.judge.step_length(&upload.unread))))
+    }
+}
+
+/// Notices messages that each hold a board but no line end, and so run together into one line.
+#[derive(Default)]
+struct Joins {
+    /// Whether the latest message left its line open, and whether it was a whole board.
+    open_line: Option<bool>,
+    has_joined_boards: bool,
+}
+
+impl Joins {
+    /// Longer than any board with its separators.
+    const MAX_BOARD_BYTES: usize = 512;
+
+    fn note(&mut self, chunk: &[u8], size: Size) {
+        let (Some(first), Some(last)) = (chunk.first(), chunk.last()) else { return };
+        let is_board = || {
+            let text =
+                std::str::from_utf8(chunk).ok().filter(|_| chunk.len() <= Self::MAX_BOARD_BYTES);
+            text.is_some_and(|text| Board::parse(text, size).is_ok())
+        };
+        if let Some(was_board) = self.open_line {
+            self.has_joined_boards |= !first.is_ascii_whitespace() && (was_board || is_board());
+        }
+        self.open_line = (!matches!(last, b'\n' | b'\r')).then(is_board);
+    }
+
+    fn explain(&self, stopped: Stopped) -> Stopped {
+        match stopped {
+            Stopped::Rejected(mut why) if self.has_joined_boards => {
+                why.0.message += "; messages with no line end have run together";
+                why.0.help = "messages are chunks of one file, so end each board with \\n, or send the boards to JudgeStream".into();
+                Stopped::Rejected(why)
+            }
+            other => other,
+        }
     }
 }
 

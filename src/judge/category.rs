@@ -19,11 +19,12 @@ pub(crate) enum Category {
 
 impl Category {
     pub fn of(problem: Problem, board: Board) -> Category {
-        let lines_of = |player| board.size().lines_within(board.bitboard(player)).count();
+        let lines_of = |player| board.lines(player).count();
         match Reason::of(board) {
             Reason::Unreachable(Unreachable::MarkCounts { .. }) => Category::MarkCounts,
             Reason::Unreachable(Unreachable::BothHaveLines) => Category::BothHaveLines,
             Reason::Unreachable(_) => Category::PlayAfterWin,
+            Reason::TurnUnknown => Category::NotOver,
             Reason::GameNotOver(_) if problem == Problem::FinalState => Category::NotOver,
             Reason::GameNotOver(_) if board.blanks().count_ones() == 1 => Category::OneSquareLeft,
             Reason::GameNotOver(mover) => Category::ToMove(mover),

@@ -3,7 +3,7 @@
 use std::io::{self, BufRead};
 
 use crate::problem::Answer;
-use crate::text::{Code, Diagnostic, Lines, Said, Spacing, Tolerance};
+use crate::text::{Code, Diagnostic, Lines, SolutionLine, Spacing, Tolerance};
 
 /// A line that is wrong, missing or extra.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -83,7 +83,7 @@ impl<R: BufRead> Comparison<R> {
 
     fn next_line<T>(
         &mut self,
-        judge: impl FnOnce(&Said<'_>, &mut Presentation) -> T,
+        judge: impl FnOnce(&SolutionLine<'_>, &mut Presentation) -> T,
     ) -> io::Result<Option<T>> {
         while !self.has_ended {
             let mut unread = self.output.fill_buf()?;
@@ -93,7 +93,7 @@ impl<R: BufRead> Comparison<R> {
                 if self.has_ended { self.lines.finish() } else { self.lines.next(&mut unread) };
             let taken = available - unread.len();
             self.output.consume(taken);
-            let Some(said) = line.map(Said::new) else { continue };
+            let Some(said) = line.map(SolutionLine::new) else { continue };
             self.lines_read += 1;
             self.has_ended |= said.is_too_long();
 
@@ -115,11 +115,11 @@ impl<R: BufRead> Comparison<R> {
 }
 
 impl Presentation {
-    fn fail(&mut self, said: &Said<'_>, diagnostic: Diagnostic) {
+    fn fail(&mut self, said: &SolutionLine<'_>, diagnostic: Diagnostic) {
         self.error.get_or_insert_with(|| mismatch(said, diagnostic));
     }
 
-    fn note_untidiness(&mut self, said: &Said<'_>) {
+    fn note_untidiness(&mut self, said: &SolutionLine<'_>) {
         for diagnostic in said.untidiness() {
             if diagnostic.code() == Code::ControlZ.name() {
                 self.fail(said, diagnostic);
@@ -143,6 +143,6 @@ impl Presentation {
     }
 }
 
-fn mismatch(said: &Said<'_>, diagnostic: Diagnostic) -> Mismatch {
+fn mismatch(said: &SolutionLine<'_>, diagnostic: Diagnostic) -> Mismatch {
     Mismatch { diagnostic, found: Some(said.quoted()), said: said.answer() }
 }

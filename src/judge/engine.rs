@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
-use crate::game::{Board, Size};
-use crate::problem::{Answer, Explanation, Problem, Unanswered};
+use crate::game::{Board, Position, Size, Unreachable};
+use crate::problem::{
+    Analysis, AnalyzeOptions, Answer, Explanation, Prepared, Problem, Unanswered, classic,
+};
 use crate::solver::{Budget, Solver};
 use crate::text::{self, Diagnostic, ReadOptions};
 
@@ -35,7 +37,7 @@ impl Stopped {
 
     pub(super) fn at(cause: Unanswered, board: Board, line: u64) -> Stopped {
         let quoted: Vec<char> = text::spell(board, Problem::Winner).chars().collect();
-        let diagnostic = Diagnostic::unanswered(cause).at(line, 0).quoting(&quoted);
+        let diagnostic = Diagnostic::unanswered(cause, board).at(line, 0).quoting(&quoted);
         match cause {
             Unanswered::Unreachable(_) => Stopped::Rejected(diagnostic),
             Unanswered::Undecided(_) => Stopped::Undecided(diagnostic),
@@ -86,7 +88,47 @@ impl Engine {
         board: Board,
         budget: &Budget,
     ) -> Result<Explanation, Unanswered> {
-        Explanation::new(problem, board, &self.solver, budget)
+        self.explain_position(problem, board, Position::new(board), budget)
+    }
+
+    /// The same for a game that either side began. `position` is what the rules make of `board`.
+    pub(crate) fn explain_position(
+        &self,
+        problem: Problem,
+        board: Board,
+        position: Result<Position, Unreachable>,
+        budget: &Budget,
+    ) -> Result<Explanation, Unanswered> {
+        Explanation::new(problem, board, position, &self.solver, budget)
+    }
+
+    /// The facts about any board. Only a game in progress beyond 3×3 draws on the budget, and it
+    /// gets a move even if that is already spent.
+    ///
+    /// ```
+    /// use oxo_judge::{AnalyzeOptions, Budget, Engine, First, Outcome, Player};
+    ///
+    /// let mut options = AnalyzeOptions::default();
+    /// options.first = First::O;
+    /// let board = "OO.\nX..\n...".parse()?;
+    /// let facts = Engine::default().analyze(board, options, &Budget::unlimited());
+    /// assert_eq!(facts.reason.to_move(), Some(Player::X));
+    /// assert_eq!(facts.value, Some(Ok(Outcome::Win(Player::O))));
+    /// assert_eq!(facts.best_move.map(|square| square.to_string()), Some("c1".into()));
+    /// # Ok::<(), oxo_judge::Diagnostic>(())
+    /// ```
+    pub fn analyze(&self, board: Board, options: AnalyzeOptions, budget: &Budget) -> Analysis {
+        self.complete(Analysis::prepare(board, options), options.all_moves, budget)
+    }
+
+    /// Searches for the facts that were not cheap.
+    pub(crate) fn complete(
+        &self,
+        prepared: Prepared,
+        all_moves: bool,
+        budget: &Budget,
+    ) -> Analysis {
+        prepared.search(all_moves, &self.solver, budget)
     }
 
     /// Answers a string that should hold one board.
@@ -98,7 +140,8 @@ impl Engine {
         budget: &Budget,
     ) -> Result<Answer, Stopped> {
         if question.size == Size::CLASSIC
-            && let Some((_, answer)) = text::read_plain(question.problem, text.as_bytes())
+            && let Some(board) = text::read_plain(question.problem, text.as_bytes())
+            && let Some(answer) = classic::answer(question.problem, board)
         {
             return Ok(answer);
         }

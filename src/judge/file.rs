@@ -3,9 +3,10 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::{Engine, Stopped};
-use crate::problem::{Answer, Problem};
+use crate::game::ClassicBoard;
+use crate::problem::{Answer, Problem, classic};
 use crate::solver::Budget;
-use crate::text::{Case, Diagnostic, Parser, ReadOptions, Run, Sink};
+use crate::text::{Case, Diagnostic, Parser, ReadOptions, Sink};
 
 /// The most input in one step, which bounds the size of its results.
 pub(crate) const MAX_STEP_BYTES: usize = 64 << 10;
@@ -158,16 +159,38 @@ impl Sink for Recorder<'_> {
         }
     }
 
-    fn run(&mut self, run: Run<'_>) {
-        self.transcript.answers.extend_from_slice(run.answers);
-        self.transcript.cases.iter_mut().for_each(|cases| cases.extend(run.cases()));
+    #[inline(always)]
+    fn run(
+        &mut self,
+        problem: Problem,
+        first_line: u64,
+        boards: impl ExactSizeIterator<Item = Option<ClassicBoard>>,
+    ) -> usize {
+        let Transcript { answers, cases, .. } = &mut *self.transcript;
+        let (before, mut taken) = (answers.len(), 0);
+        // Room first, so that the loop has no capacity to check.
+        answers.resize(before + boards.len(), Answer::Invalid);
+        let slots = answers[before..].iter_mut().zip(boards);
+        let answered = slots.map_while(|(slot, board)| {
+            *slot = classic::answer(problem, board?)?;
+            board
+        });
+        match cases {
+            None => taken = answered.count(),
+            Some(cases) => answered.for_each(|board| {
+                cases.push(Case { problem, board: board.board(), line: first_line + taken as u64 });
+                taken += 1;
+            }),
+        }
+        answers.truncate(before + taken);
+        taken
     }
 
     fn warning(&mut self, warning: Diagnostic) {
         self.transcript.warnings.push(warning);
     }
 
-    fn fault(&mut self, describe: impl FnOnce() -> Diagnostic) -> ControlFlow<()> {
+    fn fault(&mut self, _: u64, describe: impl FnOnce() -> Diagnostic) -> ControlFlow<()> {
         self.solving.stopped = Some(Stopped::Rejected(describe()));
         Break(())
     }

@@ -2,9 +2,9 @@
 
 use std::ops::ControlFlow::{self, Continue};
 
-use crate::game::Size;
-use crate::problem::Problem;
-use crate::text::{Case, Diagnostic, Parser, ReadOptions, Run, Sink};
+use crate::game::{ClassicBoard, Size};
+use crate::problem::{Problem, classic};
+use crate::text::{Case, Diagnostic, Parser, ReadOptions, Sink};
 
 const MAX_LISTED_FAULTS: usize = 100;
 
@@ -76,11 +76,18 @@ impl Sink for Validation {
         Continue(())
     }
 
-    fn run(&mut self, run: Run<'_>) {
-        self.boards += run.boards.len() as u64;
+    fn run(
+        &mut self,
+        problem: Problem,
+        _: u64,
+        boards: impl ExactSizeIterator<Item = Option<ClassicBoard>>,
+    ) -> usize {
+        let taken = boards.map_while(|board| classic::answer(problem, board?)).count();
+        self.boards += taken as u64;
+        taken
     }
 
-    fn fault(&mut self, describe: impl FnOnce() -> Diagnostic) -> ControlFlow<()> {
+    fn fault(&mut self, _: u64, describe: impl FnOnce() -> Diagnostic) -> ControlFlow<()> {
         self.fault_count += 1;
         if self.faults.len() < MAX_LISTED_FAULTS {
             self.faults.push(describe());

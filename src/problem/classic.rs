@@ -3,11 +3,11 @@
 //! Entries are computed on first use, so a short run pays only for the boards that it meets.
 //! Threads that race to fill one compute the same value.
 
-use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
+use std::sync::{LazyLock, OnceLock};
 
 use super::{Answer, Problem, final_state};
-use crate::game::{ClassicBoard, Outcome, Player, Position, Square};
+use crate::game::{ClassicBoard, Outcome, Position, indices};
 use crate::solver::{Budget, Solver};
 
 /// A power of two, so that masking an index replaces the bounds check.
@@ -37,7 +37,6 @@ impl Memo {
 
 /// For each problem, an answer's discriminant, or [`NOT_ADMITTED`].
 static ANSWERS: [Memo; 2] = [Memo::new(), Memo::new()];
-static PLIES_LEFT: Memo = Memo::new();
 static SOLVER: LazyLock<Solver> = LazyLock::new(|| Solver::with_table_size(64 << 10));
 
 const NOT_ADMITTED: u8 = Answer::ALL.len() as u8;
@@ -77,28 +76,45 @@ fn decode(discriminant: u8) -> Option<Answer> {
     })
 }
 
-/// The value of a position, if it is 3×3.
-pub(super) fn value(position: Position) -> Option<Outcome> {
+/// Perfect play from a 3×3 position.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Play {
+    pub value: Outcome,
+    /// How many more moves the game lasts when the winner hurries and the loser delays.
+    pub plies: u8,
+    /// The index of the move that does so, unless the game is over.
+    pub square: Option<u8>,
+    /// Every move that keeps the value.
+    pub best_moves: u16,
+}
+
+/// `None` unless the position is 3×3.
+pub(super) fn play(position: Position) -> Option<Play> {
+    static PLAYS: [OnceLock<Box<[OnceLock<Play>]>>; 2] = [OnceLock::new(), OnceLock::new()];
     let board = ClassicBoard::of(position.board())?;
-    let outcomes = [Outcome::Win(Player::X), Outcome::Win(Player::O), Outcome::Draw];
-    let solved = || {
-        outcomes.into_iter().find(|&outcome| answer(Problem::Winner, board) == Some(outcome.into()))
-    };
-    position.outcome().or_else(solved)
+    let plays = PLAYS[position.first() as usize]
+        .get_or_init(|| ClassicBoard::all().map(|_| OnceLock::new()).collect());
+    Some(*plays[usize::from(board.0)].get_or_init(|| compute_play(position)))
 }
 
-/// How many more moves a 3×3 game lasts when the winner hurries and the loser delays.
-pub(super) fn plies_left(position: Position) -> Option<u8> {
-    Some(PLIES_LEFT.get(ClassicBoard::of(position.board())?, || {
-        best_move(position).and_then(|(_, next)| plies_left(next)).map_or(0, |plies| plies + 1)
-    }))
-}
-
-/// Of the moves that keep a 3×3 position's value, the quickest win or the longest defence.
-pub(super) fn best_move(position: Position) -> Option<(Square, Position)> {
-    let outcome = value(position)?;
-    let winning = outcome == Outcome::Win(position.to_move()?);
-    position.moves().filter(|&(_, next)| value(next) == Some(outcome)).min_by_key(|&(_, next)| {
-        plies_left(next).map(|plies| if winning { i16::from(plies) } else { -i16::from(plies) })
-    })
+fn compute_play(position: Position) -> Play {
+    let value = SOLVER.solve(position, &Budget::unlimited()).expect("the budget has no end");
+    let mut found = Play { value, plies: 0, square: None, best_moves: 0 };
+    let Some(mover) = position.to_move() else { return found };
+    let board = position.board();
+    let mut best_merit = None;
+    for index in indices(board.blanks()) {
+        let Some(next) = play(position.after(index)).filter(|next| next.value == value) else {
+            continue;
+        };
+        found.best_moves |= 1 << index;
+        let plies = i16::from(next.plies);
+        // Against two threats every move loses as soon, and a block is still the natural one.
+        let blocks = board.with(index, Some(mover.opponent())).has_line(mover.opponent());
+        let merit = Some((if value == Outcome::Win(mover) { -plies } else { plies }, blocks));
+        if merit > best_merit {
+            (best_merit, found.plies, found.square) = (merit, next.plies + 1, Some(index as u8));
+        }
+    }
+    found
 }

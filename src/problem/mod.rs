@@ -1,11 +1,17 @@
 //! The two questions, their answers and their reasons.
 
+mod analysis;
 pub(crate) mod classic;
 mod explanation;
+mod reason;
 
 use std::fmt;
 
-pub use explanation::{Explanation, MoveValue, Reason};
+pub(crate) use analysis::Prepared;
+pub use analysis::{Analysis, AnalyzeOptions, MoveValue};
+pub use explanation::Explanation;
+pub use reason::Reason;
+pub(crate) use reason::position;
 
 use crate::game::{Board, ClassicBoard, Outcome, Player, Position, Size, Unreachable};
 use crate::solver::{Budget, Solver, Undecided};

@@ -45,9 +45,10 @@ impl Budget {
         Budget { per_search: Some(time), ..Budget::unlimited() }
     }
 
-    /// Also stops every search at `deadline`.
+    /// Also stops every search at `deadline`, unless an earlier one is already set.
     #[must_use]
     pub fn until(self, deadline: Instant) -> Budget {
+        let deadline = self.deadline.map_or(deadline, |earlier| earlier.min(deadline));
         Budget { deadline: Some(deadline), ..self }
     }
 
@@ -79,7 +80,7 @@ pub(crate) struct Allowance<'a> {
 }
 
 impl Allowance<'_> {
-    pub(super) fn check(&self) -> Result<(), Undecided> {
+    pub fn check(&self) -> Result<(), Undecided> {
         let late = self.end.is_some_and(|end| Instant::now() >= end);
         if late || self.shared.cancelled.load(Relaxed) { Err(Undecided) } else { Ok(()) }
     }

@@ -17,9 +17,10 @@ use std::ops::ControlFlow;
 
 pub(crate) use budget::Allowance;
 pub use budget::{Budget, Undecided};
+pub(crate) use deepening::Advice;
 use table::Table;
 
-use crate::game::{Outcome, Position, Square};
+use crate::game::{Outcome, Player, Position, Square};
 
 /// Finds who wins a position under perfect play.
 ///
@@ -54,26 +55,35 @@ impl Solver {
     ///
     /// If the budget runs out or is cancelled first.
     pub fn solve(&self, position: Position, budget: &Budget) -> Result<Outcome, Undecided> {
-        self.solve_within(position, &budget.start())
-    }
-
-    pub(crate) fn solve_within(
-        &self,
-        position: Position,
-        allowance: &Allowance<'_>,
-    ) -> Result<Outcome, Undecided> {
         match position.state() {
             ControlFlow::Break(outcome) => Ok(outcome),
             ControlFlow::Continue(mover) => {
-                deepening::solve(position, mover, &self.table, allowance)
+                let allowance = budget.start();
+                allowance.check()?;
+                self.advise(position, mover, &allowance).value
             }
         }
+    }
+
+    /// The value of an unfinished position and a move for `mover`, who gets one even with no time.
+    pub(crate) fn advise(
+        &self,
+        position: Position,
+        mover: Player,
+        allowance: &Allowance<'_>,
+    ) -> Advice {
+        deepening::advise(position, mover, &self.table, allowance)
+    }
+
+    /// The same with no search, so that it takes microseconds and seldom finds the value.
+    pub(crate) fn glance(position: Position, mover: Player) -> Advice {
+        deepening::glance(position, mover)
     }
 
     /// The legal moves, the most promising first.
     pub(crate) fn ranked_moves(position: Position) -> Vec<(Square, Position)> {
         let size = position.board().size();
-        let mut scratch = node::scratch_for(position);
+        let mut scratch = node::scratch_for_root(position);
         let (root, _) = node::Node::root(position, &mut scratch);
         let scores = potential::Scores::of(&root, true);
         let mut moves: Vec<_> = position.moves().collect();

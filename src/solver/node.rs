@@ -25,9 +25,12 @@ pub(super) struct Node<'a> {
 
 /// Room for the line lists of every node on the longest path from `position`.
 pub(super) fn scratch_for(position: Position) -> Vec<u64> {
-    let board = position.board();
-    let lines = board.size().lines_within(board.size().all_squares()).count();
-    vec![0; 2 * lines * (board.blanks().count_ones() as usize + 2)]
+    scratch_for_root(position).repeat(position.board().blanks().count_ones() as usize + 2)
+}
+
+/// Room for the line lists of `position` alone.
+pub(super) fn scratch_for_root(position: Position) -> Vec<u64> {
+    vec![0; 2 * 4 * position.board().size().squares() as usize]
 }
 
 impl<'a> Node<'a> {

@@ -37,8 +37,9 @@ impl Search<'_> {
     /// Can the mover force a win?
     pub fn attack(&mut self, node: &Node<'_>, patience: u8, scratch: &mut [u64]) -> Proof {
         self.meter.count_node()?;
-        if threats::wins(&node.mover) != 0 {
-            return Ok(Bound::Wins);
+        let wins = threats::wins(&node.mover);
+        if wins != 0 {
+            return Ok(Bound::Wins { by: lowest(wins) });
         }
         let must_block = threats::wins(&node.waiter);
         if must_block != 0 {
@@ -48,23 +49,28 @@ impl Search<'_> {
                 let (child, scratch) = node.play(must_block, scratch);
                 self.defend(&child, patience, scratch)?
             };
-            return Ok(bound.map_zone(|zone| without_instant_wins(zone | must_block, &node.mover)));
+            return Ok(match bound {
+                Bound::Wins { .. } => Bound::Wins { by: must_block },
+                Bound::Held { zone } => {
+                    Bound::Held { zone: without_instant_wins(zone | must_block, &node.mover) }
+                }
+            });
         }
-        if threats::has_fork(&node.mover) {
-            return Ok(Bound::Wins);
+        if let Some(by) = threats::fork(&node.mover) {
+            return Ok(Bound::Wins { by });
         }
 
         let symmetries = self.symmetries.get_or_init(|| Symmetries::of(self.size));
         let (squares, symmetry) = symmetries.canonical(node.mover.marks, node.waiter.marks);
         let key = Key { size: self.size, squares, patience };
         if let Some(bound) = self.table.get(&key) {
-            return Ok(bound.map_zone(|zone| symmetry.undo(zone)));
+            return Ok(bound.map(|squares| symmetry.undo(squares)));
         }
         let nodes_before = self.meter.nodes();
         let bound = self.attack_freely(node, patience, scratch)?;
         self.table.put(
             &key,
-            bound.map_zone(|zone| symmetry.apply(zone)),
+            bound.map(|squares| symmetry.apply(squares)),
             self.meter.nodes() - nodes_before,
         );
         Ok(bound)
@@ -85,7 +91,7 @@ impl Search<'_> {
             let Bound::Held { zone } =
                 self.defend(&child, patience - u8::from(!is_free), scratch)?
             else {
-                return Ok(Bound::Wins);
+                return Ok(Bound::Wins { by: square });
             };
             unrefuted &= zone;
             zones |= zone;
@@ -100,15 +106,10 @@ impl Search<'_> {
         if node.waiter.needs.is_empty() {
             return Ok(Bound::Held { zone: 0 });
         }
-        let must_block = threats::wins(&node.waiter);
-        if has_several(must_block) {
-            return Ok(Bound::Wins);
+        let mut untried = threats::defences(node);
+        if untried == 0 {
+            return Ok(Bound::Wins { by: 0 });
         }
-        let mut untried = if must_block != 0 {
-            must_block
-        } else {
-            node.live_squares() & threats::fork_defences(node)
-        };
         let scores = Scores::of(node, false);
         while let Some(square) = scores.best(untried) {
             let (child, scratch) = node.play(square, scratch);
@@ -117,14 +118,14 @@ impl Search<'_> {
             }
             untried ^= square;
         }
-        Ok(Bound::Wins)
+        Ok(Bound::Wins { by: 0 })
     }
 }
 
 impl Bound {
-    fn map_zone(self, change: impl FnOnce(u64) -> u64) -> Bound {
+    fn map(self, change: impl FnOnce(u64) -> u64) -> Bound {
         match self {
-            Bound::Wins => Bound::Wins,
+            Bound::Wins { by } => Bound::Wins { by: change(by) },
             Bound::Held { zone } => Bound::Held { zone: change(zone) },
         }
     }

@@ -10,8 +10,8 @@ use crate::game::Size;
 /// A bound on the value of a position, for the side that tries to win it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Bound {
-    /// The value is at least a win.
-    Wins,
+    /// The value is at least a win. If the attacker is to move, playing `by` keeps it.
+    Wins { by: u64 },
     /// The value is at most a draw, and stays so if the attacker is given every blank square
     /// outside `zone`.
     Held { zone: u64 },
@@ -26,7 +26,7 @@ pub(super) struct Key {
     pub patience: u8,
 }
 
-/// Both sides' marks, the zone, and a word of size, patience, bound and work. Plain words let the
+/// Both sides' marks, the zone or winning move, and a word of size, patience, bound and work. Plain words let the
 /// allocator hand out zeroed pages, which cost nothing until they are touched.
 type Entry = [u64; 4];
 /// The first entry keeps the costliest proof; the second, the latest.
@@ -76,7 +76,7 @@ impl Table {
         let (shard, index) = self.locate(key);
         let &[.., zone, meta] = shard.get(index)?.iter().find(|entry| key.matches(entry))?;
         if meta & WINS_FLAG != 0 {
-            return Some(Bound::Wins);
+            return Some(Bound::Wins { by: zone });
         }
         ((meta >> PATIENCE_SHIFT) as u8 >= key.patience).then_some(Bound::Held { zone })
     }
@@ -84,7 +84,7 @@ impl Table {
     /// Stores a bound whose proof visited `work` nodes.
     pub fn put(&self, key: &Key, bound: Bound, work: u64) {
         let (zone, flag) = match bound {
-            Bound::Wins => (0, WINS_FLAG),
+            Bound::Wins { by } => (by, WINS_FLAG),
             Bound::Held { zone } => (zone, 0),
         };
         let work = work.min(u64::MAX >> WORK_SHIFT);

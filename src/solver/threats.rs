@@ -42,14 +42,19 @@ fn forks<'a>(side: &'a Side<'_>) -> impl Iterator<Item = Fork> + 'a {
     })
 }
 
-pub(super) fn has_fork(side: &Side<'_>) -> bool {
-    forks(side).next().is_some()
+/// A move by which `side` would make two threats at once.
+pub(super) fn fork(side: &Side<'_>) -> Option<u64> {
+    forks(side).next().map(|fork| fork.square)
 }
 
-/// The only moves that do not lose to a fork, given that neither side can win at once: those
-/// that spoil every fork, and those that make a threat first.
-pub(super) fn fork_defences(node: &Node<'_>) -> u64 {
-    let spoilers = forks(&node.waiter).fold(u64::MAX, |spoilers, fork| {
+/// The only moves that lose neither at once nor to a fork, given that the mover cannot win at once:
+/// the block of a threat, or else those that spoil every fork and those that make a threat first.
+pub(super) fn defences(node: &Node<'_>) -> u64 {
+    let must_block = wins(&node.waiter);
+    if must_block != 0 {
+        return if has_several(must_block) { 0 } else { must_block };
+    }
+    let spoilers = forks(&node.waiter).fold(node.live_squares(), |spoilers, fork| {
         spoilers & if is_pair(fork.threats) { fork.square | fork.threats } else { fork.square }
     });
     spoilers | forcing_moves(&node.mover)

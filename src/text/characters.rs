@@ -2,6 +2,7 @@
 
 use crate::game::Player;
 
+pub(super) const BYTE_ORDER_MARK: char = '\u{feff}';
 pub(super) const NO_BREAK_SPACE: char = '\u{a0}';
 
 /// White space that may stand around a line.
@@ -13,7 +14,12 @@ pub(super) fn is_separator(character: char) -> bool {
     matches!(character, '/' | ' ' | '\t' | ',' | ';')
 }
 
-/// The content of the square that `character` spells, in either case and with either blank.
+/// What stands between the squares of a drawn grid.
+pub(super) fn is_bar(character: char) -> bool {
+    matches!(character, '|' | '│' | '┃' | '║')
+}
+
+/// The content of the square that `character` spells in a statement, in either case.
 pub(super) fn square(character: char) -> Option<Option<Player>> {
     match character {
         'X' | 'x' => Some(Some(Player::X)),
@@ -77,7 +83,7 @@ pub(super) fn describe(character: char) -> String {
         '\t' => "a tab".into(),
         '\0' => "a NUL byte".into(),
         NO_BREAK_SPACE => "a no-break space (U+00A0)".into(),
-        super::decode::BYTE_ORDER_MARK => "a byte-order mark (U+FEFF)".into(),
+        BYTE_ORDER_MARK => "a byte-order mark (U+FEFF)".into(),
         _ if character.is_ascii_graphic() => format!("'{character}'"),
         _ if character.is_control() => format!("the control character U+{code:04X}"),
         _ if super::escape::is_visible(character) => format!("'{character}' (U+{code:04X})"),

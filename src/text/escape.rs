@@ -2,9 +2,11 @@
 
 /// The widest excerpt, in ASCII characters, apart from the marks that show where it was cut.
 const EXCERPT_WIDTH: usize = 96;
+/// A space at either end of a line, where it could not be seen.
+const EDGE_SPACE: &str = r"\x20";
 
 /// Whether `character` draws something and does nothing else.
-pub(super) fn is_visible(character: char) -> bool {
+pub(crate) fn is_visible(character: char) -> bool {
     // The standard library escapes exactly the control, format, separator and combining classes.
     character.is_ascii_graphic() || character.escape_debug().len() == 1
 }
@@ -37,24 +39,30 @@ pub(crate) struct Excerpt {
 pub(crate) fn excerpt(line: &[char], focus: usize) -> Excerpt {
     let first_shown = line.iter().position(|&character| character != ' ').unwrap_or(line.len());
     let last_shown = line.iter().rposition(|&character| character != ' ').unwrap_or(0);
-    let escaped = |index: usize| match line[index] {
-        ' ' if index < first_shown || index > last_shown => r"\x20".to_owned(),
-        quote @ ('"' | '\'') => quote.to_string(),
-        other => other.escape_default().to_string(),
+    let is_edge = |index: usize| line[index] == ' ' && (index < first_shown || index > last_shown);
+    let is_itself = |index: usize| matches!(line[index], ' '..='~') && line[index] != '\\';
+    let width = |index: usize| match (is_edge(index), is_itself(index)) {
+        (true, _) => EDGE_SPACE.len(),
+        (_, true) => 1,
+        _ => line[index].escape_default().len(),
     };
     let fitting = |indices: &mut dyn Iterator<Item = usize>, mut room: usize| {
-        indices
-            .map_while(|index| room.checked_sub(escaped(index).len()).map(|left| room = left))
-            .count()
+        indices.map_while(|index| room.checked_sub(width(index)).map(|left| room = left)).count()
     };
     let focus = focus.min(line.len());
     let start = focus - fitting(&mut (0..focus).rev(), EXCERPT_WIDTH * 3 / 4);
     let end = start + fitting(&mut (start..line.len()), EXCERPT_WIDTH);
 
-    let mut text = String::from(if start > 0 { "…" } else { "" });
-    text.extend((start..focus).map(escaped));
-    let focus_in_text = text.chars().count();
-    text.extend((focus..end).map(escaped));
+    let mut text = String::with_capacity(end - start + 8);
+    text.extend((start > 0).then_some('…'));
+    for (index, &character) in line.iter().enumerate().take(end).skip(start) {
+        match (is_edge(index), is_itself(index)) {
+            (true, _) => text.push_str(EDGE_SPACE),
+            (_, true) => text.push(character),
+            _ => text.extend(character.escape_default()),
+        }
+    }
+    let focus_in_text = usize::from(start > 0) + (start..focus).map(width).sum::<usize>();
     if end < line.len() {
         text.push('…');
     }

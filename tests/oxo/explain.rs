@@ -92,7 +92,26 @@ final-state: invalid
     let unreachable = oxo(&["explain", "XXXOOO..."], "");
     assert!(unreachable.status == 0 && unreachable.stdout.contains("winner: rejected"));
     assert_eq!(oxo(&["explain", "XXXOOO...", "--problem=winner"], "").status, 1);
-    assert_eq!(oxo(&["explain", "---------"], "").status, 1);
+    assert_eq!(oxo(&["explain", "---------"], ""), oxo(&["explain", "........."], ""));
+}
+
+#[test]
+fn explain_answers_what_its_askers_want_to_know() {
+    let lost = "BBBBBB/BBBBBB/BBXBBB/BBBBBB/OBBBBB/BXXXOO";
+    let won = "BBBBBBBBBOXBOXBBBBBBBBBBBBBBBBBBBBBB";
+    for (arguments, words) in [
+        (&["XOXOXOXOX"][..], "one move, X's last at b2, made both lines"),
+        (&["OO.X....."], "legal if O began: see --first o"),
+        (&["OO.\nX..\n...", "--first=o"], "X moves, but loses"),
+        (&["OOOXX....", "--first=either"], "A game that ends here: O b1, X a2"),
+        (&["XO.......", "--first=either", "--to-move=o"], "O moves"),
+        (&[lost, "--size=6x6", "--line=4"], "Perfect play: O a6"),
+        (&[won, "--size=4x9", "--line=4", "--search-time=2"], "winner: X wins the game."),
+    ] {
+        let ran = oxo(&[&["explain"], arguments].concat(), "");
+        assert!(ran.status == 0 && ran.stdout.contains(words), "{ran:?}");
+    }
+    assert!(oxo(&["explain", "XO.......", "--first=either"], "").stderr.contains("--to-move"));
 }
 
 #[tokio::test]

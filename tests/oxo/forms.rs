@@ -99,6 +99,32 @@ fn lenient_forms() -> Vec<(Form, &'static str)> {
         ),
         (winner(&format!("{WINNER_IN}end\n")).warns("trailing-text@4:1"), "trailing-text@4:1"),
         (one_final(&format!("{:4096}", "XO.OX...X")), "extra-space@1:10"),
+        (form(None, "XOX\nOXO\nXOX\n\nXO.\nOX.\n..X\nend\n", "valid\nvalid\n"), "grid-row@1:4"),
+        (winner("2\nXOB\nBBB\nBBB\nB B B\nB B B\nB B B\n"), "grid-row@2:4"),
+        (winner("2\n\nXOB\n\nBBB\n\nBBB\n\n\n\nBBB\n\nBBB\n\nBBB\n"), "blank-line@2:1"),
+        (form(WINNER, "1\nX_O\n___\n___\n", X_WINS), "bad-square@2:2"),
+        (form(WINNER, "1\n---\n---\nX-O\n", X_WINS), "bad-square@2:1"),
+        (form(WINNER, "2\nXO-------\n---------\n", WINNER_OUT), "bad-square@2:3"),
+        (one_final("XO_OX___X"), "bad-square@1:3"),
+        (one_final("X | O |\n--+---+--\nO | X |\n--+---+--\n  |   | X"), "bad-square@1:3"),
+        (one_final("X | O | -\n---------\nO | X | -\n---------\n- | - | X"), "bad-square@1:3"),
+        (
+            form(
+                FINAL,
+                "1\n┌─┬─┬─┐\n│X│O│ │\n├─┼─┼─┤\n│O│X│ │\n├─┼─┼─┤\n│ │ │X│\n└─┴─┴─┘\n",
+                "valid\n",
+            ),
+            "unexpected-count@1:1",
+        ),
+        (one_final("\"XO.OX...X\""), "bad-square@1:1"),
+        (one_final("'XO OX   X'"), "bad-square@1:1"),
+        (one_final(r#"["X","O",null,"O","X",""," ",null,"X"]"#), "bad-square@1:1"),
+        (one_final("[['X', 'O', ' '], ['O', 'X', None], ['', '', 'X']]"), "bad-square@1:1"),
+        (one_final(r#"["XO ", "OX ", "  X"]"#), "bad-square@1:1"),
+        (form(None, "sep=;\n1;;;;;;;;\nX;O;B;B;B;B;B;B;B\n;;;;;;;;\n", X_WINS), "bad-square@1:1"),
+        (form(None, "XO.OX...X\n,,,\nend,,,\n", "valid\n"), "bad-separator@2:1"),
+        (winner(&format!("Sample Input 1\n{WINNER_IN}")).warns("heading@1:1"), "bad-square@1:1"),
+        (winner(&format!("Входные данные\n{WINNER_IN}")).warns("heading@1:1"), "bad-square@1:1"),
     ]
 }
 
@@ -134,10 +160,7 @@ fn rejected_forms() -> Vec<Form> {
         second("XO.O\u{425}...X", "bad-square@2:5"),
         second("X\u{39f}.OX...X", "bad-square@2:2"),
         second("×O.OX...X", "bad-square@2:1"),
-        second("XO-OX---X", "bad-square@2:3"),
-        second("XO_OX___X", "bad-square@2:3"),
         second("XO.OX…X", "bad-square@2:6"),
-        second("\"XO.OX...X\"", "bad-square@2:1"),
         second("XO.OX\x1a..X", "bad-square@2:6"),
         second("\u{feff}XO.OX...X", "bad-square@2:1"),
         second("Sample Output", "bad-square@2:1"),
@@ -158,7 +181,6 @@ fn rejected_forms() -> Vec<Form> {
         bad("1. 1\nXOBBBBBBB\n", "bad-numbering@2:1"),
         bad("Box\nXO.OX...X\nend\n", "grid-row@1:4"),
         bad("XOXOXOXOZ\nend\n", "bad-square@1:9"),
-        bad("Input 1\nXO.OX...X\nend\n", "bad-square@1:1"),
         bad("Sample\nInput\nXO.OX...X\nend\n", "bad-square@2:1").warns("heading@1:1"),
         after_close("XOBBBBBBB"),
         after_close("X0BBBBBB"),
@@ -180,6 +202,37 @@ fn rejected_forms() -> Vec<Form> {
         form(None, b"\xff\xfeX\0O", "").fails("bad-encoding@1:2"),
         form(None, &utf16(FINAL_IN, u16::to_le_bytes)[2..], "").fails("bad-square@1:2"),
         second(&" ".repeat(4097), "line-too-long@2:4097"),
+        second("XO-OX---X", "mixed-blanks@2:3"),
+        bad("XO_OX...X\n", "mixed-blanks@1:6"),
+        form(None, "XO.\nOX.\n..X\nXO.OX...X\n", "valid\n").fails("mixed-layout@4:1"),
+        bad("XO.\nOX\n..X\n", "bad-grid@2:3"),
+        bad("XO.\nOX..\n..X\n", "bad-grid@2:5"),
+        bad("XO.\nOX.\n\nXO.\nOX.\n..X\n", "bad-grid@3:1"),
+        bad("XO.\n\nOX.\n..X\n", "bad-grid@2:1"),
+        bad("1\nXOB\n\nBBB\n\nBBB\n", "bad-grid@3:1"),
+        bad("XO.\nOX.\nend\n", "bad-grid@3:1"),
+        bad("XO.\nOX.\n", "bad-grid@3:1"),
+        bad("X|O|X\n-+-+-\n-+-+-\nX|O|X\n", "bad-grid@3:1"),
+        bad("X|O|X\n-+-+-\nO|X|O\nX|O|X\n", "bad-grid@4:1"),
+        bad("|X|O|X|\n|O|\n|X|O|X|\n", "bad-grid@2:1"),
+        bad("XO. XO.\nOX. OX.\n..X ..X\n", "bad-separator@1:2"),
+        bad("X|O|X  X|O|X\n", "bad-separator@1:6"),
+        bad("---------\n", "ambiguous-line@1:1"),
+        bad("___\n___\n___\n", "ambiguous-line@1:1"),
+        bad("XOX\n---\nOXO\n---\nXOX\n", "ambiguous-line@2:1"),
+        bad("X|O|X\n-|-|-\nO|X|O\n-|-|-\nX|O|X\n", "ambiguous-line@2:1"),
+        bad("-----\nXO.OX...X\n", "ambiguous-line@1:1"),
+        second("---------", "ambiguous-line@2:1"),
+        bad("XEE\nXOX\nOXO\n", "ambiguous-line@1:1").warns("heading@1:1"),
+        bad("name,board\nfirst,XO.OX...X\n", "header-row@1:1"),
+        bad("first,XO.OX...X\n", "extra-column@1:1"),
+        bad("Case 1: XO.OX...X\n", "extra-column@1:1"),
+        bad("x,o,b,o,x,b,b,b,x,true\n", "extra-column@1:19"),
+        bad("XOXOXOXOX -> valid\n", "extra-column@1:11"),
+        bad("XOXOXOXOX XO.OX...X\n", "several-boards@1:11"),
+        bad("[\"X\",\"O\"\n", "bad-list@1:9"),
+        bad("[[\"X\",\"O\",\"X\"]]\n", "bad-grid@1:15"),
+        form(None, "1\nXOB\nBBB\nBBB\nB|B|B\n", X_WINS).fails("after-close@5:1"),
     ]
 }
 
@@ -220,11 +273,13 @@ fn show(form: &Form) -> String {
 
 #[test]
 fn the_library_reads_each_form_whole_and_byte_by_byte() {
+    let mut wrong = Vec::new();
     for form in all_forms() {
-        for chunk_length in [usize::MAX, 1, 3] {
-            assert_eq!(read_by_library(&form, chunk_length), form.expected, "{}", show(&form));
-        }
+        let mut readings = [usize::MAX, 1, 3].map(|length| read_by_library(&form, length)).into_iter();
+        let other = readings.find(|reading| *reading != form.expected);
+        wrong.extend(other.map(|other| format!("{}: {other:?}, not {:?}", show(&form), form.expected)));
     }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }
 
 #[test]
@@ -316,7 +371,10 @@ async fn a_batch_string_is_one_board_in_any_spelling_or_is_rejected_alone() {
         ("XOBBBBBBB\r\n\r\n", "", "not-one-board@0:10"),
         ("XXXOOBBBB", "", "finished-game@0:1"),
         ("", "not-one-board@0:0", "not-one-board@0:0"),
-        ("XOB\nBBB\nBBB", "not-one-board@0:1", "not-one-board@0:4"),
+        ("XOB\nBBB\nBBB", "", "not-one-board@0:4"),
+        ("X|O|\n-+-+-\n | |\n-+-+-\n | |\n", "", "bad-square@0:2"),
+        ("XOB\nBBB", "bad-grid@0:1", "not-one-board@0:4"),
+        ("XOB", "grid-row@0:4", "grid-row@0:4"),
         ("XOBBBBBBB\nXOBBBBBBB", "not-one-board@0:1", "not-one-board@0:10"),
         ("X0BBBBBBB", "bad-square@0:2", "bad-square@0:2"),
         ("end", "bad-square@0:1", "bad-square@0:1"),
@@ -340,5 +398,48 @@ async fn a_batch_string_is_one_board_in_any_spelling_or_is_rejected_alone() {
             })
             .collect();
         assert_eq!(found, table.map(|(_, lenient, exact)| if strict { exact } else { lenient }));
+    }
+}
+
+#[test]
+fn each_near_miss_names_its_fix() {
+    for (flags, input, words) in [
+        (&[][..], "XOX/O O/XOX\n", "stand for a blank"),
+        (&[], "XO  X   O\n", "oxo analyze --marks"),
+        (&[], "X O\n X \nO X\n", "oxo analyze --marks"),
+        (&[], "X,O,,O,X,,,,X\n", "oxo analyze --marks"),
+        (&[], "X0X\n.0.\n.X.\n", "oxo analyze --marks"),
+        (&[], "1 0 2 0 1 0 0 0 2\n", "oxo analyze --marks"),
+        (&[], "120\n012\n001\n", "oxo analyze --marks"),
+        (&[], "name,board\n", "`oxo analyze` reads tables"),
+        (&[], "XOXOXOXOXOXOXOXO\n", "--size 4x4 and the --line"),
+        (&[], "XOXO\nXOXO\nXOXO\nXOXO\n", "--size 4x4"),
+        (&[], "XOXO/XOXO/XOXO\n", "--size 3x4"),
+        (&[], "XOX OXO\n", "side by side"),
+        (&[], "1\nOBBBBBBBB\n", "--first o"),
+        (&["--size=4x4"], "XOXOXOXOXOXOXOXO\nend\n", "three in a row wins"),
+    ] {
+        let ran = oxo(&[&["judge"], flags].concat(), input);
+        assert!(ran.stderr.contains(words), "{input}: {ran:?}");
+    }
+    assert_eq!(oxo(&["judge", "--size=4x4", "--line=3"], "XOXOXOXOXOXOXOXO\nend\n").stderr, "");
+}
+
+#[tokio::test]
+async fn boards_sent_without_line_ends_are_said_to_have_run_together() {
+    let server = Server::start(&[]);
+    for (chunks, is_joined) in [
+        (&["XO.OX...X", "XO.OX...X"][..], true),
+        (&["2", "XOBBBBBBB", "BBBBBBBBB"], true),
+        (&["XO.OX...X", "end"], true),
+        (&["XO.OX...X", "\nXO", "X\n"], false),
+    ] {
+        let (_, status) =
+            judge_text(&mut server.client().await, chunks.iter().map(chunk).collect()).await;
+        assert_eq!(
+            status.unwrap().message().contains("messages with no line end"),
+            is_joined,
+            "{chunks:?}"
+        );
     }
 }

@@ -4,6 +4,8 @@
 mod support;
 
 mod access;
+mod analyze;
+mod analyze_input;
 mod check;
 mod command_line;
 mod explain;

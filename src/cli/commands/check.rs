@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use crate::cli::failure::{Exit, Failure, REJECTED, SUCCESS};
-use crate::cli::flags::{self, Format, SearchFlags, SizeFlags};
+use crate::cli::flags::{self, SearchFlags, SizeFlags};
 use crate::cli::input::Input;
-use crate::cli::terminal::{self, Severity};
+use crate::cli::terminal::{self, Format, Severity};
 use crate::cli::{json, verdict};
 use crate::judge::{Checked, Difference, Verdict};
 use crate::problem::Problem;
@@ -43,7 +43,12 @@ impl Check {
                 "only one of INPUT and OUTPUT can be standard input".into(),
             ));
         }
-        let checker = verdict::Checker::new(&self.input, self.problem, &self.size, &self.search)?;
+        let checker = verdict::Checker::new(
+            &self.input,
+            self.problem,
+            self.size.size(self.format)?,
+            &self.search,
+        );
         let output = Input::open(Some(&self.output))?;
         let (input_name, output_name) = (Input::name_of(&self.input), output.name.clone());
         let checked = checker.check(output, Tolerance::of(self.strict))?;
@@ -71,7 +76,7 @@ fn as_json(output_name: &str, checked: &Checked) -> Value {
                 "board": expected.map(|expected| spell(expected.case.board, expected.case.problem)),
                 "expected": expected.map(|expected| expected.answer.as_str()),
                 "found": mismatch.found,
-                "diagnostic": json::diagnostic(output_name, Severity::Error, &mismatch.diagnostic),
+                "diagnostic": json::diagnostic(output_name, Severity::Error.name(), &mismatch.diagnostic),
                 "explanation": explanation.as_ref().map(json::explanation),
             })
         });

@@ -3,9 +3,10 @@
 use serde_json::{Value, json};
 
 use crate::cli::failure::{Exit, NOT_DONE, REJECTED, SUCCESS};
-use crate::cli::flags::{self, Format, SearchFlags, SizeFlags};
-use crate::cli::terminal::{self, Severity};
-use crate::cli::{json, progress};
+use crate::cli::flags::{self, SearchFlags, SizeFlags, TurnFlags};
+use crate::cli::json;
+use crate::cli::progress::Progress;
+use crate::cli::terminal::{self, Format, Severity};
 use crate::game::Board;
 use crate::problem::{Explanation, Problem, Unanswered};
 use crate::text::Diagnostic;
@@ -19,7 +20,7 @@ Examples:
   oxo explain XOBBBBBBB
   oxo explain --size 4x4 --line 3 ..../.X../..O./....")]
 pub(crate) struct Explain {
-    /// The squares, row by row: X, O, and B or . for a blank
+    /// The squares, row by row or as a grid: X, O, and B, ., _ or - for a blank
     #[arg(allow_hyphen_values = true)]
     board: String,
     /// Explain only this problem
@@ -28,6 +29,8 @@ pub(crate) struct Explain {
     /// Words and a drawing, or one JSON object
     #[arg(long, value_enum, default_value_t)]
     format: Format,
+    #[command(flatten)]
+    turns: TurnFlags,
     #[command(flatten)]
     size: SizeFlags,
     #[command(flatten)]
@@ -38,7 +41,7 @@ type Explained = (Problem, Result<Explanation, Unanswered>);
 
 impl Explain {
     pub(super) fn run(self) -> Exit {
-        let board = match Board::parse(&self.board, self.size.size()?) {
+        let board = match Board::parse(&self.board, self.size.size(self.format)?) {
             Ok(board) => board,
             Err(fault) => {
                 terminal::diagnose_as(self.format, SOURCE, Severity::Error, &fault);
@@ -46,15 +49,21 @@ impl Explain {
             }
         };
         let (engine, budget) = (self.search.engine(), self.search.budget());
+        let position = self.turns.position(board)?;
+        let _progress = Progress::start(&budget, None);
         let explained: Vec<Explained> = Problem::ALL
             .into_iter()
             .filter(|&problem| self.problem.is_none_or(|wanted| wanted == problem))
-            .map(|problem| {
-                (problem, progress::watching(&budget, || engine.explain(problem, board, &budget)))
-            })
+            .map(|problem| (problem, engine.explain_position(problem, board, position, &budget)))
             .collect();
         terminal::print_verdict(match self.format {
-            Format::Text => board.drawing() + &explained.iter().map(as_text).collect::<String>(),
+            Format::Text => {
+                board.drawing()
+                    + &explained
+                        .iter()
+                        .map(|explained| as_text(board, explained))
+                        .collect::<String>()
+            }
             Format::Json => json::line(&as_json(board, &explained)),
         })?;
         Ok(match explained[0].1 {
@@ -65,12 +74,10 @@ impl Explain {
     }
 }
 
-fn as_text((problem, explained): &Explained) -> String {
+fn as_text(board: Board, (problem, explained): &Explained) -> String {
     let (verdict, evidence) = match explained {
         Ok(explanation) => (explanation.answer.as_str(), explanation.evidence()),
-        Err(Unanswered::Unreachable(reason)) => {
-            ("rejected", format!("No game reaches this board: {reason}."))
-        }
+        Err(Unanswered::Unreachable(reason)) => ("rejected", reason.sentence(board)),
         Err(Unanswered::Undecided(_)) => {
             ("undecided", "The search ran out of time; see --search-time.".into())
         }
@@ -85,7 +92,7 @@ fn as_json(board: Board, explained: &[Explained]) -> Value {
         object[problem.name()] = match explained {
             Ok(explanation) => json::explanation(explanation),
             Err(cause) => {
-                json!({ "error": json::diagnostic(SOURCE, Severity::Error, &Diagnostic::unanswered(*cause)) })
+                json!({ "error": json::diagnostic(SOURCE, Severity::Error.name(), &Diagnostic::unanswered(*cause, board)) })
             }
         };
     }

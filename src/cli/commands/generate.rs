@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::cli::failure::{Exit, Failure, SUCCESS};
 use crate::cli::flags::{self, SizeFlags};
-use crate::cli::terminal;
+use crate::cli::terminal::{self, Format};
 use crate::game::Size;
 use crate::judge::{Test, all_tests, sample_tests};
 use crate::problem::Problem;
@@ -40,7 +40,7 @@ pub(crate) struct Generate {
 
 impl Generate {
     pub(super) fn run(self) -> Exit {
-        let size = self.size.size()?;
+        let size = self.size.size(Format::Text)?;
         if !self.all {
             self.write(self.count, sample_tests(self.problem, size, self.count, self.seed))?;
         } else if size == Size::CLASSIC {

@@ -6,6 +6,7 @@ use super::validate;
 use crate::cli::failure::Failure;
 use crate::cli::flags::{self, SearchFlags, SizeFlags};
 use crate::cli::input::Input;
+use crate::cli::terminal::Format;
 use crate::cli::verdict::Checker;
 use crate::judge::Checked;
 use crate::problem::Problem;
@@ -36,7 +37,8 @@ impl ValidateFlags {
     pub(super) fn validate(&self) -> Result<bool, Failure> {
         let input = Input::open(None)?;
         let file = input.name.clone();
-        let validation = validate::validate(input, Some(self.problem), self.size.size()?)?;
+        let validation =
+            validate::validate(input, Some(self.problem), self.size.size(Format::Text)?)?;
         if !validation.is_valid() {
             validate::list_faults(&file, &validation);
         }
@@ -52,7 +54,12 @@ impl CheckFlags {
         output: Input,
         tolerance: Tolerance,
     ) -> Result<Checked, Failure> {
-        let checker = Checker::new(input, Some(self.game.problem), &self.game.size, &self.search)?;
+        let checker = Checker::new(
+            input,
+            Some(self.game.problem),
+            self.game.size.size(Format::Text)?,
+            &self.search,
+        );
         checker.confirm_jury(jury)?;
         checker.check(output, tolerance)
     }

@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use http::Uri;
-
 use crate::cli::failure::{Exit, Failure, NOT_DONE, REJECTED, SUCCESS};
-use crate::cli::flags::{self, Format, SearchFlags, SizeFlags, TokenFlags};
+use crate::cli::flags::{self, SearchFlags, SizeFlags};
 use crate::cli::input::Input;
-use crate::cli::terminal::{self, Severity};
-use crate::cli::{json, progress};
+use crate::cli::json;
+use crate::cli::progress::Progress;
+use crate::cli::remote::RemoteFlags;
+use crate::cli::terminal::{self, Format, Severity};
 use crate::grpc::client::{ClientError, Remote, TextOptions};
 use crate::judge::{FileJudge, Stopped, Transcript};
 use crate::problem::{Answer, Problem};
@@ -40,54 +40,13 @@ pub(crate) struct Judge {
     remote: RemoteFlags,
 }
 
-#[derive(Debug, clap::Args)]
-struct RemoteFlags {
-    /// Let this server judge: HOST:PORT, http://HOST:PORT or https://HOST:PORT
-    #[arg(long, value_name = "URL", conflicts_with = "table_size")]
-    server: Option<String>,
-    /// Trust this authority (PEM) in place of the system's
-    #[arg(long, value_name = "FILE", requires = "server")]
-    tls_ca: Option<PathBuf>,
-    /// Present this certificate (PEM)
-    #[arg(long, value_name = "FILE", requires = "server", requires = "tls_key")]
-    tls_cert: Option<PathBuf>,
-    /// The private key (PEM) of --tls-cert
-    #[arg(long, value_name = "FILE", requires = "tls_cert")]
-    tls_key: Option<PathBuf>,
-    #[command(flatten)]
-    token: TokenFlags,
-}
-
-impl RemoteFlags {
-    fn remote(&self) -> Result<Option<Remote>, Failure> {
-        let Some(server) = &self.server else { return Ok(None) };
-        let needs_tls = self.tls_ca.is_some() || self.tls_cert.is_some();
-        let (scheme, address) =
-            server.split_once("://").unwrap_or((if needs_tls { "https" } else { "http" }, server));
-        if needs_tls && scheme == "http" {
-            return Err(Failure::Usage(
-                "the --tls flags need a --server that starts with https://".into(),
-            ));
-        }
-        let is_address =
-            |url: &Uri| url.path() == "/" && url.host().is_some_and(|host| !host.is_empty());
-        let url = format!("{scheme}://{address}").parse().ok().filter(is_address);
-        let url = url
-            .filter(|_| matches!(scheme, "http" | "https") && !address.contains('@'))
-            .ok_or_else(|| {
-                Failure::Usage(
-                    "--server takes HOST:PORT, http://HOST:PORT or https://HOST:PORT".into(),
-                )
-            })?;
-        let identity = self.tls_cert.clone().zip(self.tls_key.clone());
-        Ok(Some(Remote { url, ca: self.tls_ca.clone(), identity, token: self.token.token()? }))
-    }
-}
-
 impl Judge {
     pub(super) fn run(self) -> Exit {
-        let options =
-            ReadOptions { problem: self.problem, strict: self.strict, size: self.size.size()? };
+        let options = ReadOptions {
+            problem: self.problem,
+            strict: self.strict,
+            size: self.size.size(self.format)?,
+        };
         let remote = self.remote.remote()?;
         let input = Input::open(self.file.as_deref())?.ending_at_close(options);
         let printer = Printer { file: input.name.clone(), format: self.format };
@@ -111,11 +70,10 @@ impl Judge {
         } else {
             Transcript::default()
         };
+        let _progress = Progress::start(&budget, None);
         let mut scratch = Vec::new();
         let mut step = |judge: &mut FileJudge, piece: Option<&[u8]>| {
-            let may_search = judge.may_search();
-            let mut work = || judge.step(piece, &mut transcript);
-            let outcome = if may_search { progress::watching(&budget, work) } else { work() };
+            let outcome = judge.step(piece, &mut transcript);
             let output = write_answers(transcript.answers(), &mut scratch);
             let cases =
                 transcript.cases().iter().copied().zip(transcript.answers().iter().copied());

@@ -1,5 +1,6 @@
 //! One file for each command.
 
+mod analyze;
 mod check;
 mod completions;
 mod explain;
@@ -20,6 +21,7 @@ use super::failure::{Exit, Failure};
 #[derive(Debug, clap::Subcommand)]
 pub(super) enum Command {
     Judge(judge::Judge),
+    Analyze(analyze::Analyze),
     Validate(validate::Validate),
     Explain(explain::Explain),
     Check(check::Check),
@@ -38,6 +40,7 @@ impl Command {
     pub fn run(self) -> Exit {
         match self {
             Command::Judge(command) => command.run(),
+            Command::Analyze(command) => command.run(),
             Command::Validate(command) => command.run(),
             Command::Explain(command) => command.run(),
             Command::Check(command) => command.run(),
@@ -53,7 +56,7 @@ impl Command {
 }
 
 /// Runs `job` on an async runtime, and does not wait for what it leaves behind.
-fn block_on(job: impl Future<Output = Exit>) -> Exit {
+fn block_on<T>(job: impl Future<Output = Result<T, Failure>>) -> Result<T, Failure> {
     let runtime =
         tokio::runtime::Runtime::new().map_err(Failure::io("start", "the async runtime"))?;
     let exit = runtime.block_on(job);

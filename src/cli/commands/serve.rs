@@ -8,8 +8,9 @@ use clap::builder::RangedU64ValueParser;
 use tracing::Level;
 
 use crate::cli::failure::{Exit, SUCCESS};
-use crate::cli::flags::{self, Format, TokenFlags, seconds};
+use crate::cli::flags::{self, TokenFlags, seconds};
 use crate::cli::signals;
+use crate::cli::terminal::Format;
 use crate::grpc::server::{self, Limits, Settings, TlsFiles};
 
 const MAX_MESSAGE_BYTES: u64 = 1 << 30;

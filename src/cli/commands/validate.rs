@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use serde_json::{Value, json};
 
 use crate::cli::failure::{Exit, Failure, REJECTED, SUCCESS};
-use crate::cli::flags::{self, Format, SizeFlags};
+use crate::cli::flags::{self, SizeFlags};
 use crate::cli::input::Input;
 use crate::cli::json;
-use crate::cli::terminal::{self, Severity};
+use crate::cli::terminal::{self, Format, Severity};
 use crate::game::Size;
 use crate::judge::{Validation, Validator};
 use crate::problem::Problem;
@@ -34,7 +34,7 @@ pub(crate) struct Validate {
 
 impl Validate {
     pub(super) fn run(self) -> Exit {
-        let size = self.size.size()?;
+        let size = self.size.size(self.format)?;
         let input = Input::open(self.file.as_deref())?;
         let file = input.name.clone();
         let validation = validate(input, self.problem, size)?;
@@ -83,7 +83,7 @@ pub(super) fn list_faults(file: &str, validation: &Validation) {
 
 fn as_json(file: &str, validation: &Validation) -> Value {
     let faults =
-        validation.faults.iter().map(|fault| json::diagnostic(file, Severity::Error, fault));
+        validation.faults.iter().map(|fault| json::diagnostic(file, Severity::Error.name(), fault));
     json!({
         "valid": validation.is_valid(),
         "problem": validation.problem.map(Problem::name),

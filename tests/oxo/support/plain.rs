@@ -39,8 +39,12 @@ impl Game {
 
     /// Every reachable board, with `.` for a blank.
     pub fn walk(&self) -> HashMap<String, Facts> {
+        self.walk_from(b'X')
+    }
+
+    pub fn walk_from(&self, first: u8) -> HashMap<String, Facts> {
         let mut seen = HashMap::new();
-        self.visit(&mut vec![b'.'; (self.rows * self.columns) as usize], b'X', &mut seen);
+        self.visit(&mut vec![b'.'; (self.rows * self.columns) as usize], first, &mut seen);
         seen
     }
 

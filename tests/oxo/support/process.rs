@@ -28,6 +28,12 @@ pub fn oxo(arguments: &[&str], input: impl AsRef<[u8]>) -> Ran {
     run(&mut command(arguments), input)
 }
 
+/// The rows that `oxo analyze` gives, with the rest of what it did.
+pub fn analyze(flags: &[&str], input: impl AsRef<[u8]>) -> (Vec<serde_json::Value>, Ran) {
+    let ran = oxo(&[&["analyze", "--format=json"], flags].concat(), input);
+    (ran.stdout.lines().map(|line| line.parse().unwrap()).collect(), ran)
+}
+
 pub fn run(command: &mut Command, input: impl AsRef<[u8]>) -> Ran {
     let mut child = command.spawn().unwrap();
     let (mut stdin, input) = (child.stdin.take().unwrap(), input.as_ref().to_vec());

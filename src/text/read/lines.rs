@@ -1,8 +1,9 @@
 //! Characters to lines, in bounded memory.
 
-use super::decode::{BYTE_ORDER_MARK, Decoder, Undecodable, Unit};
+use super::decode::{Decoder, Unit};
+use crate::text::characters::BYTE_ORDER_MARK;
+use crate::text::report::{MAX_LINE_LENGTH, Undecodable};
 
-pub(super) const MAX_LINE_LENGTH: usize = 4096;
 const CONTROL_Z: char = '\x1a';
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,8 +36,65 @@ impl Line<'_> {
     }
 
     /// False if this is only a byte-order mark or a Ctrl-Z at the end of the input.
-    pub(super) fn exists(&self) -> bool {
+    pub fn exists(&self) -> bool {
         self.is_ended() || !self.text.is_empty()
+    }
+}
+
+/// Part of a line.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Span<'a> {
+    pub text: &'a [char],
+    /// Where `text` begins in its line.
+    pub start: usize,
+}
+
+impl<'a> Span<'a> {
+    pub fn end(self) -> usize {
+        self.start + self.text.len()
+    }
+
+    pub fn skip(self, count: usize) -> Span<'a> {
+        Span { text: &self.text[count..], start: self.start + count }
+    }
+
+    /// This span from its first character that fails `test`.
+    pub fn skip_while(self, test: impl Fn(char) -> bool) -> Span<'a> {
+        self.skip(self.text.iter().take_while(|&&character| test(character)).count())
+    }
+
+    pub fn take(self, count: usize) -> Span<'a> {
+        Span { text: &self.text[..count], start: self.start }
+    }
+
+    /// This span without the characters at its end that pass `test`.
+    pub fn trim_end(self, test: impl Fn(char) -> bool) -> Span<'a> {
+        self.take(self.text.iter().rposition(|&last| !test(last)).map_or(0, |last| last + 1))
+    }
+
+    /// This span without the characters at either end that pass `test`.
+    pub fn trim(self, test: impl Fn(char) -> bool) -> Span<'a> {
+        self.trim_end(&test).skip_while(test)
+    }
+
+    /// The parts between the characters that pass `test`.
+    pub fn split(self, test: impl Fn(char) -> bool) -> impl Iterator<Item = Span<'a>> {
+        let mut next = self.start;
+        self.text.split(move |&character| test(character)).map(move |text| {
+            let start = next;
+            next += text.len() + 1;
+            Span { text, start }
+        })
+    }
+
+    /// Each character, with its offset in the line.
+    pub fn characters(self) -> impl Iterator<Item = (usize, char)> + 'a {
+        (self.start..).zip(self.text.iter().copied())
+    }
+
+    /// The first character that passes `test`, with its offset in the line.
+    pub fn find(self, test: impl Fn(char) -> bool) -> Option<(usize, char)> {
+        self.characters().find(|&(_, character)| test(character))
     }
 }
 
@@ -57,6 +115,9 @@ impl Lines {
     pub fn next(&mut self, bytes: &mut &[u8]) -> Option<Line<'_>> {
         self.reclaim();
         loop {
+            if self.decoder.passes_ascii() && !self.after_carriage_return {
+                self.take_plain_run(bytes);
+            }
             let unit = self.decoder.next(bytes)?;
             let follows_carriage_return = std::mem::take(&mut self.after_carriage_return);
             let end = match unit {
@@ -108,17 +169,29 @@ impl Lines {
         true
     }
 
-    /// Accounts for lines that were read without this stage, and returns the first one's number.
-    pub(super) fn skip(&mut self, count: usize) -> u64 {
-        let first = self.lines_ended + 1;
+    /// The number of the line that is being read.
+    pub(super) fn next_number(&self) -> u64 {
+        self.lines_ended + 1
+    }
+
+    /// Accounts for lines that were read without this stage.
+    pub(super) fn skip(&mut self, count: usize) {
         self.lines_ended += count as u64;
-        first
     }
 
     /// The memory held for the current line, in characters.
     #[cfg(any(test, feature = "fuzzing"))]
     pub fn capacity(&self) -> usize {
         self.text.capacity()
+    }
+
+    /// Takes the bytes that stand for themselves and end no line, which is nearly all of them.
+    #[inline]
+    fn take_plain_run(&mut self, bytes: &mut &[u8]) {
+        let room = &bytes[..bytes.len().min(MAX_LINE_LENGTH - self.text.len())];
+        let length = room.iter().position(|&byte| byte as i8 <= b'\r' as i8).unwrap_or(room.len());
+        self.text.extend(room[..length].iter().map(|&byte| char::from(byte)));
+        *bytes = &bytes[length..];
     }
 
     fn is_untouched(&self) -> bool {

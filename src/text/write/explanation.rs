@@ -2,13 +2,25 @@
 
 use std::fmt;
 
-use crate::game::{Board, Outcome, Player, Square};
-use crate::problem::{Answer, Explanation, MoveValue, Reason};
+use crate::game::{Board, Outcome, Player, Position, Square, Unreachable, indices};
+use crate::problem::{Analysis, Answer, Explanation, MoveValue, Reason};
 
 /// The column as in a spreadsheet, then the row from 1 at the top: `a1` is the top left corner.
 impl fmt::Display for Square {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", column_name(self.column), u64::from(self.row) + 1)
+        let mut name = String::new();
+        self.push_name(&mut name);
+        f.write_str(&name)
+    }
+}
+
+impl Square {
+    pub(crate) fn push_name(self, text: &mut String) {
+        if self.column < 26 && self.row < 9 {
+            text.extend([b'a' + self.column as u8, b'1' + self.row as u8].map(char::from));
+        } else {
+            text.extend([column_name(self.column), (u64::from(self.row) + 1).to_string()]);
+        }
     }
 }
 
@@ -53,10 +65,9 @@ impl Explanation {
     /// The reason for the answer, in a sentence or two.
     pub(crate) fn summary(&self) -> String {
         match (self.reason, self.answer) {
-            (Reason::Unreachable(reason), _) => format!("No game reaches this board: {reason}."),
-            (Reason::GameOver(Outcome::Win(winner)), _) => {
-                format!("The game is over: {winner} completed a line with the last move.")
-            }
+            (Reason::Unreachable(reason), _) => reason.sentence(self.board),
+            (Reason::GameOver(Outcome::Win(winner)), _) => winning_move(self.board, winner),
+            (Reason::TurnUnknown, _) => "The game is not over: nobody has a line.".into(),
             (Reason::GameOver(Outcome::Draw), _) => {
                 "The game is over: the board is full and nobody has a line.".into()
             }
@@ -86,7 +97,10 @@ impl Explanation {
         }
         let (title, first) = match self.reason {
             Reason::GameNotOver(mover) => ("Perfect play", mover),
-            _ => ("A game that ends here", Player::X),
+            _ => {
+                let opener = self.play.first().and_then(|&square| self.board.get(square));
+                ("A game that ends here", opener.unwrap_or(Player::X))
+            }
         };
         if !self.play.is_empty() {
             let players = [first, first.opponent()].into_iter().cycle();
@@ -94,9 +108,64 @@ impl Explanation {
                 .zip(&self.play)
                 .map(|(player, square)| format!("{player} {square}"))
                 .collect();
-            text += &format!("{title}: {}\n", moves.join(", "));
+            let more =
+                if self.is_play_cut_short() { ", and then the search time ran out" } else { "" };
+            text += &format!("{title}: {}{more}\n", moves.join(", "));
         }
         text
+    }
+
+    fn is_play_cut_short(&self) -> bool {
+        let Reason::GameNotOver(mover) = self.reason else { return false };
+        let moves = [mover, mover.opponent()].into_iter().cycle().zip(&self.play);
+        let end = moves.fold(self.board, |board, (player, square)| {
+            square.index(board.size()).map_or(board, |index| board.with(index, Some(player)))
+        });
+        end.blanks() != 0 && !end.has_line(Player::X) && !end.has_line(Player::O)
+    }
+}
+
+fn winning_move(board: Board, winner: Player) -> String {
+    let lines = board.lines(winner).count();
+    if lines == 1 {
+        return format!("The game is over: {winner} completed a line with the last move.");
+    }
+    let squares: Vec<String> = indices(board.common_to_all_lines(winner))
+        .map(|index| Square::at(index, board.size()).to_string())
+        .collect();
+    let which = if lines == 2 { "both lines".into() } else { format!("all {lines} lines") };
+    format!(
+        "The game is over: one move, {winner}'s last at {}, made {which} at once.",
+        squares.join(" or ")
+    )
+}
+
+impl Unreachable {
+    /// Why no game reaches `board`, and what would make it legal.
+    pub(crate) fn sentence(self, board: Board) -> String {
+        match other_first(board) {
+            Some((first, flag)) => format!(
+                "No game reaches this board: {self}. It is legal if {first} began: see --first {flag}."
+            ),
+            None => format!("No game reaches this board: {self}."),
+        }
+    }
+}
+
+/// The player, and the value of `--first`, under which an unreachable board would be legal.
+pub(crate) fn other_first(board: Board) -> Option<(Player, char)> {
+    [(Player::O, 'o'), (Player::X, 'x')]
+        .into_iter()
+        .find(|&(first, _)| Position::with_first(board, first).is_ok())
+}
+
+impl Analysis {
+    /// For an unreachable board, the reason in a sentence.
+    pub(crate) fn message(&self) -> Option<String> {
+        match self.reason {
+            Reason::Unreachable(reason) => Some(reason.sentence(self.board)),
+            _ => None,
+        }
     }
 }
 
@@ -104,7 +173,7 @@ fn verdict(value: &MoveValue) -> String {
     match (value.outcome, value.plies) {
         (None, _) => "undecided".into(),
         (Some(win @ Outcome::Win(_)), Some(plies)) => {
-            format!("{win} in {}", super::plural(plies.into(), "move"))
+            format!("{win} in {}", super::contest::plural(plies.into(), "move"))
         }
         (Some(outcome), _) => outcome.to_string(),
     }

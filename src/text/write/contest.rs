@@ -94,7 +94,7 @@ fn write_padded<'a, const WIDTH: usize>(answers: &[Answer], scratch: &'a mut Vec
     &scratch[..filled]
 }
 
-pub(super) const fn blank_letter(problem: Problem) -> char {
+pub(crate) const fn blank_letter(problem: Problem) -> char {
     match problem {
         Problem::Winner => 'B',
         Problem::FinalState => '.',

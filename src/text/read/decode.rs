@@ -1,15 +1,9 @@
 //! Bytes to characters: UTF-8, or UTF-16 after a byte-order mark.
 
-pub(super) const BYTE_ORDER_MARK: char = '\u{feff}';
+use crate::text::characters::BYTE_ORDER_MARK;
+use crate::text::report::Undecodable;
 
-/// Bytes that spell no character.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Undecodable {
-    Utf8 { first_byte: u8 },
-    Utf16,
-}
-
-pub(super) type Unit = Result<char, Undecodable>;
+pub(crate) type Unit = Result<char, Undecodable>;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 enum Encoding {
@@ -22,7 +16,7 @@ enum Encoding {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Decoder {
+pub(crate) struct Decoder {
     encoding: Encoding,
     /// The bytes of a character that is not yet whole.
     held: [u8; 4],

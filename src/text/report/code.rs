@@ -27,6 +27,22 @@ codes! {
     WrongLength = "wrong-length",
     GridRow = "grid-row",
     BadSeparator = "bad-separator",
+    BadGrid = "bad-grid",
+    BadList = "bad-list",
+    MixedLayout = "mixed-layout",
+    MixedBlanks = "mixed-blanks",
+    AmbiguousLine = "ambiguous-line",
+    HeaderRow = "header-row",
+    ExtraColumn = "extra-column",
+    SeveralBoards = "several-boards",
+    EmptyRow = "empty-row",
+    DefaultLine = "default-line",
+    BadRecord = "bad-record",
+    RecordTooLarge = "record-too-large",
+    MissingBoard = "missing-board",
+    BadTurn = "bad-turn",
+    UnknownTurn = "unknown-turn",
+    NewField = "new-field",
     BadNumbering = "bad-numbering",
     BadCount = "bad-count",
     UnexpectedCount = "unexpected-count",
@@ -68,7 +84,7 @@ mod tests {
 
     #[test]
     fn the_reference_page_lists_every_code_and_no_other() {
-        let page = include_str!("../../docs/formats.md");
+        let page = include_str!("../../../docs/formats.md");
         let (_, reference) = page.split_once("\n## Diagnostic codes").unwrap();
         let listed: BTreeSet<_> = reference
             .lines()

@@ -1,9 +1,9 @@
 //! Reads a line of a solution's output: which answer it gives, and how well it spells it.
 
 use super::characters::{Mistake, NO_BREAK_SPACE, describe};
-use super::fault::Fault;
-use super::lines::{Line, LineEnd};
-use super::{Code, Diagnostic, excerpt};
+use super::escape::excerpt;
+use super::read::{Line, LineEnd};
+use super::report::{Code, Diagnostic, Fault};
 use crate::problem::Answer;
 
 /// What a solution's output may get away with.
@@ -41,16 +41,16 @@ fn is_space(character: &char) -> bool {
 }
 
 /// One line of a solution's output.
-pub(crate) struct Said<'a> {
+pub(crate) struct SolutionLine<'a> {
     line: Line<'a>,
     /// The line without its trailing spaces.
     text: &'a [char],
 }
 
-impl<'a> Said<'a> {
-    pub fn new(line: Line<'a>) -> Said<'a> {
+impl<'a> SolutionLine<'a> {
+    pub fn new(line: Line<'a>) -> SolutionLine<'a> {
         let length = line.text.iter().rposition(|last| !is_space(last)).map_or(0, |last| last + 1);
-        Said { line, text: &line.text[..length] }
+        SolutionLine { line, text: &line.text[..length] }
     }
 
     pub fn is_blank(&self) -> bool {

@@ -1,67 +1,17 @@
-//! Every way in which input can depart from a statement, and the words for it.
+//! The words for each fault.
 
-use super::characters::{Mistake, describe};
-use super::decode::Undecodable;
-use super::lines::MAX_LINE_LENGTH;
-use super::output::{blank_letter, plural};
-use super::{Code, Diagnostic};
-use crate::game::{Size, Unreachable};
+use super::code::Code;
+use super::diagnostic::Diagnostic;
+use super::fault::{Fault, MAX_LINE_LENGTH, Undecodable};
+use crate::game::{Board, Size};
 use crate::problem::{Problem, Unanswered};
+use crate::text::characters::{Mistake, describe};
+use crate::text::write::{blank_letter, plural};
 
-/// Cheap to make: most are tolerated, and never put into words.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Fault {
-    Undecodable(Undecodable),
-    LineTooLong,
-    ByteOrderMark,
-    CarriageReturn,
-    MissingNewline,
-    ControlZ,
-    BlankLine,
-    ExtraSpace(char),
-
-    NumberedLine,
-    NumberingGap { expected: u64 },
-    NumberingBeginsLate,
-
-    BadSquare { found: char, problem: Option<Problem> },
-    WrongLength { found: usize, size: Size },
-    GridRow { size: Size },
-    WrongRowLength { found: usize, size: Size },
-    EmptyField,
-    MissingSeparator(char),
-    MixedSeparators { first: char, found: char },
-    Separator(char),
-    LowerCase(char),
-    WrongBlank { found: char, problem: Problem },
-    Unreachable(Unreachable),
-    FinishedGame,
-    NoBoardInString,
-    SeveralLinesInString,
-    LineEndInString,
-
-    Heading,
-    CountIsZero,
-    CountHasLeadingZero,
-    CountHasTooManyDigits,
-    CountIsNotANumber(char),
-    CountTooLarge(u64),
-    MissingCount,
-    CountInFinalState,
-    CountAmongBoards,
-    UpperCaseEnd,
-    EndInWinner,
-    MissingEnd,
-    Unclosed,
-    NoBoards,
-    TooFewBoards { count: u64, found: u64 },
-    AfterCount(u64),
-    AfterEnd,
-    TrailingText,
-    BlankWithoutCount,
-    CountWithoutBlank,
-}
-
+const IF_DIGITS: &str = "if digits are the squares, say what each means with `oxo analyze --marks`";
+const IF_SPACES: &str =
+    "write a blank as '.', or read spaces as blanks with `oxo analyze --marks 'X,O, '`";
+const FOR_TABLES: &str = "`oxo analyze` reads tables, and keeps their other columns";
 const NAME_THE_PROBLEM: &str =
     "name the problem, winner or final-state; until then no board can be checked in full";
 
@@ -130,14 +80,86 @@ impl Fault {
                 "number every line from 1, or none"
             ),
 
-            Fault::BadSquare { found, problem } => bad_square(found, problem),
+            Fault::BadSquare { found, problem, may_be_typo } => {
+                bad_square(found, problem, may_be_typo)
+            }
+            Fault::NotAMark(found) => {
+                let found = describe(found);
+                say!(
+                    BadSquare,
+                    "expected one of the signs in --marks, found {found}",
+                    "--marks takes the signs for X, for O and for a blank, in that order"
+                )
+            }
+            Fault::CrowdedCell => say!(
+                BadSeparator,
+                "expected one square in this cell, found several",
+                "give each square a cell of its own"
+            ),
+            Fault::BadList(expected) => say!(
+                BadList,
+                "expected {expected} in this list",
+                "write the whole list on one line, as JSON or Python prints it; `oxo analyze` reads whole JSON files"
+            ),
+            Fault::SpaceAsBlank => say!(
+                BadSeparator,
+                "expected a square, found a space that seems to stand for a blank",
+                "{IF_SPACES}"
+            ),
+            Fault::ShortForSpaces { found, size } => {
+                let expected = squares(size.squares());
+                say!(
+                    WrongLength,
+                    "expected {expected}, found {found} and spaces that seem to stand for blanks",
+                    "{IF_SPACES}"
+                )
+            }
+            Fault::OtherSize { rows, columns, size } => {
+                let (expected, flags) = (squares(size.columns()), size_flags(rows, columns));
+                say!(
+                    BadSeparator,
+                    "expected a row of {expected}, found {columns}",
+                    "for boards like this one, give {flags}"
+                )
+            }
+            Fault::RowsSideBySide => say!(
+                BadSeparator,
+                "expected one board or one row, found rows side by side",
+                "put '/' between the rows of one board, and put each grid below the one before"
+            ),
+            Fault::HeaderRow => say!(
+                HeaderRow,
+                "expected a count or a board, found the header row of a table",
+                "{FOR_TABLES}"
+            ),
+            Fault::LabelColumn => say!(
+                ExtraColumn,
+                "expected a board alone on its line, found a label column before it",
+                "{FOR_TABLES}"
+            ),
+            Fault::TextAfterBoard => say!(
+                ExtraColumn,
+                "expected a board alone on its line, found text after it",
+                "{FOR_TABLES}"
+            ),
+            Fault::SeveralBoards => say!(
+                SeveralBoards,
+                "expected one board on this line, found several boards",
+                "put each on a line of its own, or pick a column with `oxo analyze --column`"
+            ),
+            Fault::BlankChanged { first, found } => say!(
+                MixedBlanks,
+                "expected '{first}' for a blank, as before, found '{found}'",
+                "use one sign for a blank throughout; if files were joined, read each on its own"
+            ),
             Fault::WrongLength { found, size } => {
                 let (expected, rows, columns) =
                     (squares(size.squares()), size.rows(), size.columns());
+                let other = other_size(found, size);
                 say!(
                     WrongLength,
                     "expected {expected}, found {found}",
-                    "write every square of the {rows}x{columns} board, blanks too, or give its size"
+                    "write every square of the {rows}x{columns} board, blanks too; {other}"
                 )
             }
             Fault::GridRow { size } => {
@@ -145,9 +167,61 @@ impl Fault {
                 say!(
                     GridRow,
                     "expected {expected}, found {columns}: one row of a grid",
-                    "write all the rows on one line; '/' may stand between them"
+                    "write the whole board on one line, or every board of the file as a whole grid"
                 )
             }
+            Fault::WrongGridRow { found, size } => {
+                let (expected, other) = (squares(size.columns()), wider_grid(found));
+                say!(
+                    BadGrid,
+                    "expected a row of {expected}, found {found}",
+                    "write every square of the row, blanks too, and no two grids side by side; {other}"
+                )
+            }
+            Fault::WrongRowCount { found, size } => {
+                let (expected, flags) =
+                    (plural(size.rows().into(), "row"), size_flags(found, size.columns() as usize));
+                say!(
+                    BadGrid,
+                    "expected a grid of {expected}, found {found}",
+                    "add the missing row, or delete the blank line inside the grid; for boards like this one, give {flags}"
+                )
+            }
+            Fault::RowDrawnOtherwise => say!(
+                BadGrid,
+                "expected a row drawn like the first of its grid, found other bars",
+                "a cell or a row may be missing; give every row the same bars"
+            ),
+            Fault::UnevenRules => say!(
+                BadGrid,
+                "expected a ruled line between all the rows of a grid or none",
+                "a row or a ruled line may be missing above this one"
+            ),
+            Fault::SpacingChanged => say!(
+                BadGrid,
+                "expected a blank line before this one, as inside the grids above",
+                "a row may be missing above; delete the blank lines inside the grids"
+            ),
+            Fault::LayoutChanged => say!(
+                MixedLayout,
+                "expected boards laid out as before, but the file changes between grids and boards on a line",
+                "write every board in one way; if files were joined, read each on its own"
+            ),
+            Fault::BoardOrRule => say!(
+                AmbiguousLine,
+                "this line is ambiguous: it could be blank squares or a ruled line",
+                "write blanks as '.', or delete the ruled line; one belongs only in a grid drawn with '|'"
+            ),
+            Fault::HeadingOrRow => say!(
+                AmbiguousLine,
+                "this line is ambiguous: it could be a heading or the first row of a grid",
+                "delete the heading, or name the signs in the row with `oxo analyze --marks`"
+            ),
+            Fault::EmptyRow => say!(
+                EmptyRow,
+                "skipped a wholly empty row",
+                "to mean blank squares, write '.' in one of them and give --marks X,O,,."
+            ),
             Fault::WrongRowLength { found, size } => {
                 let expected = squares(size.columns());
                 say!(
@@ -159,7 +233,7 @@ impl Fault {
             Fault::EmptyField => say!(
                 BadSeparator,
                 "expected a square, found an empty field",
-                "write a blank square as B or '.', and no separator before the first or after the last"
+                "write a blank as B or '.', with no separator at either end; or read empty fields as blanks with `oxo analyze --marks X,O,`"
             ),
             Fault::MissingSeparator(separator) => {
                 let separator = describe(separator);
@@ -201,7 +275,12 @@ impl Fault {
                     "the {problem} problem writes a blank as '{expected}'"
                 )
             }
-            Fault::Unreachable(reason) => say!(
+            Fault::Unreachable { reason, is_legal_if_o_began: true } => say!(
+                UnreachablePosition,
+                "no game reaches this board: {reason}",
+                "it is legal if O began, which `oxo analyze --first o` and `oxo explain --first o` allow"
+            ),
+            Fault::Unreachable { reason, .. } => say!(
                 UnreachablePosition,
                 "no game reaches this board: {reason}",
                 "winner takes only positions from legal play; final-state takes any board"
@@ -216,8 +295,8 @@ impl Fault {
             }
             Fault::SeveralLinesInString => say!(
                 NotOneBoard,
-                "expected one board, found several lines",
-                "give each board separately, with its rows on one line; '/' may stand between them"
+                "expected one board, found more lines after it",
+                "give each board separately"
             ),
             Fault::LineEndInString => {
                 say!(NotOneBoard, "expected only squares, found a line end", "delete it")
@@ -235,14 +314,14 @@ impl Fault {
             Fault::CountHasTooManyDigits => say!(
                 BadCount,
                 "expected a count of at most 8 digits, found more",
-                "split the file; if this is a board, write it with the letters X and O"
+                "split the file; {IF_DIGITS}"
             ),
             Fault::CountIsNotANumber(found) => {
                 let found = describe(found);
                 say!(
                     BadCount,
                     "expected a count in digits alone, found {found}",
-                    "put the number of boards on a line of its own"
+                    "put the number of boards on a line of its own; {IF_DIGITS}"
                 )
             }
             Fault::CountTooLarge(count) => say!(
@@ -263,7 +342,7 @@ impl Fault {
             Fault::CountAmongBoards => say!(
                 UnexpectedCount,
                 "expected a board, found a count",
-                "a count belongs on the first line; if two files were joined, judge each on its own"
+                "a count belongs on the first line, so judge joined files each on its own; {IF_DIGITS}"
             ),
             Fault::UpperCaseEnd => {
                 say!(
@@ -331,9 +410,9 @@ impl Fault {
 }
 
 impl Diagnostic {
-    pub(crate) fn unanswered(cause: Unanswered) -> Diagnostic {
+    pub(crate) fn unanswered(cause: Unanswered, board: Board) -> Diagnostic {
         match cause {
-            Unanswered::Unreachable(reason) => Fault::Unreachable(reason).describe(),
+            Unanswered::Unreachable(reason) => Fault::unreachable(reason, board).describe(),
             Unanswered::Undecided(undecided) => {
                 Diagnostic::new(Code::Undecided, undecided.to_string(), "allow more search time")
             }
@@ -345,14 +424,50 @@ fn squares(count: u32) -> String {
     plural(count.into(), "square")
 }
 
-fn bad_square(found: char, problem: Option<Problem>) -> Diagnostic {
+/// The flags for boards of `rows` by `columns`.
+fn size_flags(rows: usize, columns: usize) -> String {
+    match (rows.saturating_mul(columns), rows.min(columns)) {
+        (0 | 65.., _) => "a --size of at most 64 squares".into(),
+        (_, 4..) => format!("--size {rows}x{columns} and the --line that wins"),
+        _ => format!("--size {rows}x{columns}"),
+    }
+}
+
+fn wider_grid(columns: usize) -> String {
+    format!("for grids this wide, give {}", size_flags(columns.min(64 / columns.max(1)), columns))
+}
+
+/// What else a line of `found` squares could be.
+fn other_size(found: usize, size: Size) -> String {
+    let rows = (2..=found.isqrt()).rev().find(|&rows| found.is_multiple_of(rows));
+    let board = rows.map(|rows| {
+        format!("for boards of {found} squares, give {}", size_flags(rows, found / rows))
+    });
+    let expected = size.squares() as usize;
+    if found > expected && found.is_multiple_of(expected) {
+        let other =
+            board.filter(|_| found <= 64).map_or(String::new(), |board| format!("; {board}"));
+        format!(
+            "if {} boards have run together, put a line end after each{other}",
+            found / expected
+        )
+    } else if (3..=8).contains(&found) {
+        wider_grid(found)
+    } else {
+        board.unwrap_or_else(|| "for other boards, give their --size".into())
+    }
+}
+
+fn bad_square(found: char, problem: Option<Problem>, may_be_typo: bool) -> Diagnostic {
     let (squares, blank) = match problem {
         Some(Problem::Winner) => ("X, O or B", "B"),
         Some(Problem::FinalState) => ("X, O or '.'", "'.'"),
         None => ("X, O, B or '.'", "B or '.'"),
     };
     let help = match Mistake::of(found) {
-        Some(Mistake::DigitZero) => "that is the digit 0; the mark is the letter O".into(),
+        Some(Mistake::DigitZero) if may_be_typo => "that is the digit 0; the mark is the letter O".into(),
+        Some(Mistake::DigitZero) => format!("that is the digit 0, not the letter O; {IF_DIGITS}"),
+        None if found.is_ascii_digit() => IF_DIGITS.into(),
         Some(Mistake::LookAlike { kind, letter }) => {
             format!("that is {kind}; type the Latin letter {letter}")
         }
@@ -363,7 +478,7 @@ fn bad_square(found: char, problem: Option<Problem>) -> Diagnostic {
         Some(Mistake::Nul) => {
             "this may be UTF-16 without a byte-order mark, or not text; save it as UTF-8".into()
         }
-        None => "write each board as its squares, row by row, alone on its line".into(),
+        None => "write each board as its squares, alone on its line; `oxo analyze --marks` takes other signs".into(),
     };
     Diagnostic::new(Code::BadSquare, format!("expected {squares}, found {}", describe(found)), help)
 }

@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use super::{Code, excerpt};
+use super::code::Code;
+use crate::text::escape::excerpt;
 
 /// What is wrong with some input, and where. Its text is always safe to print.
 ///
@@ -52,6 +53,14 @@ impl Diagnostic {
             let excerpt = excerpt(text, self.0.column.saturating_sub(1) as usize);
             (self.0.excerpt, self.0.excerpt_column) = (excerpt.text, excerpt.focus as u32 + 1);
         }
+        self
+    }
+
+    /// Moves this diagnostic about a lone board to the record on `line`, whose part `name` held it.
+    /// The column goes on counting within that part.
+    pub(crate) fn within(mut self, line: u64, name: &str) -> Diagnostic {
+        (self.0.line, self.0.column) = (line, self.0.column.max(1));
+        self.0.message = format!("in {name}: {}", self.0.message);
         self
     }
 

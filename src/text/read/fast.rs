@@ -3,9 +3,9 @@
 //! This path only ever accepts. Whatever it declines goes to the general stages, which alone
 //! decide what is a fault.
 
-use super::output::blank_letter;
 use crate::game::ClassicBoard;
-use crate::problem::{Answer, Problem, classic};
+use crate::problem::Problem;
+use crate::text::write::blank_letter;
 
 const SQUARES: usize = 9;
 /// A digit so large that any number with it is no board's, which saves a test for each square.
@@ -35,54 +35,39 @@ impl Digits {
     }
 }
 
-/// The board that `text` spells and its answer, if every reading accepts it without remark.
+/// The board that `text` spells, if it does so exactly as the statement of `problem` would.
 #[inline(always)]
-pub(crate) fn read_plain(problem: Problem, text: &[u8]) -> Option<(ClassicBoard, Answer)> {
+pub(crate) fn read_plain(problem: Problem, text: &[u8]) -> Option<ClassicBoard> {
     let digits = if problem == Problem::Winner { &WINNER_DIGITS } else { &FINAL_STATE_DIGITS };
     let [first_eight @ .., last]: [u8; SQUARES] = text.try_into().ok()?;
     let word = u64::from_le_bytes(first_eight);
     let pair = |nth: u32| usize::from(digits.of_pair[usize::from((word >> (16 * nth)) as u16)]);
     let last = usize::from(digits.of_byte[usize::from(last)]);
     let number = (pair(0) * 9 + pair(1)) * 243 + (pair(2) * 9 + pair(3)) * 3 + last;
-    let board = (number < ClassicBoard::COUNT).then_some(ClassicBoard(number as u16))?;
-    Some((board, classic::answer(problem, board)?))
+    (number < ClassicBoard::COUNT).then_some(ClassicBoard(number as u16))
 }
 
-/// Moves whole lines of plain boards from the front of `bytes` into the slices, and counts them.
-pub(super) fn read_lines(
-    problem: Problem,
-    allow_crlf: bool,
-    bytes: &mut &[u8],
-    boards: &mut [ClassicBoard],
-    answers: &mut [Answer],
-) -> usize {
-    let is_crlf = allow_crlf && bytes.get(SQUARES) == Some(&b'\r');
-    let slots = boards.iter_mut().zip(answers);
-    // A loop of its own for each pairing, in which the tables and the stride are constants.
-    match (problem, is_crlf) {
-        (Problem::Winner, false) => read_run::<10>(Problem::Winner, b"\n", bytes, slots),
-        (Problem::Winner, true) => read_run::<11>(Problem::Winner, b"\r\n", bytes, slots),
-        (Problem::FinalState, false) => read_run::<10>(Problem::FinalState, b"\n", bytes, slots),
-        (Problem::FinalState, true) => read_run::<11>(Problem::FinalState, b"\r\n", bytes, slots),
-    }
-}
-
+/// Lines of `STRIDE` bytes, read only as they are asked for: `None` for one that is no plain board.
 #[inline(always)]
-fn read_run<'a, const STRIDE: usize>(
+pub(super) fn read_lines<const STRIDE: usize>(
     problem: Problem,
-    line_end: &[u8],
-    bytes: &mut &[u8],
-    slots: impl Iterator<Item = (&'a mut ClassicBoard, &'a mut Answer)>,
-) -> usize {
-    let mut count = 0;
-    for (line, (board, answer)) in bytes.as_chunks::<STRIDE>().0.iter().zip(slots) {
+    bytes: &[u8],
+    most: usize,
+) -> impl ExactSizeIterator<Item = Option<ClassicBoard>> {
+    let lines = bytes.as_chunks::<STRIDE>().0;
+    lines[..lines.len().min(most)].iter().map(move |line| {
         let (text, end) = line.split_at(SQUARES);
-        let Some(read) = (end == line_end).then(|| read_plain(problem, text)).flatten() else {
-            break;
-        };
-        (*board, *answer) = read;
-        count += 1;
-    }
-    *bytes = &bytes[count * STRIDE..];
-    count
+        (end == &b"\r\n"[SQUARES + 2 - STRIDE..]).then(|| read_plain(problem, text))?
+    })
+}
+
+/// The length of the first line of `bytes`, if it is a plain board.
+pub(super) fn stride(problem: Problem, allow_crlf: bool, bytes: &[u8]) -> Option<usize> {
+    let (text, end) = bytes.split_at_checked(SQUARES)?;
+    let stride = match end {
+        [b'\n', ..] => SQUARES + 1,
+        [b'\r', b'\n', ..] if allow_crlf => SQUARES + 2,
+        _ => return None,
+    };
+    read_plain(problem, text).map(|_| stride)
 }

@@ -1,8 +1,9 @@
 //! Line numbers, as a web page's listing pastes them: `1. 2`, `2. XOBBBBBBB`.
 
-use super::characters::is_padding;
-use super::fault::Fault;
-use super::findings::{Findings, Span};
+use super::line_faults::LineFaults;
+use super::lines::Span;
+use crate::text::characters::is_padding;
+use crate::text::report::Fault;
 
 /// Either every line of the input is numbered, consecutively from 1, or none is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -36,7 +37,7 @@ impl Numbering {
     }
 
     /// Checks the label of the next line of input, whose content begins at `start`.
-    pub fn advance(&mut self, label: Label, start: usize, findings: &mut Findings) {
+    pub fn advance(&mut self, label: Label, start: usize, faults: &mut LineFaults) {
         let expected = match *self {
             Numbering::Undecided => Some(1).filter(|_| label.is_some()),
             Numbering::Absent => None,
@@ -44,13 +45,13 @@ impl Numbering {
         };
         match (expected, label) {
             (None, None) => {}
-            (None, Some((offset, _))) => findings.reject(offset, Fault::NumberingBeginsLate),
+            (None, Some((offset, _))) => faults.reject(offset, Fault::NumberingBeginsLate),
             (Some(expected), Some((offset, number))) if number == expected => {
-                findings.tolerate(offset, Fault::NumberedLine);
+                faults.tolerate(offset, Fault::NumberedLine);
             }
             (Some(expected), _) => {
                 let offset = label.map_or(start, |(offset, _)| offset);
-                findings.reject(offset, Fault::NumberingGap { expected });
+                faults.reject(offset, Fault::NumberingGap { expected });
             }
         }
         // Following what the line says makes one gap one fault, not a fault on every later line.

@@ -1,0 +1,74 @@
+//! Text: all that default reading takes.
+
+use std::io::{self, Read};
+use std::ops::ControlFlow::{self, Continue};
+
+use super::record::{Batch, Options, Record, UserData};
+use super::source::Source;
+use crate::problem::Problem;
+use crate::text::{Case, Code, Diagnostic, Parser, ReadOptions, Sink};
+
+/// Even if every line is a fault, the records of so many bytes take little memory.
+const STEP_BYTES: usize = 8 << 10;
+
+pub(super) struct List {
+    parser: Parser,
+    /// The line on which the latest faulty record starts. Its further faults are dropped.
+    last_fault: u64,
+}
+
+impl List {
+    pub fn new(options: &Options) -> List {
+        // This problem admits every board, and once it is named, either blank and either close.
+        let reading =
+            ReadOptions { problem: Some(Problem::FinalState), strict: false, size: options.size };
+        List { parser: Parser::with_marks(reading, options.marks.clone()), last_fault: 0 }
+    }
+
+    /// Reads a little further, and says whether there may be more.
+    pub fn read(&mut self, source: &mut Source<impl Read>, batch: &mut Batch) -> io::Result<bool> {
+        let mut sink = Collector { batch, last_fault: &mut self.last_fault };
+        if source.peek()?.is_none() {
+            self.parser.finish(&mut sink);
+        }
+        let step = source.unread().len().min(STEP_BYTES);
+        self.parser.feed(&source.unread()[..step], &mut sink);
+        source.consume(step);
+        Ok(!self.parser.is_stopped())
+    }
+
+    /// How many boards, and how many faults, the opening lines of an input hold.
+    pub fn survey(options: &Options, opening: &[u8]) -> (usize, usize) {
+        let (mut list, mut batch) = (List::new(options), Batch::default());
+        let mut sink = Collector { batch: &mut batch, last_fault: &mut list.last_fault };
+        list.parser.feed(opening, &mut sink);
+        list.parser.feed(b"\n", &mut sink);
+        let boards = batch.records.iter().filter(|record| record.board.is_ok()).count();
+        (boards, batch.records.len() - boards)
+    }
+}
+
+struct Collector<'a> {
+    batch: &'a mut Batch,
+    last_fault: &'a mut u64,
+}
+
+impl Sink for Collector<'_> {
+    fn case(&mut self, case: Case) -> ControlFlow<()> {
+        self.batch.records.push(Record::new(case.line, Ok(case.board), UserData::None));
+        Continue(())
+    }
+
+    fn warning(&mut self, warning: Diagnostic) {
+        if warning.code() != Code::MissingEnd.name() {
+            self.batch.warnings.push(warning);
+        }
+    }
+
+    fn fault(&mut self, start: u64, describe: impl FnOnce() -> Diagnostic) -> ControlFlow<()> {
+        if std::mem::replace(self.last_fault, start) != start {
+            self.batch.records.push(Record::new(start, Err(describe()), UserData::None));
+        }
+        Continue(())
+    }
+}

@@ -1,0 +1,397 @@
+//! Rows to boards, and the habits that a file must keep from one board to the next.
+//!
+//! The hazard is a lost or extra line, after which every row would slide into the wrong board. So
+//! whatever stands between the rows of a grid must be the same throughout, and a line that could be
+//! either a row or a ruled line is refused.
+
+use super::line_faults::{LineFaults, Place};
+use super::line_kind;
+use super::lines::{Line, Span};
+use super::spelling::{Form, Grammar, Miss, Squares};
+use crate::game::Board;
+use crate::text::characters::is_bar;
+use crate::text::report::Fault;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Layout {
+    OneLine,
+    Grid { is_drawn: bool },
+}
+
+/// How the lines of the file have followed one another so far.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum Spacing {
+    #[default]
+    Unknown,
+    /// Two lines have stood with no blank line between them.
+    Single,
+    /// A blank line has stood inside a grid.
+    Double,
+}
+
+/// A grid that still lacks rows.
+#[derive(Debug, Default)]
+struct Open {
+    rows: u32,
+    squares: Squares,
+    /// The latest row, which begins a new grid if a blank line before it proves to end this one.
+    last_row: Squares,
+    /// A fault has been reported, so the remaining rows are only counted.
+    is_spoiled: bool,
+    /// The ruled lines since the latest row, and those between the first two.
+    rules: u32,
+    rules_per_gap: u32,
+    /// The first row that could be a ruled line.
+    doubtful: Option<Place>,
+    /// The latest blank line inside it.
+    blank: Option<Place>,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Grids {
+    /// That of the first whole board.
+    layout: Option<Layout>,
+    spacing: Spacing,
+    follows_text: bool,
+    /// The one of `.`, `_` and `-` that the file uses.
+    blank_sign: Option<char>,
+    /// Whether that sign has stood beside a mark, which no stroke of a ruled line does.
+    is_sign_proven: bool,
+    /// A ruled line above the first grid, which only a drawn row may follow.
+    border: Option<Place>,
+    open: Open,
+    /// The first row of the open grid, or of the grid just completed.
+    first_row: Place,
+    /// In a string that holds one board, `---------` can only be an empty one.
+    is_lone: bool,
+}
+
+impl Grids {
+    pub fn for_lone_board() -> Grids {
+        Grids { is_lone: true, ..Grids::default() }
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.open.rows > 0
+    }
+
+    pub fn has_grids(&self) -> bool {
+        matches!(self.layout, Some(Layout::Grid { .. }))
+    }
+
+    pub fn is_drawn(&self) -> bool {
+        self.layout == Some(Layout::Grid { is_drawn: true })
+    }
+
+    /// Among grids, too few or too many squares make a wrong row, and not a wrong board.
+    pub fn reword(&self, (offset, fault): Miss) -> Miss {
+        match fault {
+            Fault::WrongLength { found, size }
+                if self.has_grids() || self.is_open() && !self.open.is_spoiled =>
+            {
+                (offset, Fault::WrongGridRow { found, size })
+            }
+            _ => (offset, fault),
+        }
+    }
+
+    /// Whether whole boards with `.` or `B` for a blank may come next.
+    pub fn takes_plain_boards(&self) -> bool {
+        !self.has_grids()
+            && !self.is_open()
+            && self.border.is_none()
+            && self.blank_sign.is_none_or(|sign| sign == '.')
+    }
+
+    /// Accounts for such boards, which were read without this stage.
+    pub fn skip_plain_boards(&mut self, text: &[u8]) {
+        (self.layout, self.follows_text, self.spacing) =
+            (Some(Layout::OneLine), true, Spacing::Single);
+        if self.blank_sign.is_none() && text.contains(&b'.') {
+            self.blank_sign = Some('.');
+        }
+    }
+
+    /// Notes a fault in the board that `line` completed, which began on line `start`.
+    pub fn reject_board(&self, start: u64, span: Span<'_>, fault: Fault, faults: &mut LineFaults) {
+        if faults.grid_start.is_some() {
+            faults.reject_at(start, self.first_row.clone(), fault);
+        } else {
+            faults.reject(span.start, fault);
+        }
+    }
+
+    pub fn blank_line(&mut self, line: &Line<'_>, grammar: &Grammar, faults: &mut LineFaults) {
+        let is_first_blank = std::mem::take(&mut self.follows_text);
+        if self.is_open() {
+            if is_first_blank {
+                self.open.blank = Some(Place::on(line, 0));
+            }
+            if !is_first_blank || self.spacing == Spacing::Single {
+                self.cut_short(Place::on(line, 0), grammar, faults);
+            }
+        }
+    }
+
+    /// Must hear of every line that is not blank, before anything else is done with it.
+    #[inline]
+    pub fn text_line(&mut self, line: &Line<'_>, grammar: &Grammar, faults: &mut LineFaults) {
+        if std::mem::replace(&mut self.follows_text, true)
+            && std::mem::replace(&mut self.spacing, Spacing::Single) == Spacing::Double
+        {
+            self.end_double_spacing(line, grammar, faults);
+        }
+    }
+
+    #[cold]
+    fn end_double_spacing(&mut self, line: &Line<'_>, grammar: &Grammar, faults: &mut LineFaults) {
+        match self.open.blank.take().filter(|_| self.layout.is_none()) {
+            // The file was not double-spaced after all, so that blank line cut a grid short.
+            Some(blank) => {
+                let (row, is_spoiled) = (self.open.last_row, self.open.is_spoiled);
+                self.open.rows -= 1;
+                self.cut_short(blank, grammar, faults);
+                self.open =
+                    Open { rows: 1, squares: row, last_row: row, is_spoiled, ..Open::default() };
+                self.first_row = Place { line: line.number - 1, ..Place::default() };
+            }
+            None => faults.reject(0, Fault::SpacingChanged),
+        }
+    }
+
+    /// Takes `span` if it is a ruled line of a drawn grid. `spelled` is what else it could be.
+    pub fn ruled_line(
+        &mut self,
+        line: &Line<'_>,
+        span: Span<'_>,
+        spelled: Option<&Squares>,
+        grammar: &Grammar,
+        faults: &mut LineFaults,
+    ) -> bool {
+        let could_be_row = spelled.is_some_and(|squares| squares.count == grammar.columns());
+        let is_drawn_row = could_be_row && span.text.iter().any(|&character| is_bar(character));
+        if grammar.strict || is_drawn_row || !line_kind::is_rule(span.text) {
+            return false;
+        }
+        if self.is_open() {
+            let is_drawn = matches!(self.open.squares.form, Form::Drawn { .. });
+            self.open.rules += u32::from(is_drawn);
+            if is_drawn {
+                self.pass_blank_line();
+            }
+            if self.open.rules > 1 {
+                self.cut_short(Place::on(line, span.start), grammar, faults);
+            }
+            return is_drawn;
+        }
+        match self.layout {
+            Some(Layout::Grid { is_drawn: true }) => !could_be_row,
+            Some(Layout::OneLine) => false,
+            _ if spelled.is_some() || self.border.is_some() => false,
+            _ => self.border.replace(Place::on(line, span.start)).is_none(),
+        }
+    }
+
+    /// Whether the next line begins a new board, given its squares if it spells any.
+    pub fn begins_board(&self, spelled: Option<&Squares>, grammar: &Grammar) -> bool {
+        !self.is_open() || spelled.is_some_and(|squares| squares.count == grammar.squares())
+    }
+
+    /// Takes a line of squares, or one that was meant as such and has been rejected. Returns the
+    /// board that it completes, with the line on which that began.
+    #[inline]
+    pub fn squares_line(
+        &mut self,
+        line: &Line<'_>,
+        span: Span<'_>,
+        spelled: Option<&Squares>,
+        grammar: &Grammar,
+        faults: &mut LineFaults,
+    ) -> Option<(u64, Board)> {
+        if self.border.is_some() && !span.text.iter().any(|&character| is_bar(character)) {
+            self.reject_border(faults);
+        }
+        self.border = None;
+        let Some(squares) = spelled else {
+            let may_begin = self.layout != Some(Layout::OneLine) && !grammar.strict;
+            if self.is_open() || may_begin && line_kind::is_near_row(span.text, grammar.size) {
+                self.add_row(line, span, None, grammar, faults);
+            }
+            return None;
+        };
+        self.check_blank_sign(span, squares, faults);
+        let Some(board) = squares.board(grammar.size) else {
+            return self.add_row(line, span, Some(squares), grammar, faults);
+        };
+        if self.is_open() {
+            self.cut_short(Place::on(line, span.start), grammar, faults);
+        }
+        // A board of one row is also a whole grid, which may have ruled lines around it.
+        let is_drawn = matches!(squares.form, Form::Drawn { .. });
+        let layout = if is_drawn { Layout::Grid { is_drawn } } else { Layout::OneLine };
+        if squares.may_be_rule() && !self.is_sign_proven && !self.is_lone {
+            faults.reject(span.start, Fault::BoardOrRule);
+        } else if *self.layout.get_or_insert(layout) != layout {
+            faults.reject(span.start, Fault::LayoutChanged);
+        }
+        Some((line.number, board))
+    }
+
+    /// Notes what is left unfinished when the boards end, at `place`.
+    pub fn finish(
+        &mut self,
+        place: impl FnOnce() -> Place,
+        grammar: &Grammar,
+        faults: &mut LineFaults,
+    ) {
+        self.reject_border(faults);
+        if self.is_open() {
+            self.cut_short(place(), grammar, faults);
+        }
+    }
+
+    /// Gives up the open grid, because its latest line has a fault.
+    pub fn spoil(&mut self) {
+        self.open.is_spoiled |= self.is_open();
+    }
+
+    /// Notes that a ruled line above was the top of no grid.
+    pub fn reject_border(&mut self, faults: &mut LineFaults) {
+        if let Some(border) = self.border.take() {
+            faults.reject_at(border.line, border, Fault::BoardOrRule);
+        }
+    }
+
+    #[inline]
+    fn check_blank_sign(&mut self, span: Span<'_>, squares: &Squares, faults: &mut LineFaults) {
+        let signs = squares.blanks & Squares::DOT_LIKE;
+        let is_dot_like = |sign| Squares::blank_bit(sign) & Squares::DOT_LIKE != 0;
+        if signs != 0 && Some(signs) != self.blank_sign.map(Squares::blank_bit) {
+            let first = self.blank_sign.or(span.find(is_dot_like).map(|(_, sign)| sign));
+            let other = span.find(|sign| is_dot_like(sign) && Some(sign) != first);
+            if let (Some(first), Some((offset, found))) = (first, other) {
+                let fault = if squares.may_be_rule() && signs.is_power_of_two() {
+                    Fault::BoardOrRule
+                } else {
+                    Fault::BlankChanged { first, found }
+                };
+                return faults.reject(offset, fault);
+            } else if !squares.may_be_rule() {
+                self.blank_sign = first;
+            }
+        }
+        self.is_sign_proven |= signs != 0 && squares.x | squares.o != 0;
+    }
+
+    /// A blank line that more of the same grid follows makes the file a double-spaced one.
+    fn pass_blank_line(&mut self) {
+        if self.open.blank.is_some() && self.spacing == Spacing::Unknown {
+            self.spacing = Spacing::Double;
+        }
+    }
+
+    fn add_row(
+        &mut self,
+        line: &Line<'_>,
+        span: Span<'_>,
+        row: Option<&Squares>,
+        grammar: &Grammar,
+        faults: &mut LineFaults,
+    ) -> Option<(u64, Board)> {
+        self.pass_blank_line();
+        let has_bars = || span.text.iter().any(|&character| is_bar(character));
+        let form = match row {
+            Some(row) => row.form,
+            None if has_bars() => Form::Drawn { has_outer_bars: false },
+            None => Form::Bare,
+        };
+        if !self.is_open() {
+            self.open.squares.form = form;
+            (self.first_row.line, self.first_row.offset) = (line.number, span.start);
+            line.text.clone_into(&mut self.first_row.text);
+            if self.layout == Some(Layout::OneLine) {
+                faults.reject(span.end(), Fault::GridRow { size: grammar.size });
+            }
+        }
+        faults.grid_start = Some(self.first_row.line);
+        if let Some(row) = row {
+            self.check_row(line, span, row, faults);
+            self.open.squares.append(row);
+            self.open.last_row = *row;
+        }
+        self.open.is_spoiled |= !faults.found.is_empty();
+        (self.open.rows, self.open.rules) = (self.open.rows + 1, 0);
+        (self.open.rows == grammar.size.rows()).then(|| self.complete(grammar, faults)).flatten()
+    }
+
+    fn check_row(
+        &mut self,
+        line: &Line<'_>,
+        span: Span<'_>,
+        row: &Squares,
+        faults: &mut LineFaults,
+    ) {
+        if row.may_be_rule() && self.open.doubtful.is_none() && !self.is_sign_proven {
+            self.open.doubtful = Some(Place::on(line, span.start));
+        }
+        let open = &mut self.open;
+        if open.rows == 1 {
+            open.rules_per_gap = open.rules;
+        }
+        let is_drawn = |form| matches!(form, Form::Drawn { .. });
+        if (is_drawn(row.form) || is_drawn(open.squares.form)) && row.form != open.squares.form {
+            faults.reject(span.start, Fault::RowDrawnOtherwise);
+        } else if open.rules != open.rules_per_gap {
+            faults.reject(span.start, Fault::UnevenRules);
+        }
+    }
+
+    fn complete(&mut self, grammar: &Grammar, faults: &mut LineFaults) -> Option<(u64, Board)> {
+        let Open { squares, is_spoiled, rules_per_gap, doubtful, .. } =
+            std::mem::take(&mut self.open);
+        let start = self.first_row.line;
+        if self.layout != Some(Layout::OneLine) {
+            self.layout =
+                Some(Layout::Grid { is_drawn: matches!(squares.form, Form::Drawn { .. }) });
+        }
+        let is_lone_and_empty = self.is_lone && squares.x | squares.o == 0;
+        let is_one_sign = (squares.blanks & Squares::DOT_LIKE).is_power_of_two();
+        // Between real ruled lines, a row of dashes can only be a row.
+        let is_clear =
+            is_one_sign && (self.is_sign_proven || rules_per_gap > 0 || is_lone_and_empty);
+        match doubtful {
+            _ if is_spoiled => None,
+            Some(place) if !is_clear => {
+                faults.reject_at(start, place, Fault::BoardOrRule);
+                None
+            }
+            _ => Some((start, squares.board(grammar.size)?)),
+        }
+    }
+
+    /// Ends the open grid, whose next row should have stood at `place`.
+    #[cold]
+    fn cut_short(&mut self, place: Place, grammar: &Grammar, faults: &mut LineFaults) {
+        let Open { rows, is_spoiled, blank, doubtful, .. } = std::mem::take(&mut self.open);
+        let (start, size) = (self.first_row.line, grammar.size);
+        if is_spoiled {
+            return;
+        }
+        let (place, fault) = match (rows, doubtful) {
+            (1, Some(place)) => (place, Fault::BoardOrRule),
+            // With no grid before it, one row may as well be a board that was cut short.
+            (1, _) if self.layout.is_none() && (blank.is_none() || self.is_lone) => {
+                let end = self.first_row.text.iter().rposition(|sign| !sign.is_whitespace());
+                (
+                    Place { offset: end.map_or(0, |end| end + 1), ..self.first_row.clone() },
+                    Fault::GridRow { size },
+                )
+            }
+            _ => {
+                let place = blank.filter(|blank| blank.line + 1 >= place.line).unwrap_or(place);
+                (place, Fault::WrongRowCount { found: rows as usize, size })
+            }
+        };
+        faults.reject_at(start, place, fault);
+    }
+}

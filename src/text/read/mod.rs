@@ -1,0 +1,41 @@
+//! Bytes to boards, in stages. None does I/O, or holds more than the lines of one board.
+//!
+//! | Stage | From | To |
+//! |---|---|---|
+//! | `decode` | bytes, cut anywhere | characters |
+//! | `lines` | characters | lines |
+//! | `spelling` | a line | its squares: a whole board, or one row |
+//! | `grid` | rows, ruled lines and blank lines | boards |
+//! | `framing` | a heading, a count, boards, `end`, a footer | cases |
+//!
+//! `parser` runs them all over a file, and `lone_board` all but the last over a string.
+//!
+//! Each stage notes the liberties that it takes in `line_faults`, and strict reading is the same
+//! pass with those notes counted as faults. The forms that have no such note (grids, lists, quotes,
+//! `_` and `-`) it does not recognise at all. So strict reading cannot accept what default reading
+//! rejects, or read it differently.
+
+mod admission;
+mod decode;
+mod fast;
+mod framing;
+mod grid;
+mod line_faults;
+mod line_kind;
+mod lines;
+mod lone_board;
+mod marks;
+mod near_miss;
+mod numbering;
+mod options;
+mod parser;
+mod spelling;
+
+pub(crate) use decode::Decoder;
+pub(crate) use fast::read_plain;
+pub(crate) use framing::STATEMENT_MAX_COUNT;
+pub(crate) use lines::{Line, LineEnd, Lines};
+pub(crate) use lone_board::{CellReader, read_case};
+pub(crate) use marks::Marks;
+pub use options::{Case, ReadOptions};
+pub(crate) use parser::{Parser, Sink};

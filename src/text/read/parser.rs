@@ -1,0 +1,206 @@
+//! The incremental parser: bytes in, cases and diagnostics out.
+
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use super::fast;
+use super::framing::Framing;
+use super::line_faults::LineFaults;
+use super::lines::{Line, LineEnd, Lines};
+use super::marks::Marks;
+use super::options::{Case, ReadOptions};
+use crate::game::{ClassicBoard, Position};
+use crate::problem::Problem;
+use crate::text::report::{Diagnostic, Fault};
+
+/// Long enough to spread the cost of a call to the sink, short enough to stay in the L1 cache.
+const RUN_LENGTH: usize = 1024;
+
+/// Receives what the parser finds, in the order of the input. `Break` stops the parser for good.
+/// What a sink does not ask for is discarded.
+pub(crate) trait Sink {
+    fn case(&mut self, _case: Case) -> ControlFlow<()> {
+        Continue(())
+    }
+
+    /// Takes boards from consecutive lines for as long as they are boards and the statement of
+    /// `problem` admits them, and says how many it took. The rest are read again, one by one.
+    ///
+    /// A sink that has a table of answers can replace this, and admit and answer in one look-up.
+    fn run(
+        &mut self,
+        problem: Problem,
+        first_line: u64,
+        boards: impl ExactSizeIterator<Item = Option<ClassicBoard>>,
+    ) -> usize {
+        let is_admitted = |&board: &_| {
+            problem == Problem::FinalState
+                || Position::new(board).is_ok_and(|position| position.outcome().is_none())
+        };
+        let admitted = boards.map_while(|board| Some(board?.board()).filter(is_admitted));
+        admitted
+            .zip(first_line..)
+            .map(|(board, line)| self.case(Case { problem, board, line }))
+            .count()
+    }
+
+    fn warning(&mut self, _warning: Diagnostic) {}
+
+    /// A fault in the board, or other line, that begins on line `start`.
+    fn fault(&mut self, _start: u64, _describe: impl FnOnce() -> Diagnostic) -> ControlFlow<()> {
+        Continue(())
+    }
+}
+
+/// For a caller who only asks what the problem is, or where the input closes.
+impl Sink for () {}
+
+#[derive(Debug)]
+pub(crate) struct Parser {
+    options: ReadOptions,
+    lines: Lines,
+    framing: Framing,
+    has_fast_path: bool,
+    stopped: bool,
+}
+
+impl Parser {
+    pub fn new(options: ReadOptions) -> Parser {
+        Parser::with_marks(options, Marks::default())
+    }
+
+    pub fn with_marks(options: ReadOptions, marks: Marks) -> Parser {
+        let framing = Framing::new(options, marks);
+        Parser { options, lines: Lines::default(), framing, has_fast_path: true, stopped: false }
+    }
+
+    /// A parser that reads every line by the general stages, to test the fast path against.
+    #[cfg(any(test, feature = "fuzzing"))]
+    pub fn without_fast_path(options: ReadOptions) -> Parser {
+        Parser { has_fast_path: false, ..Parser::new(options) }
+    }
+
+    /// The memory held for the current line, in characters.
+    #[cfg(any(test, feature = "fuzzing"))]
+    pub fn capacity(&self) -> usize {
+        self.lines.capacity()
+    }
+
+    pub fn options(&self) -> ReadOptions {
+        self.options
+    }
+
+    pub fn problem(&self) -> Option<Problem> {
+        self.framing.problem()
+    }
+
+    /// Whether `end`, or the last counted board, has been read.
+    pub fn is_closed(&self) -> bool {
+        self.framing.is_closed()
+    }
+
+    /// Whether further input would be ignored.
+    pub fn is_stopped(&self) -> bool {
+        self.stopped
+    }
+
+    /// Reads the next chunk of the input, which may be cut at any byte.
+    pub fn feed(&mut self, mut bytes: &[u8], sink: &mut impl Sink) {
+        while !self.stopped {
+            while self.read_run(&mut bytes, sink) {}
+            let Some(line) = self.lines.next(&mut bytes) else { return };
+            self.stopped = read_line(&line, &mut self.framing, sink).is_break();
+        }
+    }
+
+    /// Ends the input.
+    pub fn finish(&mut self, sink: &mut impl Sink) {
+        self.feed(&[], sink);
+        if std::mem::replace(&mut self.stopped, true) {
+            return;
+        }
+        if self
+            .lines
+            .finish()
+            .is_some_and(|line| read_line(&line, &mut self.framing, sink).is_break())
+        {
+            return;
+        }
+        let (number, offset) = self.lines.end_of_input();
+        let mut faults = LineFaults::new(self.options.strict);
+        self.framing.finish(number, offset, &mut faults);
+        let _ = report(faults, number, &[], sink);
+    }
+
+    /// Takes plain boards by the fast path, and says whether there were any.
+    #[inline]
+    fn read_run(&mut self, bytes: &mut &[u8], sink: &mut impl Sink) -> bool {
+        let Some((problem, room)) = self.framing.room_for_plain_boards() else { return false };
+        if !self.has_fast_path || !self.lines.align(bytes) {
+            return false;
+        }
+        let Some(stride) = fast::stride(problem, !self.options.strict, bytes) else { return false };
+        let (most, first_line) = (room.min(RUN_LENGTH as u64) as usize, self.lines.next_number());
+        // A loop of its own for each pairing, in which the tables and the stride are constants.
+        macro_rules! run {
+            ($problem:expr, $stride:literal) => {
+                sink.run($problem, first_line, fast::read_lines::<$stride>($problem, bytes, most))
+            };
+        }
+        let count = match (problem, stride) {
+            (Problem::Winner, 10) => run!(Problem::Winner, 10),
+            (Problem::Winner, _) => run!(Problem::Winner, 11),
+            (Problem::FinalState, 10) => run!(Problem::FinalState, 10),
+            (Problem::FinalState, _) => run!(Problem::FinalState, 11),
+        };
+        if count > 0 {
+            let taken;
+            (taken, *bytes) = bytes.split_at(count * stride);
+            self.framing
+                .count_plain_boards(count, if problem == Problem::Winner { &[] } else { taken });
+            self.lines.skip(count);
+        }
+        count > 0
+    }
+}
+
+#[inline]
+fn read_line(line: &Line<'_>, framing: &mut Framing, sink: &mut impl Sink) -> ControlFlow<()> {
+    let (mut faults, content) =
+        (LineFaults::new(framing.grammar.strict), framing.grammar.content(line));
+    let case = faults.read_line(line, content, |faults| {
+        if content.text.is_empty() && line.exists() {
+            faults.tolerate(0, Fault::BlankLine);
+        } else if !content.text.is_empty() && !line.is_ended() {
+            faults.tolerate(line.text.len(), Fault::MissingNewline);
+        }
+        if line.end == LineEnd::CarriageReturn {
+            faults.tolerate(line.text.len(), Fault::CarriageReturn);
+        }
+        framing.read(line, content, faults)
+    });
+    if !faults.is_empty() {
+        if !faults.found.is_empty() {
+            framing.grids.spoil();
+        }
+        report(faults, line.number, line.text, sink)?;
+    }
+    match case {
+        Some(case) => sink.case(case),
+        None if line.end == LineEnd::TooLong => Break(()),
+        None => Continue(()),
+    }
+}
+
+#[cold]
+fn report(faults: LineFaults, number: u64, text: &[char], sink: &mut impl Sink) -> ControlFlow<()> {
+    for placed in &faults.placed {
+        sink.fault(placed.start, || placed.place.describe(placed.fault))?;
+    }
+    let describe =
+        |(offset, fault): (usize, Fault)| fault.describe().at(number, offset).quoting(text);
+    if let Some(warning) = faults.warning {
+        sink.warning(describe(warning));
+    }
+    let start = faults.grid_start.unwrap_or(number);
+    faults.found.into_iter().try_for_each(|fault| sink.fault(start, || describe(fault)))
+}

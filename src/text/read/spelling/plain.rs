@@ -1,0 +1,67 @@
+//! Squares with separators between them: `X,O,.`, `X O .` or `XO./OX./..X`.
+
+use super::squares::{Form, Grammar, Miss, Squares};
+use crate::text::read::lines::Span;
+use crate::text::report::Fault;
+
+impl Grammar {
+    /// Slashes part whole rows, and any other separator single squares.
+    pub(super) fn separated(&self, span: Span<'_>) -> Result<Squares, Miss> {
+        let is_separator = |character| self.marks.is_separator(character);
+        let Some((_, first)) = span.find(is_separator) else {
+            let mut squares = Squares::default();
+            return self
+                .bare(span.text.iter().copied())
+                .or_else(|| self.push_word(&mut squares, span.text).then_some(squares))
+                .ok_or_else(|| self.stranger(span).unwrap_or((span.start, Fault::CrowdedCell)));
+        };
+        self.fields(span, first).map_err(|fault| {
+            let mixed = span.find(|other| is_separator(other) && other != first);
+            let mixed =
+                mixed.map(|(offset, found)| (offset, Fault::MixedSeparators { first, found }));
+            // A given sign may be a word, whose letters are no strangers.
+            self.stranger(span).filter(|_| !self.marks.are_given()).or(mixed).unwrap_or(fault)
+        })
+    }
+
+    fn fields(&self, span: Span<'_>, separator: char) -> Result<Squares, Miss> {
+        let form = if separator == ' ' { Form::Bare } else { Form::Separated };
+        let mut squares = Squares { form, ..Squares::default() };
+        for field in span.split(|character| character == separator) {
+            let fault = match (separator, field.text.len()) {
+                ('/', found) => match self.bare(field.text.iter().copied()) {
+                    Some(row) if found == self.columns() => {
+                        squares.append(&row);
+                        continue;
+                    }
+                    _ => (field.start, Fault::WrongRowLength { found, size: self.size }),
+                },
+                // A run of spaces is one separator, but two tabs or commas enclose an empty cell.
+                (' ', 0) => continue,
+                _ if self.push_word(&mut squares, field.text) => continue,
+                (_, 0) => (field.start, Fault::EmptyField),
+                _ => (field.start + 1, Fault::MissingSeparator(separator)),
+            };
+            return Err(self.stranger(field).unwrap_or(fault));
+        }
+        Ok(squares)
+    }
+
+    /// A board or a row in which each space is a blank, if that gives just the right squares.
+    pub fn spaced(&self, span: Span<'_>) -> Option<Squares> {
+        let mut squares = Squares::default();
+        for part in span.split(|character| character == '/') {
+            for &sign in part.text {
+                if sign == ' ' {
+                    squares.push(None);
+                } else if !self.push_sign(&mut squares, sign) {
+                    return None;
+                }
+            }
+            if part.text.len() != span.text.len() && part.text.len() != self.columns() {
+                return None;
+            }
+        }
+        [self.squares(), self.columns()].contains(&squares.count).then_some(squares)
+    }
+}

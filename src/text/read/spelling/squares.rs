@@ -1,0 +1,216 @@
+//! The squares of one line, and what the later stages need to know about how they were written.
+
+use crate::game::{Board, Player, Size};
+use crate::text::characters::is_padding;
+use crate::text::read::lines::{Line, Span};
+use crate::text::read::marks::{Mark, Marks};
+use crate::text::report::Fault;
+
+/// A fault, with its offset in the line.
+pub(crate) type Miss = (usize, Fault);
+
+/// All that decides how a line is read.
+#[derive(Clone, Debug)]
+pub(crate) struct Grammar {
+    pub size: Size,
+    pub strict: bool,
+    pub marks: Marks,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Form {
+    /// Squares alone, or with spaces between them.
+    #[default]
+    Bare,
+    /// With other separators.
+    Separated,
+    /// In quotes or brackets.
+    Wrapped,
+    Drawn {
+        has_outer_bars: bool,
+    },
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Squares {
+    /// Bit 0 is the first square.
+    pub x: u64,
+    pub o: u64,
+    pub count: usize,
+    pub form: Form,
+    /// The signs that stood for a blank, as a set of the bits below.
+    pub blanks: u8,
+}
+
+impl Squares {
+    pub const LETTER: u8 = 1;
+    pub const DOT: u8 = 2;
+    const UNDERSCORE: u8 = 4;
+    const DASH: u8 = 8;
+    /// The signs between which a file may not change.
+    pub const DOT_LIKE: u8 = Self::DOT | Self::UNDERSCORE | Self::DASH;
+    /// The signs that also draw ruled lines.
+    pub const RULE_LIKE: u8 = Self::UNDERSCORE | Self::DASH;
+
+    #[inline]
+    pub fn blank_bit(sign: char) -> u8 {
+        match sign {
+            'B' | 'b' => Self::LETTER,
+            '.' => Self::DOT,
+            '_' => Self::UNDERSCORE,
+            '-' => Self::DASH,
+            _ => 0,
+        }
+    }
+
+    #[inline]
+    pub fn push(&mut self, mark: Mark) {
+        // Squares past the 64th are only counted, for the message that refuses them.
+        let bit = 1u64.unbounded_shl(self.count as u32);
+        self.x |= if mark == Some(Player::X) { bit } else { 0 };
+        self.o |= if mark == Some(Player::O) { bit } else { 0 };
+        self.count += 1;
+    }
+
+    pub fn append(&mut self, more: &Squares) {
+        self.x |= more.x.unbounded_shl(self.count as u32);
+        self.o |= more.o.unbounded_shl(self.count as u32);
+        self.count += more.count;
+        self.blanks |= more.blanks;
+    }
+
+    /// Whether these are nothing but dashes or underscores, as a ruled line is.
+    pub fn may_be_rule(&self) -> bool {
+        self.x | self.o == 0
+            && self.blanks != 0
+            && self.blanks & !Self::RULE_LIKE == 0
+            && matches!(self.form, Form::Bare | Form::Drawn { .. })
+    }
+
+    /// The board, if these are all its squares.
+    pub fn board(&self, size: Size) -> Option<Board> {
+        Board::from_bitboards(size, self.x, self.o)
+            .filter(|_| self.count == size.squares() as usize)
+    }
+}
+
+/// For each ASCII character under the default marks: whether it is a square, an X or an O, and
+/// which sign for a blank. One look-up replaces branches that no processor could predict.
+static CLASSES: [u8; 128] = {
+    let mut classes = [0; 128];
+    let signs = [
+        (b'X', IS_X),
+        (b'O', IS_O),
+        (b'B', Squares::LETTER),
+        (b'.', Squares::DOT),
+        (b'_', Squares::UNDERSCORE),
+        (b'-', Squares::DASH),
+    ];
+    let mut index = 0;
+    while index < signs.len() {
+        let (sign, class) = signs[index];
+        classes[sign as usize] = class;
+        classes[sign.to_ascii_lowercase() as usize] = class;
+        index += 1;
+    }
+    classes
+};
+const IS_X: u8 = 1 << 4;
+const IS_O: u8 = 1 << 5;
+
+impl Grammar {
+    pub fn columns(&self) -> usize {
+        self.size.columns() as usize
+    }
+
+    pub fn squares(&self) -> usize {
+        self.size.squares() as usize
+    }
+
+    /// What `line` holds inside its padding.
+    #[inline]
+    pub fn content<'a>(&self, line: &Line<'a>) -> Span<'a> {
+        Span { text: line.text, start: 0 }.trim(|character| self.marks.is_padding(character))
+    }
+
+    /// Adds the square that `sign` stands for, or says that it is none.
+    #[inline]
+    pub fn push_sign(&self, squares: &mut Squares, sign: char) -> bool {
+        if self.marks.are_given() {
+            return self.marks.of_character(sign, false).map(|mark| squares.push(mark)).is_some();
+        }
+        let class = CLASSES.get(sign as usize).copied().unwrap_or(0);
+        if class == 0 || self.strict && class & Squares::RULE_LIKE != 0 {
+            return false;
+        }
+        squares.x |= u64::from(class & IS_X != 0).unbounded_shl(squares.count as u32);
+        squares.o |= u64::from(class & IS_O != 0).unbounded_shl(squares.count as u32);
+        squares.blanks |= class & !(IS_X | IS_O);
+        squares.count += 1;
+        true
+    }
+
+    /// The same for a sign of any length.
+    #[inline]
+    pub fn push_word(&self, squares: &mut Squares, word: &[char]) -> bool {
+        match word {
+            &[sign] => self.push_sign(squares, sign),
+            _ => self.marks.of_word(word, self.strict).map(|mark| squares.push(mark)).is_some(),
+        }
+    }
+
+    /// Adds the one square in a cell that has two ends, where nothing at all is a blank.
+    pub fn push_cell(&self, squares: &mut Squares, cell: Span<'_>) -> Result<(), Miss> {
+        let word = cell.trim(is_padding);
+        if word.text.is_empty() {
+            squares.push(None);
+        } else if !self.push_word(squares, word.text) {
+            return Err(self.stranger(word).unwrap_or((word.start + 1, Fault::CrowdedCell)));
+        }
+        Ok(())
+    }
+
+    /// The fault for the first character of `span` that is no square.
+    pub fn stranger(&self, span: Span<'_>) -> Option<Miss> {
+        let (offset, found) = span.find(|sign| {
+            self.marks.of_character(sign, self.strict).is_none() && !self.marks.is_separator(sign)
+        })?;
+        Some((offset, self.bad_square(found)))
+    }
+
+    pub fn bad_square(&self, found: char) -> Fault {
+        if self.marks.are_given() {
+            Fault::NotAMark(found)
+        } else {
+            Fault::BadSquare { found, problem: None, may_be_typo: false }
+        }
+    }
+
+    /// Squares with nothing between them.
+    #[inline]
+    pub fn bare(&self, mut signs: impl Iterator<Item = char>) -> Option<Squares> {
+        let mut squares = Squares::default();
+        signs.all(|sign| self.push_sign(&mut squares, sign)).then_some(squares)
+    }
+
+    /// Accepts a whole board or, in default reading, one row.
+    #[inline]
+    pub fn check_length(&self, squares: Squares, span: Span<'_>) -> Result<Squares, Miss> {
+        if squares.count == self.squares() || squares.count == self.columns() && !self.strict {
+            return Ok(squares);
+        }
+        let (found, size) = (squares.count, self.size);
+        let mut signs = span
+            .characters()
+            .filter(|&(_, sign)| self.marks.of_character(sign, self.strict).is_some());
+        let offset = signs.nth(self.squares()).map_or(span.end(), |(offset, _)| offset);
+        Err((
+            offset,
+            if found == self.columns() {
+                Fault::GridRow { size }
+            } else {
+                Fault::WrongLength { found, size }
+            },
+        ))
+    }
+}

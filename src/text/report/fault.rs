@@ -1,0 +1,143 @@
+//! Every way in which input can depart from a statement.
+
+use crate::game::{Board, Size, Unreachable};
+use crate::problem::Problem;
+use crate::text::write::other_first;
+
+pub(crate) const MAX_LINE_LENGTH: usize = 4096;
+
+/// Bytes that spell no character.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Undecodable {
+    Utf8 { first_byte: u8 },
+    Utf16,
+}
+
+/// Cheap to make: most are tolerated, and never put into words.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Fault {
+    Undecodable(Undecodable),
+    LineTooLong,
+    ByteOrderMark,
+    CarriageReturn,
+    MissingNewline,
+    ControlZ,
+    BlankLine,
+    ExtraSpace(char),
+
+    NumberedLine,
+    NumberingGap {
+        expected: u64,
+    },
+    NumberingBeginsLate,
+
+    /// `may_be_typo`: the only digit on a board, which is then hardly written in digits.
+    BadSquare {
+        found: char,
+        problem: Option<Problem>,
+        may_be_typo: bool,
+    },
+    NotAMark(char),
+    CrowdedCell,
+    BadList(&'static str),
+    SpaceAsBlank,
+    ShortForSpaces {
+        found: usize,
+        size: Size,
+    },
+    OtherSize {
+        rows: usize,
+        columns: usize,
+        size: Size,
+    },
+    RowsSideBySide,
+    HeaderRow,
+    LabelColumn,
+    TextAfterBoard,
+    SeveralBoards,
+    BlankChanged {
+        first: char,
+        found: char,
+    },
+    WrongLength {
+        found: usize,
+        size: Size,
+    },
+    GridRow {
+        size: Size,
+    },
+    WrongRowLength {
+        found: usize,
+        size: Size,
+    },
+    EmptyField,
+    MissingSeparator(char),
+    MixedSeparators {
+        first: char,
+        found: char,
+    },
+    Separator(char),
+    LowerCase(char),
+    WrongBlank {
+        found: char,
+        problem: Problem,
+    },
+    Unreachable {
+        reason: Unreachable,
+        is_legal_if_o_began: bool,
+    },
+    FinishedGame,
+    NoBoardInString,
+    SeveralLinesInString,
+    LineEndInString,
+
+    WrongGridRow {
+        found: usize,
+        size: Size,
+    },
+    WrongRowCount {
+        found: usize,
+        size: Size,
+    },
+    RowDrawnOtherwise,
+    UnevenRules,
+    SpacingChanged,
+    LayoutChanged,
+    BoardOrRule,
+    HeadingOrRow,
+    EmptyRow,
+
+    Heading,
+    CountIsZero,
+    CountHasLeadingZero,
+    CountHasTooManyDigits,
+    CountIsNotANumber(char),
+    CountTooLarge(u64),
+    MissingCount,
+    CountInFinalState,
+    CountAmongBoards,
+    UpperCaseEnd,
+    EndInWinner,
+    MissingEnd,
+    Unclosed,
+    NoBoards,
+    TooFewBoards {
+        count: u64,
+        found: u64,
+    },
+    AfterCount(u64),
+    AfterEnd,
+    TrailingText,
+    BlankWithoutCount,
+    CountWithoutBlank,
+}
+
+impl Fault {
+    /// For a board that no game which X began reaches.
+    pub fn unreachable(reason: Unreachable, board: Board) -> Fault {
+        Fault::Unreachable {
+            reason,
+            is_legal_if_o_began: other_first(board).is_some_and(|(_, flag)| flag == 'o'),
+        }
+    }
+}

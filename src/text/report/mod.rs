@@ -1,0 +1,12 @@
+//! What can be wrong with input (`fault`), how that is said (`wording`), and what a caller gets
+//! (`diagnostic`, with its `code`).
+
+mod code;
+mod diagnostic;
+mod fault;
+mod wording;
+
+pub(crate) use code::Code;
+pub use diagnostic::Diagnostic;
+pub(crate) use diagnostic::Fields;
+pub(super) use fault::{Fault, MAX_LINE_LENGTH, Undecodable};

@@ -1,0 +1,200 @@
+//! What `oxo analyze` reads, what it refuses, and how the user's own data comes out.
+
+use serde_json::json;
+
+use crate::support::*;
+
+/// Each row as `LINE BOARD`, or `LINE CODE` if it was not read.
+fn read(flags: &[&str], input: impl AsRef<[u8]>) -> String {
+    let (rows, ran) = analyze(flags, input);
+    assert_eq!(ran.status, i32::from(rows.iter().any(|row| row["status"] == "error")), "{ran:?}");
+    let word = |row: &serde_json::Value| {
+        row["board"].as_str().or(row["reason"].as_str()).unwrap().to_owned()
+    };
+    rows.iter()
+        .map(|row| format!("{} {}", row["input_line"], word(row)))
+        .collect::<Vec<_>>()
+        .join(", ")
+}
+
+#[test]
+fn each_record_is_found_on_its_line_and_a_bad_one_costs_only_itself() {
+    for (flags, input, expected) in [
+        (
+            &[][..],
+            "XO.......\nXO\nhello there\nX........\n",
+            "1 XO......., 2 wrong-length, 3 bad-square, 4 X........",
+        ),
+        (
+            &[],
+            "3\nXT.\n...\n...\n\nXO.\n...\n\nX..\n...\n...\n",
+            "2 bad-square, 6 bad-grid, 9 X........",
+        ),
+        (&[], "XO.\n\nX..\n...\n...\n", "1 bad-grid, 3 X........"),
+        (
+            &[],
+            "X..\n...\n...\n# 2\nXO.\n..\n...\nO..\nX..\n...\n",
+            "1 X........, 4 bad-square, 5 bad-grid, 8 O..X.....",
+        ),
+        (
+            &[],
+            "Games, 2026\r\n\r\nname,board\r\n\"a\r\nb\",X........\r\n\r\nc,XO.......\r\n",
+            "4 X........, 7 XO.......",
+        ),
+        (
+            &[],
+            "name;board\ra;X?.......\rb;X........\rc;\r",
+            "2 bad-square, 3 X........, 4 missing-board",
+        ),
+        (
+            &[],
+            "name,board\na,X........\n\"b,XO.......\nc,O........\n\"d\",X........\n",
+            "2 X........, 3 bad-record, 4 O........, 5 X........",
+        ),
+        (
+            &[],
+            "n,a,b,c,d,e,f,g,h,i\n1,x,,,,,,,,o\n2,,,,,,,,,\n,,,,,,,,,\n3,x,o\n",
+            "2 X.......O, 3 missing-board, 5 bad-record",
+        ),
+        (&[], "1,x,,,,,,,,o\n2,x,b,b,b,b,b,b,b,o\n", "1 bad-separator, 2 X.......O"),
+        (&["--marks=X,O,"], "X,O,\n,,\n,,X\n", "1 XO......X"),
+        (&["--marks=X,0,."], "X0X\n.0.\n.X.\n", "1 XOX.O..X."),
+        (&["--marks=X,O,1..9"], "XO345678X\n", "1 XO......X"),
+        (&["--column=2"], "from,to\nX........,XO.......\n", "2 XO......."),
+        (&["--column=3"], "1,2,4,3\na,b,c,X........\n", "2 X........"),
+        (&["--column=top..low"], "top,mid,low\nXO ,   ,  X\n", "2 XO......X"),
+        (&[], "[[\"O\",\"O\",null],[\"X\",null,null],[null,null,null]]", "1 OO.X....."),
+        (&[], "[\n \"XO \",\n \"   \",\n \"  X\"\n]\n", "1 XO......X"),
+        (&[], "[\"X\",\"O\",null]\n[null,null,null]\n[null,null,\"X\"]\n", "1 XO......X"),
+        (
+            &[],
+            "[\n\"X........\",\n\"XO\",\n{\"b\": \"O........\"}, tru,\n\"X........\"",
+            "2 X........, 3 wrong-length, 4 O........, 4 bad-record, 5 X........, 5 bad-record",
+        ),
+        (
+            &[],
+            "{\"b\":\"X........\"\n{\"b\":\"\\u0058O.......\"}\n{\"c\":1}\n{\"b\":\"X........\",\"b\":\"O........\"}\n",
+            "1 bad-record, 2 XO......., 3 missing-board, 4 bad-record",
+        ),
+        (
+            &["--column=2"],
+            "[\"a\",\"X........\"]\n[\"b\",\"XO.......\"]\n",
+            "1 X........, 2 XO.......",
+        ),
+        (
+            &["--marks=1,-1,0"],
+            "[[1,-1,0,0,0,0,0,0,0],\n[[1,0,0],[0,0,0],[0,0,2]]]",
+            "1 XO......., 2 bad-square",
+        ),
+        (&[], "[]", ""),
+        (&[], "", "1 no-boards"),
+    ] {
+        assert_eq!(read(flags, input), expected, "{input}");
+        assert_eq!(read(flags, utf16(input, u16::to_le_bytes)), expected, "{input}");
+    }
+}
+
+#[test]
+fn where_the_boards_are_is_never_guessed() {
+    for (flags, input, status, words) in [
+        (&[][..], "from,to\nX........,XO.......\n", 1, "several places: from, to"),
+        (&[], "x,o,b,b,b,b,b,b,b,x\n", 1, "1..9, 2..10"),
+        (&[], "a,b,c,d,e,f,g,h,i\n1,0,0,0,2,0,0,0,0\n", 1, "the columns a, b, c"),
+        (&[], "{\"a\":\"X........\",\"b\":{\"c\":\"XO.......\"}}", 1, "a, b.c"),
+        (&[], "{\"a\":1,\"b\":2}", 1, "the keys a, b"),
+        (&["--column=state"], "name,board\na,X........\n", 2, "the columns name, board"),
+        (&["--column=1..2"], "name,board\na,X........\n", 2, "spans 2 columns"),
+        (&["--marks=X,O"], "", 2, "such as 1,-1,0"),
+    ] {
+        let ran = oxo(&[&["analyze"], flags].concat(), input);
+        assert!(
+            ran.status == status && ran.stdout.is_empty() && ran.stderr.contains(words),
+            "{input}: {ran:?}"
+        );
+    }
+}
+
+#[test]
+fn the_users_data_comes_along_and_stays_text() {
+    let table = "name,board,name\n\"=1+1, \"\"so\"\"\",XO-OX---X,-1.5\n\x1b[2J\u{9b},--X------,@\n";
+    let lines = |flags: &[&str]| -> Vec<String> {
+        oxo(&[&["analyze"], flags].concat(), table).stdout.lines().map(String::from).collect()
+    };
+    let csv = lines(&[]);
+    assert!(csv[0].starts_with("name,board,name,oxo_input_line,oxo_board,oxo_status,"));
+    assert_eq!(
+        csv[1],
+        "\"'=1+1, \"\"so\"\"\",XO-OX---X,-1.5,2,XO.OX...X,x-won,,,,x-wins,,,0,a1 b2 c3"
+    );
+    assert!(
+        csv[2].contains(",'--X------,'@,3,")
+            && lines(&["--verbatim"])[2].contains(",--X------,@,3,")
+    );
+    for format in ["--format=text", "--format=json"] {
+        assert!(!lines(&[format]).concat().contains(['\x1b', '\u{9b}']));
+    }
+    assert_eq!(
+        analyze(&[], table).0[1]["input"],
+        json!({"name": "\x1b[2J\u{9b}", "board": "--X------", "name_3": "@"})
+    );
+
+    let record =
+        r#"{"z":1.10,"n":1e400,"big":12345678901234567890123,"s":"a b","board":"X........"}"#;
+    let spaced = record.replace(",\"", ",\n  \"");
+    assert!(
+        oxo(&["analyze", "--format=json"], &spaced)
+            .stdout
+            .ends_with(&format!("\"input\":{record}}}\n"))
+    );
+    assert!(
+        oxo(&["analyze"], record)
+            .stdout
+            .contains("\n1.10,1e400,12345678901234567890123,a b,X........,1,")
+    );
+    let late = format!(
+        "{}{{\"board\":\"X........\",\"late\":1}}\n",
+        "{\"board\":\"X........\"}\n".repeat(5000)
+    );
+    assert!(oxo(&["analyze"], late).stderr.contains(":5001:1: warning[new-field]"));
+}
+
+#[cfg(unix)]
+#[test]
+fn huge_unclosed_and_deep_records_are_refused_in_their_place_under_a_memory_cap() {
+    let rows = "a,X........\n".repeat(200_000);
+    let good = "{\"b\":\"X........\"}\n";
+    for (input, refusal, rows_read) in [
+        (
+            format!("name,board\na,X........\n{},X........\n{rows}", "y".repeat(40 << 20)),
+            "3,,error,record-too-large",
+            200_001,
+        ),
+        (format!("name,board\n\"{rows}"), "2,,error,bad-record", 199_999),
+        (format!("{good}{}\n{good}", "[".repeat(100_000)), "2,,error,record-too-large", 2),
+        ("[".repeat(100_000), "1,,error,record-too-large", 0),
+        (format!("[{good},\"{}", "y".repeat(40 << 20)), "2,,error,record-too-large", 1),
+    ] {
+        let mut capped = std::process::Command::new("sh");
+        let piped = std::process::Stdio::piped;
+        capped
+            .args(["-c", "ulimit -d 120000 && exec \"$0\" analyze", OXO])
+            .stdin(piped())
+            .stdout(piped())
+            .stderr(piped());
+        let ran = run(&mut capped, input);
+        assert!(ran.status == 1 && ran.stdout.contains(refusal), "{refusal}: {}", ran.stderr);
+        assert_eq!(ran.stdout.matches("in-progress").count(), rows_read);
+    }
+}
+
+#[test]
+fn a_board_from_a_pipe_is_answered_before_the_next_is_sent() {
+    use std::io::{BufRead, BufReader, Write};
+    let mut child = command(&["analyze", "--format=json"]).spawn().unwrap();
+    let mut rows = BufReader::new(child.stdout.take().unwrap()).lines();
+    for board in ["X........", "XO......."] {
+        writeln!(child.stdin.as_ref().unwrap(), "{board}").unwrap();
+        assert!(rows.next().unwrap().unwrap().contains(board));
+    }
+    assert_eq!(finish(child).status, 0);
+}
