@@ -1,3 +1,5 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| oxo_judge::fuzzing::chunking::check(data));
+use oxo_judge::fuzzing::chunking::{Input, check};
+
+libfuzzer_sys::fuzz_target!(|input: Input<'_>| check(input));

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import hashlib
+import os
 import re
 import shlex
+import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -20,6 +22,8 @@ class Finding:
     cause: str
     input: str
     reproduce: str
+    # The input as `cargo fuzz fmt` shows it.
+    shown: str
     times_seen: int = 1
 
 
@@ -55,5 +59,16 @@ def keep(launcher: Launcher, target: str, session: Session, artifact: Path) -> F
             saved.write_bytes(smaller.read_bytes())
 
     path = str(saved.relative_to(FUZZ.parent))
-    command = ["cargo", "+nightly", "fuzz", "run", "-O", "-a", target, path, "--", *launcher.limits]
-    return Finding(target, cause, path, shlex.join(command))
+    flags = launcher.binaries[target].build.flags()
+    command = ["cargo", "+nightly", "fuzz", "run", *flags, target, path, "--", *launcher.limits]
+    return Finding(target, cause, path, shlex.join(command), show(launcher, target, saved))
+
+
+def show(launcher: Launcher, target: str, saved: Path) -> str:
+    """Has the target describe its input, which it does in place of running it."""
+    text = saved.with_suffix(".txt")
+    text.write_text("")
+    environment = {**os.environ, "RUST_LIBFUZZER_DEBUG_PATH": str(text)}
+    command = [str(launcher.binaries[target].path), *launcher.limits, str(saved)]
+    subprocess.run(command, env=environment, capture_output=True, check=False)
+    return text.read_text(errors="replace").rstrip()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import configparser
 import os
 import re
 import signal
@@ -12,9 +13,17 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-# Longer than the parser's longest line, so that the limit itself is fuzzed.
-MAX_INPUT_BYTES = 6000
+from .tools import FUZZ, Binary
+
 KEPT_LINES = 200
+
+
+def shared_flags() -> list[str]:
+    """The options that a hosted fuzzer gets too."""
+    options = configparser.ConfigParser()
+    options.read_dict({"libfuzzer": {}})
+    options.read(FUZZ / "libfuzzer.options")
+    return [f"-{name}={value}" for name, value in options["libfuzzer"].items()]
 
 
 @dataclass
@@ -41,7 +50,7 @@ class Session:
 class Launcher:
     """Starts processes under the campaign's limits, and can stop them all."""
 
-    def __init__(self, binaries: Path, memory_mb: int, hang_seconds: int) -> None:
+    def __init__(self, binaries: dict[str, Binary], memory_mb: int, hang_seconds: int) -> None:
         self.binaries = binaries
         self.limits = [f"-rss_limit_mb={memory_mb}", f"-timeout={hang_seconds}"]
         # Long enough for libFuzzer to notice and report a hang by itself.
@@ -62,7 +71,7 @@ class Launcher:
         # A backtrace takes seconds to print under the sanitizer, and the panic names its place.
         environment = {**os.environ, "RUST_BACKTRACE": "0"}
         with subprocess.Popen(
-            [str(self.binaries / target), *self.limits, *arguments],
+            [str(self.binaries[target].path), *self.limits, *arguments],
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.PIPE,

@@ -47,6 +47,12 @@ def parse_arguments() -> argparse.Namespace:
     add("--memory", type=positive, default=2048, metavar="MB", help="per job (default: 2048)")
     add("--disk", type=positive, default=1024, metavar="MB", help="for corpora (default: 1024)")
     add("--hang", type=positive, default=20, metavar="SECONDS", help="per input (default: 20)")
+    add(
+        "--sanitizer",
+        choices=["auto", "address", "none"],
+        default="auto",
+        help="default: auto, which is address where dependencies parse the bytes",
+    )
     arguments = parser.parse_intermixed_args()
     for name in set(arguments.targets) - set(known):
         parser.error(f"no target {name!r}: choose from {', '.join(known)}")
@@ -72,7 +78,8 @@ def fuzz(schedule: Schedule, targets: list[Target], seconds: float, jobs: int) -
 
 def campaign(arguments: argparse.Namespace) -> int:
     toolchain, commit = tools.check_tools(), tools.commit()
-    launcher = Launcher(tools.build(toolchain), arguments.memory, arguments.hang)
+    binaries = tools.build(toolchain, arguments.targets, arguments.sanitizer)
+    launcher = Launcher(binaries, arguments.memory, arguments.hang)
     share = (arguments.disk << 20) // len(tools.known_targets())
     targets = [Target(name, Corpus(name, share)) for name in arguments.targets]
     schedule = Schedule(launcher, targets, arguments.time, arguments.jobs, arguments.seed)
@@ -94,6 +101,7 @@ def campaign(arguments: argparse.Namespace) -> int:
         "toolchain": toolchain.splitlines()[0],
         "seed": arguments.seed,
         "jobs": arguments.jobs,
+        "sanitizers": {name: binary.build.sanitizer for name, binary in binaries.items()},
         "seconds": round(time.monotonic() - began),
         "interrupted": bool(interruptions),
         "error": error,

@@ -10,6 +10,8 @@ from pathlib import Path
 from .schedule import Target
 from .tools import WORK
 
+SHOWN_LINES = 40
+
 
 def progress(targets: list[Target], elapsed: float, total: float) -> str:
     executions = sum(target.executions for target in targets)
@@ -18,12 +20,17 @@ def progress(targets: list[Target], elapsed: float, total: float) -> str:
 
 
 def table(targets: list[Target]) -> str:
-    lines = [f"{'target':<14}{'seconds':>9}{'executions':>14}{'edges':>8}{'findings':>10}"]
+    lines = [f"{'target':<14}{'seconds':>9}{'executions':>14}{'a second':>10}{'edges':>8}"]
+    lines[0] += f"{'findings':>10}"
     for target in targets:
-        figures = f"{target.seconds:>9.0f}{target.executions:>14,}{target.edges:>8}"
+        rate = target.executions / max(target.seconds, 1)
+        figures = f"{target.seconds:>9.0f}{target.executions:>14,}{rate:>10,.0f}{target.edges:>8}"
         lines.append(f"{target.name:<14}{figures}{len(target.findings):>10}")
     for finding in (finding for target in targets for finding in target.findings.values()):
         lines += ["", f"{finding.target}: {finding.cause}", f"  {finding.reproduce}"]
+        shown = finding.shown.splitlines()
+        lines += [f"  | {line}" for line in shown[:SHOWN_LINES]]
+        lines += [f"  | ... the rest is in {finding.input}.txt"] * (len(shown) > SHOWN_LINES)
     return "\n".join(lines)
 
 

@@ -13,7 +13,7 @@ from pathlib import Path
 from . import findings
 from .corpus import Corpus
 from .findings import Finding
-from .libfuzzer import MAX_INPUT_BYTES, Launcher, Session
+from .libfuzzer import Launcher, Session, shared_flags
 from .tools import FUZZ, WORK, SetupError
 
 # Short turns keep an interrupted campaign even, and the disk cap tight.
@@ -80,7 +80,7 @@ class Schedule:
         seconds = max(1, round(end - time.monotonic()))
         arguments = [
             f"-max_total_time={seconds}",
-            f"-max_len={MAX_INPUT_BYTES}",
+            *shared_flags(),
             f"-seed={next(self._seeds)}",
             f"-artifact_prefix={scratch}/",
             "-print_final_stats=1",

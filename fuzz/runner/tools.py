@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import json
 import shutil
 import subprocess
+from dataclasses import dataclass
 from pathlib import Path
 
 FUZZ = Path(__file__).resolve().parent.parent
@@ -41,14 +43,55 @@ def known_targets() -> list[str]:
     return sorted(path.stem for path in (FUZZ / "fuzz_targets").glob("*.rs"))
 
 
-def build(toolchain: str) -> Path:
-    """Builds with AddressSanitizer and overflow checks, and returns the folder of binaries."""
-    command = ["cargo", "+nightly", "fuzz", "build", "-O", "-a"]
-    command += ["--target-dir", str(FUZZ / "target")]
-    if subprocess.run(command, cwd=FUZZ.parent, check=False).returncode != 0:
-        raise SetupError("the fuzz targets do not build: see the errors above")
-    host = toolchain.split("host: ")[1].split()[0]
-    return FUZZ / "target" / host / "release"
+@dataclass(frozen=True)
+class Build:
+    """One way to build the targets. Each has a folder of its own, so none undoes another."""
+
+    sanitizer: str
+    features: tuple[str, ...]
+
+    def flags(self) -> list[str]:
+        """For `cargo fuzz`: optimised, with overflow checks and debug assertions."""
+        flags = ["-O", "-a", "--sanitizer", self.sanitizer, "--no-default-features"]
+        flags += ["--features", ",".join(self.features)] if self.features else []
+        return [*flags, "--target-dir", str(self.folder().relative_to(FUZZ.parent))]
+
+    def folder(self) -> Path:
+        return FUZZ / "target" / "-".join((self.sanitizer, *self.features))
+
+
+@dataclass(frozen=True)
+class Binary:
+    path: Path
+    build: Build
+
+
+def required_features() -> dict[str, list[str]]:
+    manifest = str(FUZZ / "Cargo.toml")
+    text = output_of("cargo", "metadata", "--no-deps", "--format-version=1", "--manifest-path", manifest)
+    if text is None:
+        raise SetupError(f"cargo cannot read {manifest}")
+    targets = (target for package in json.loads(text)["packages"] for target in package["targets"])
+    return {target["name"]: target.get("required-features", []) for target in targets}
+
+
+def build(toolchain: str, targets: list[str], sanitizer: str) -> dict[str, Binary]:
+    """Builds only what `targets` need.
+
+    Oxo has no `unsafe`, so under `auto` the sanitizer is on just for the targets that need a
+    feature, which are those in which dependencies parse the bytes.
+    """
+    host, needs = toolchain.split("host: ")[1].split()[0], required_features()
+    binaries = {}
+    for target in targets:
+        features = tuple(needs[target])
+        chosen = sanitizer if sanitizer != "auto" else "address" if features else "none"
+        way = Build(chosen, features)
+        command = ["cargo", "+nightly", "fuzz", "build", *way.flags(), target]
+        if subprocess.run(command, cwd=FUZZ.parent, check=False).returncode != 0:
+            raise SetupError(f"{target} does not build: see the errors above")
+        binaries[target] = Binary(way.folder() / host / "release" / target, way)
+    return binaries
 
 
 def commit() -> str:

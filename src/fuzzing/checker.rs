@@ -2,48 +2,66 @@
 
 use std::io::BufReader;
 
+use arbitrary::Arbitrary;
+
+use super::inputs::{Amount, Text};
 use super::observe::assert_safe_to_print;
 use crate::game::Size;
 use crate::judge::{CheckOptions, Checked, Engine, Test, Verdict, all_tests, sample_tests};
 use crate::problem::Problem;
 use crate::solver::Budget;
-use crate::text::{Spacing, Tolerance, input_frame, spell};
+use crate::text::{ReadOptions, Spacing, Tolerance, input_frame, read_case, spell};
 
+static ENGINE: std::sync::LazyLock<Engine> = std::sync::LazyLock::new(Engine::default);
 static TESTS: std::sync::LazyLock<[Vec<Test>; 2]> = std::sync::LazyLock::new(|| {
     assert_eq!(Problem::ALL.map(|problem| all_tests(problem).len()), [4_520, 19_683]);
     Problem::ALL.map(|problem| sample_tests(problem, Size::CLASSIC, 4, 1).collect())
 });
 
-/// Checks one input: a byte that chooses the problem and the boards, and then either the output or
-/// an edit to the right output.
-pub fn check(data: &[u8]) {
-    let Some((&choice, rest)) = data.split_first() else { return };
-    let problem = Problem::ALL[usize::from(choice & 1)];
-    let tests = &TESTS[problem as usize][..=usize::from(choice >> 1 & 3)];
+/// A solution's output for a few boards.
+#[derive(Arbitrary, Debug)]
+pub struct Input<'a> {
+    is_final_state: bool,
+    more_boards: u8,
+    /// Where `text` goes into the right output, and how many bytes it replaces. Without this it is
+    /// the whole output.
+    edit: Option<(u8, u8)>,
+    /// The size of the reader's buffer, less one.
+    buffer: Amount,
+    /// Seldom, also makes a few tests from the last of these.
+    sample: Option<(u8, u8, u8)>,
+    text: Text<'a>,
+}
+
+/// Checks one input.
+pub fn check(Input { is_final_state, more_boards, edit, buffer, sample, text }: Input<'_>) {
+    let problem = Problem::ALL[usize::from(is_final_state)];
+    if let Some((0, 0, choice)) = sample {
+        check_sample(problem, choice);
+    }
+    let tests = &TESTS[problem as usize][..=usize::from(more_boards % 4)];
     let (opening, close) = input_frame(problem, tests.len() as u64);
     let input = opening
         + &tests.iter().map(|test| spell(test.board, problem) + "\n").collect::<String>()
         + close;
-    let right: String = tests.iter().map(|test| format!("{}\n", test.answer)).collect();
-
-    let output = &match rest {
-        [start, length, insertion @ ..] if choice & 8 != 0 => {
-            let (before, after) = right.as_bytes().split_at(usize::from(*start).min(right.len()));
-            [before, insertion, &after[usize::from(length % 4).min(after.len())..]].concat()
+    let right: String = tests.iter().flat_map(|test| [test.answer.as_str(), "\n"]).collect();
+    let text = text.expand(4096);
+    let output = &match edit {
+        Some((start, length)) => {
+            let (before, after) = right.as_bytes().split_at(usize::from(start).min(right.len()));
+            [before, &text, &after[usize::from(length % 4).min(after.len())..]].concat()
         }
-        _ => rest.to_vec(),
+        None => text,
     }[..];
 
     let verdict = |tolerance: Tolerance| {
         let (options, spacing) =
             (CheckOptions { tolerance, ..CheckOptions::default() }, tolerance.spacing);
-        let [whole, by_byte] = [8192, 1].map(|buffer| {
-            let output = BufReader::with_capacity(buffer, output);
-            Engine::default()
-                .check(input.as_bytes(), output, options, &Budget::unlimited())
-                .expect("any output gets a verdict")
-        });
-        assert_eq!(format!("{whole:?}"), format!("{by_byte:?}"));
+        // Every verdict is held to the whole output below, so cutting it up must change nothing.
+        let pieces = BufReader::with_capacity(buffer.up_to(4096) + 1, output);
+        let whole = ENGINE
+            .check(input.as_bytes(), pieces, options, &Budget::unlimited())
+            .expect("any output gets a verdict");
         assert_coherent(&whole, tests);
         assert!(
             whole.verdict != Verdict::Accepted
@@ -88,6 +106,20 @@ pub fn check(data: &[u8]) {
         text.lines().map(words_of).filter(|words: &Vec<String>| !words.is_empty()).collect()
     };
     assert_eq!(verdicts[2] == Verdict::Accepted, words(&text) == words(&right));
+}
+
+/// Generated tests obey the statement, have the right answers in equal shares, and follow the seed.
+fn check_sample(problem: Problem, choice: u8) {
+    let size = Size::new(2, 3, 2).expect("this size is possible");
+    let tests: Vec<Test> = sample_tests(problem, size, 6, choice.into()).collect();
+    let strictly = ReadOptions { problem: Some(problem), strict: true, size };
+    for test in &tests {
+        assert_eq!(read_case(&spell(test.board, problem), strictly), Ok(test.board));
+        assert_eq!(ENGINE.answer(problem, test.board, &Budget::unlimited()), Ok(test.answer));
+        let share = |answer| tests.iter().filter(|other| other.answer == answer).count();
+        assert!(share(test.answer) == share(tests[0].answer) && share(test.answer) < tests.len());
+    }
+    assert_eq!(tests.len(), 6);
 }
 
 /// A misspelling is reported where the output first departs from the right one, with its fix.

@@ -1,6 +1,8 @@
-//! Strict reading against a reference that reads a whole file straight from the statements.
+//! Strict reading against a reference that reads a whole file straight from the statements, and
+//! default reading against its own reference.
 
-use super::observe::{options_and_text, read};
+pub use super::inputs::File as Input;
+use super::observe::read;
 use super::plain::Grid;
 use crate::game::{Board, Size};
 use crate::judge::Validator;
@@ -8,8 +10,9 @@ use crate::problem::Problem;
 use crate::text::ReadOptions;
 
 /// Checks one input.
-pub fn check(data: &[u8]) {
-    let (options, text) = options_and_text(data);
+pub fn check(input: Input<'_>) {
+    let (options, text) = input.parts();
+    let text = text.as_slice();
     let candidates = Problem::ALL
         .into_iter()
         .filter(|&problem| options.problem.is_none_or(|named| named == problem));
@@ -25,16 +28,23 @@ pub fn check(data: &[u8]) {
     );
 
     let lenient = read(ReadOptions { strict: false, ..options }, text);
+    super::reference::assert_agrees(ReadOptions { strict: false, ..options }, text, &lenient);
     assert!(lenient.cases.starts_with(&strict.cases));
     assert!(strict.fault.is_some() || lenient == strict);
 
     let mut validator = Validator::new(options.problem, options.size);
     validator.feed(text);
+    let has_given_up = validator.has_given_up();
     let validation = validator.finish();
+    let is_endless = |fault: &crate::text::Diagnostic| fault.code() == "line-too-long";
+    assert!(
+        validation.fault_count > 100 || has_given_up == validation.faults.iter().any(is_endless)
+    );
     assert_eq!(
         (validation.is_valid(), validation.faults.first()),
         (expected.is_some(), strict.fault.as_ref())
     );
+    assert_eq!(validation.faults.len() as u64, validation.fault_count.min(100));
     if let Some((problem, boards)) = expected {
         assert_eq!((validation.problem, validation.boards), (Some(problem), boards.len() as u64));
     }

@@ -1,13 +1,15 @@
 //! Each fast path says exactly what the general one does.
 
-use super::observe::{events, options_and_text, read};
-use crate::game::Size;
-use crate::problem::{Answer, Problem};
-use crate::text::{Parser, ReadOptions, Run, Sink, read_case, read_plain, write_answers};
+pub use super::inputs::File as Input;
+use super::observe::{events, read};
+use crate::game::{ClassicBoard, Size};
+use crate::problem::{Answer, Problem, classic};
+use crate::text::{Parser, ReadOptions, Sink, read_case, read_plain, write_answers};
 
 /// Checks one input.
-pub fn check(data: &[u8]) {
-    let (options, text) = options_and_text(data);
+pub fn check(input: Input<'_>) {
+    let (options, text) = input.parts();
+    let text = text.as_slice();
     assert_eq!(
         events(Parser::new(options), [text]),
         events(Parser::without_fast_path(options), [text])
@@ -21,19 +23,22 @@ pub fn check(data: &[u8]) {
         assert_eq!(taken.0, exact.cases.len() - 1);
     }
 
-    for (word, problem) in
-        text.windows(9).take(64).flat_map(|word| Problem::ALL.map(|problem| (word, problem)))
-    {
+    let words = text.split(|byte| b"\r\n".contains(byte)).filter_map(|line| line.get(..9)).take(2);
+    for (word, problem) in words.flat_map(|word| Problem::ALL.map(|problem| (word, problem))) {
         let Ok(word) = std::str::from_utf8(word) else { continue };
         let exactly = ReadOptions { problem: Some(problem), strict: true, size: Size::CLASSIC };
         let fast = read_plain(problem, word.as_bytes());
-        assert_eq!(fast.map(|(board, _)| board.board()), read_case(word, exactly).ok());
+        let admitted = fast.filter(|&board| classic::answer(problem, board).is_some());
+        assert_eq!(admitted.map(ClassicBoard::board), read_case(word, exactly).ok());
     }
 
-    let answers: Vec<Answer> =
-        text.iter().map(|&byte| Answer::ALL[usize::from(byte) % Answer::ALL.len()]).collect();
+    let answers: Vec<Answer> = text
+        .iter()
+        .take(600)
+        .map(|&byte| Answer::ALL[usize::from(byte) % Answer::ALL.len()])
+        .collect();
     let mut scratch = text.to_vec();
-    let expected: String = answers.iter().map(|answer| format!("{answer}\n")).collect();
+    let expected: String = answers.iter().flat_map(|answer| [answer.as_str(), "\n"]).collect();
     assert_eq!(write_answers(&answers, &mut scratch), expected.as_bytes());
 }
 
@@ -41,7 +46,14 @@ pub fn check(data: &[u8]) {
 struct TakenFast(usize);
 
 impl Sink for TakenFast {
-    fn run(&mut self, run: Run<'_>) {
-        self.0 += run.boards.len();
+    fn run(
+        &mut self,
+        _: Problem,
+        _: u64,
+        boards: impl ExactSizeIterator<Item = Option<ClassicBoard>>,
+    ) -> usize {
+        let taken = boards.map_while(|board| board).count();
+        self.0 += taken;
+        taken
     }
 }

@@ -1,43 +1,66 @@
 //! A board is `valid` exactly when some legal game ends on it, at every size.
 
-use arbitrary::Unstructured;
+use std::sync::LazyLock;
 
-use super::plain::{Grid, any_size};
-use crate::game::{Board, Player, Position, Size, SizeError, Square, Unreachable};
-use crate::judge::Engine;
-use crate::problem::{Answer, Problem, Reason};
-use crate::solver::Budget;
+use arbitrary::{Arbitrary, Unstructured};
 
-/// Checks one input.
-pub fn check(data: &[u8]) {
-    let _ = try_check(&mut Unstructured::new(data));
+use super::games::any_size;
+use super::plain::{Grid, lines_of};
+use crate::game::{Board, First, Outcome, Player, Position, Size, SizeError, Square, Unreachable};
+use crate::judge::{Category, Engine};
+use crate::problem::{AnalyzeOptions, Answer, Problem, Reason};
+use crate::solver::{Budget, Solver};
+
+static ENGINE: LazyLock<Engine> = LazyLock::new(|| Engine::new(Solver::with_table_size(0)));
+
+/// A game, and edits to the board that it ends on.
+#[derive(Arbitrary, Debug)]
+pub struct Input {
+    #[arbitrary(with = |choices: &mut Unstructured<'_>| any_size(choices))]
+    size: Size,
+    /// Rows, columns and a line, which may be impossible.
+    other_size: [u8; 3],
+    edits: [Option<(u8, Mark)>; 4],
+    /// Each picks one of the legal moves, in rotation.
+    moves: Vec<u8>,
 }
 
-fn try_check(choices: &mut Unstructured<'_>) -> arbitrary::Result<()> {
-    let size = any_size(choices)?;
-    check_sizes(choices.arbitrary()?);
-    let engine = Engine::default();
+#[derive(Arbitrary, Clone, Copy, Debug)]
+enum Mark {
+    X,
+    O,
+    Blank,
+}
+
+/// Checks one input.
+pub fn check(Input { size, other_size, edits, moves }: Input) {
+    check_sizes(other_size);
+    let engine = &*ENGINE;
 
     // Forwards: a game's last board is valid, and no earlier one is.
     let (mut grid, mut position) = (Grid::empty(size), Position::start(size));
-    while grid.outcome().is_none() {
-        assert_eq!(
-            engine.answer(Problem::FinalState, grid.board(), &Budget::unlimited()),
-            Ok(Answer::Invalid)
-        );
-        assert_eq!(
-            position.to_move().map(|mover| mover.to_string().into_bytes()),
-            Some(vec![grid.mover()])
-        );
-        let (square, next) = position
-            .moves()
-            .nth(choices.choose_index(grid.count(b'.'))?)
-            .expect("a move for each blank");
-        assert_eq!((position.play(square), next.play(square)), (Some(next), None));
-        assert_eq!(next.board().get(square), position.to_move());
-        (grid, position) = (grid.play(square), next);
-        assert_eq!((position.board(), position.outcome()), (grid.board(), grid.outcome()));
+    let (mut marks, mut choices) = ([0u64; 2], moves.iter().cycle());
+    for ply in 0..size.squares() as usize {
+        assert_eq!(Position::new(position.board()), Ok(position));
+        assert_eq!(position.to_move(), Some([Player::X, Player::O][ply % 2]));
+        let choice = usize::from(*choices.next().unwrap_or(&0)) % (size.squares() as usize - ply);
+        let free = !(marks[0] | marks[1]);
+        let index =
+            super::plain::squares_in(free).nth(choice).expect("a blank is left").trailing_zeros();
+        let square = Square { row: index / size.columns(), column: index % size.columns() };
+        let next = position.play(square).expect("the square is blank");
+        assert_eq!((next.play(square), next.board().get(square)), (None, position.to_move()));
+        if ply == usize::from(other_size[0] % 16) {
+            assert_eq!(position.moves().nth(choice), Some((square, next)));
+            check_board(engine, &grid);
+        }
+        marks[ply % 2] |= 1 << index;
+        (grid.squares[index as usize], position) = (b"XO"[ply % 2], next);
+        if super::plain::holds_line(size, marks[ply % 2]) {
+            break;
+        }
     }
+    assert_eq!((position.board(), position.outcome()), (grid.board(), grid.outcome()));
     assert_eq!((position.moves().count(), position.to_move()), (0, None));
     for outside in
         [Square { row: size.rows(), column: 0 }, Square { row: 0, column: size.columns() }]
@@ -54,16 +77,56 @@ fn try_check(choices: &mut Unstructured<'_>) -> arbitrary::Result<()> {
     );
 
     // Backwards: after any edits, the answer is what taking back moves finds.
-    check_board(&engine, &grid);
-    for _ in 0..choices.int_in_range(0..=16)? {
-        let index = choices.choose_index(grid.squares.len())?;
+    for (index, mark) in edits.into_iter().flatten() {
+        let index = usize::from(index) % grid.squares.len();
         let (letter, mark) =
-            *choices.choose(&[(b'X', Some(Player::X)), (b'O', Some(Player::O)), (b'.', None)])?;
+            [(b'X', Some(Player::X)), (b'O', Some(Player::O)), (b'.', None)][mark as usize];
         assert_eq!(grid.board().with(index, mark), grid.with(index, letter).board());
         grid = grid.with(index, letter);
-        check_board(&engine, &grid);
     }
-    Ok(())
+    check_board(engine, &grid);
+    check_first_players(engine, &grid);
+}
+
+/// A game that O began is one that X began with the marks exchanged.
+fn check_first_players(engine: &Engine, grid: &Grid) {
+    let exchanged =
+        grid.squares.iter().map(|&mark| if mark == b'.' { mark } else { b'X' + b'O' - mark });
+    let (by_x, by_o) = (
+        grid.is_reachable(),
+        Grid { size: grid.size, squares: exchanged.collect() }.is_reachable(),
+    );
+    let (board, spent) = (grid.board(), Budget::unlimited().at_most_nodes(0));
+    for (first, is_reachable) in [(First::X, by_x), (First::O, by_o), (First::Either, by_x || by_o)]
+    {
+        let facts =
+            engine.analyze(board, AnalyzeOptions { first, ..AnalyzeOptions::default() }, &spent);
+        let is_open = first == First::Either && by_x && by_o && grid.outcome().is_none();
+        let expected = match grid.outcome() {
+            _ if !is_reachable => ("unreachable", facts.reason.name()),
+            Some(Outcome::Win(Player::X)) => ("x-won", "x-has-won"),
+            Some(Outcome::Win(Player::O)) => ("o-won", "o-has-won"),
+            Some(Outcome::Draw) => ("draw", "board-full"),
+            None => ("in-progress", "game-not-over"),
+        };
+        assert_eq!(
+            ((facts.reason.status(), facts.reason.name()), facts.value.is_some()),
+            (expected, is_reachable && !is_open)
+        );
+        assert_eq!(
+            facts.message().map(|words| words.contains("--first")),
+            (!is_reachable).then_some(by_x || by_o)
+        );
+        let sides = [grid.marks(b'X'), grid.marks(b'O')];
+        let won = lines_of(grid.size)
+            .iter()
+            .filter(|&line| is_reachable && sides.iter().any(|side| line & !side == 0));
+        let named = facts
+            .winning_squares
+            .iter()
+            .map(|square| 1u64 << (square.row * grid.size.columns() + square.column));
+        assert_eq!(named.sum::<u64>(), won.fold(0, |all, line| all | line));
+    }
 }
 
 fn check_board(engine: &Engine, grid: &Grid) {
@@ -90,11 +153,43 @@ fn check_board(engine: &Engine, grid: &Grid) {
         _ => Reason::Unreachable(Unreachable::SeparateLines { winner }),
     };
     assert_eq!(why.reason, expected, "{grid:?}");
+    let lines =
+        lines_of(grid.size).iter().filter(|&line| line & !board.bitboard(winner) == 0).count();
+    let (category, name) = match expected {
+        Reason::Unreachable(Unreachable::MarkCounts { .. }) => {
+            (Category::MarkCounts, "mark-counts")
+        }
+        Reason::Unreachable(Unreachable::BothHaveLines) => {
+            (Category::BothHaveLines, "both-have-lines")
+        }
+        Reason::Unreachable(_) => (Category::PlayAfterWin, "play-after-win"),
+        Reason::GameOver(Outcome::Draw) => (Category::Drawn, expected.name()),
+        Reason::GameOver(_) if lines > 1 => (Category::WonWithSeveralLines, expected.name()),
+        Reason::GameOver(_) if grid.count(b'.') == 0 => {
+            (Category::WonOnLastSquare, expected.name())
+        }
+        Reason::GameOver(_) => (Category::Won(winner), expected.name()),
+        _ => {
+            let category = if grid.count(b'.') == 1 {
+                Category::OneSquareLeft
+            } else {
+                Category::ToMove(mover)
+            };
+            assert_eq!(Category::of(Problem::Winner, board), category);
+            (Category::NotOver, expected.name())
+        }
+    };
+    assert!(
+        Category::of(Problem::FinalState, board) == category
+            && expected.name() == name
+            && category.description().contains(' ')
+    );
     if why.answer == Answer::Valid {
-        assert_eq!(
-            &why.play.iter().fold(Grid::empty(grid.size), |grid, &square| grid.play(square)),
-            grid
-        );
+        let end = why
+            .play
+            .iter()
+            .try_fold(Position::start(grid.size), |position, &square| position.play(square));
+        assert_eq!(end.map(Position::board), Some(board));
     }
     let words = why.to_string();
     let drawn: Vec<u8> = words
@@ -120,6 +215,7 @@ fn check_board(engine: &Engine, grid: &Grid) {
         Reason::GameNotOver(_) => "game is not over",
         _ => "No game reaches",
     };
+    assert_eq!(words.contains("at once"), category == Category::WonWithSeveralLines, "{words}");
     assert!(words.contains(state) && !words.contains("Each move"), "{words}");
 }
 

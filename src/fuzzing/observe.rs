@@ -2,16 +2,20 @@
 
 use std::ops::ControlFlow::{self, Continue};
 
-use crate::game::Size;
-use crate::problem::Problem;
-use crate::text::{Case, Diagnostic, Parser, ReadOptions, Run, Sink};
+use crate::text::{Case, Diagnostic, Parser, ReadOptions, Sink};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Event {
     Case(Case),
     Warning(Diagnostic),
     Fault(Diagnostic),
+    /// Putting each of a thousand faults into words would take most of the time.
+    LateFault {
+        start: u64,
+    },
 }
+
+const WORDED_EVENTS: usize = 12;
 
 /// Carries on after a fault, so that recovery is compared too.
 impl Sink for Vec<Event> {
@@ -20,16 +24,13 @@ impl Sink for Vec<Event> {
         Continue(())
     }
 
-    fn run(&mut self, run: Run<'_>) {
-        self.extend(run.cases().map(Event::Case));
-    }
-
     fn warning(&mut self, warning: Diagnostic) {
         self.push(Event::Warning(warning));
     }
 
-    fn fault(&mut self, describe: impl FnOnce() -> Diagnostic) -> ControlFlow<()> {
-        self.push(Event::Fault(describe()));
+    fn fault(&mut self, start: u64, describe: impl FnOnce() -> Diagnostic) -> ControlFlow<()> {
+        let is_late = self.len() >= WORDED_EVENTS && !matches!(self.last(), Some(Event::Case(_)));
+        self.push(if is_late { Event::LateFault { start } } else { Event::Fault(describe()) });
         Continue(())
     }
 }
@@ -55,38 +56,43 @@ pub(super) struct Reading {
     pub fault: Option<Diagnostic>,
 }
 
-pub(super) fn read(options: ReadOptions, text: &[u8]) -> Reading {
-    let mut reading = Reading::default();
-    for event in events(Parser::new(options), [text]) {
-        match event {
-            Event::Case(case) => reading.cases.push(case),
-            Event::Warning(warning) => reading.warnings.push(warning),
-            Event::Fault(fault) => return Reading { fault: Some(fault), ..reading },
-        }
+impl Sink for Reading {
+    fn case(&mut self, case: Case) -> ControlFlow<()> {
+        self.cases.push(case);
+        Continue(())
     }
+
+    fn warning(&mut self, warning: Diagnostic) {
+        self.warnings.push(warning);
+    }
+
+    fn fault(&mut self, _: u64, describe: impl FnOnce() -> Diagnostic) -> ControlFlow<()> {
+        self.fault = Some(describe());
+        ControlFlow::Break(())
+    }
+}
+
+pub(super) fn read(options: ReadOptions, text: &[u8]) -> Reading {
+    let (mut parser, mut reading) = (Parser::new(options), Reading::default());
+    parser.feed(text, &mut reading);
+    parser.finish(&mut reading);
     reading
 }
 
-/// Takes reading options from the first byte, and leaves the rest as text, so that a corpus file
-/// stays readable and a dictionary applies.
-pub(super) fn options_and_text(data: &[u8]) -> (ReadOptions, &[u8]) {
-    let (&choice, text) = data.split_first().unwrap_or((&0, &[]));
-    (options(choice), text)
-}
-
-pub(super) fn options(choice: u8) -> ReadOptions {
-    let (rows, columns, line) = match choice >> 3 & 7 {
-        0 => (1, 4, 2),
-        1 => (2, 2, 2),
-        2 => (4, 4, 3),
-        3 => (3, 2, 3),
-        _ => (3, 3, 3),
+/// The input's lines by the standard library's decoders, with an empty one after the last line end.
+pub(super) fn split_lines(bytes: &[u8]) -> Vec<String> {
+    let utf16 = |word: fn([u8; 2]) -> u16| {
+        let (words, odd_byte) = bytes.as_chunks();
+        let words: Vec<u16> = words.iter().map(|&pair| word(pair)).collect();
+        String::from_utf16_lossy(&words) + if odd_byte.is_empty() { "" } else { "\u{fffd}" }
     };
-    ReadOptions {
-        problem: Problem::ALL.get(usize::from(choice & 3)).copied(),
-        strict: choice & 4 != 0,
-        size: Size::new(rows, columns, line).expect("these sizes are possible"),
-    }
+    let text = match bytes {
+        [0xff, 0xfe, ..] => utf16(u16::from_le_bytes).into(),
+        [0xfe, 0xff, ..] => utf16(u16::from_be_bytes).into(),
+        _ => String::from_utf8_lossy(bytes),
+    };
+    let text = text.strip_prefix('\u{feff}').unwrap_or(&text);
+    text.split("\r\n").flat_map(|part| part.split(['\n', '\r'])).map(String::from).collect()
 }
 
 /// Whether a terminal would act on `character`, hide it, or reorder the text around it.
@@ -97,7 +103,10 @@ pub(super) fn is_unsafe(character: char) -> bool {
 
 pub(super) fn assert_safe_to_print(diagnostic: &Diagnostic) {
     let texts = [diagnostic.code(), diagnostic.message(), diagnostic.help(), diagnostic.excerpt()];
-    assert!(!texts.concat().contains(is_unsafe), "{diagnostic:?}");
+    // The first test is the same for ASCII, and compiles to a few wide instructions.
+    let is_plain =
+        |text: &str| text.bytes().fold(true, |all, byte| all & (byte.wrapping_sub(b' ') < 95));
+    assert!(texts.iter().all(|text| is_plain(text) || !text.contains(is_unsafe)), "{diagnostic:?}");
     let place = match (diagnostic.line(), diagnostic.column()) {
         (0, 0) => String::new(),
         (0, column) => format!("column {column}: "),
@@ -107,5 +116,5 @@ pub(super) fn assert_safe_to_print(diagnostic: &Diagnostic) {
     assert!(!diagnostic.message().is_empty(), "{diagnostic:?}");
     assert!(!diagnostic.help().is_empty() || diagnostic.code() == "wrong-answer", "{diagnostic:?}");
     // The rest of the API's 768 bytes goes to tags, lengths and numbers.
-    assert!(texts.concat().len() <= 720, "{diagnostic:?}");
+    assert!(texts.iter().map(|text| text.len()).sum::<usize>() <= 720, "{diagnostic:?}");
 }

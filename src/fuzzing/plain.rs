@@ -1,44 +1,136 @@
-//! The rules and minimax written plainly, on letters, sharing no logic with the engine.
+//! The rules written plainly, on letters, sharing no logic with the engine.
 
-use std::collections::HashMap;
-
-use arbitrary::Unstructured;
+use std::cell::Cell;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Mutex;
 
 use crate::game::{Board, Outcome, Player, Size, Square};
 
 /// Squares are `X`, `O` or `.`, row by row.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub(super) struct Grid {
     pub size: Size,
     pub squares: Vec<u8>,
 }
 
-/// Any possible size, with the interesting ones likelier.
-pub(super) fn any_size(choices: &mut Unstructured<'_>) -> arbitrary::Result<Size> {
-    let side = choices.int_in_range(0..=8)?;
-    if side == 0 {
-        return Ok(Size::CLASSIC);
+impl std::fmt::Debug for Grid {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let rows: Vec<_> = self
+            .squares
+            .chunks(self.size.columns() as usize)
+            .map(String::from_utf8_lossy)
+            .collect();
+        write!(f, "{} on {}", rows.join("/"), self.size)
     }
-    let other = choices.int_in_range(1..=64 / side)?;
-    let (rows, columns) = if choices.arbitrary()? { (side, other) } else { (other, side) };
-    let line = if choices.arbitrary()? {
-        choices.int_in_range(1..=64)?
-    } else {
-        choices.int_in_range(3..=5)?
+}
+
+/// Every line of a size as a set of squares, found by walking from each square in each direction.
+pub(super) fn lines_of(size: Size) -> &'static [u64] {
+    static KNOWN: Mutex<BTreeMap<[u32; 3], &[u64]>> = Mutex::new(BTreeMap::new());
+    thread_local!(static LATEST: Cell<Option<(Size, &'static [u64])>> = const { Cell::new(None) });
+    if let Some((_, lines)) = LATEST.get().filter(|&(latest, _)| latest == size) {
+        return lines;
+    }
+    let (rows, columns) = (size.rows() as i32, size.columns() as i32);
+    let line = |start: i32, (down, right): (i32, i32)| {
+        (0..size.line() as i32).try_fold(0u64, |line, nth| {
+            let (row, column) = (start / columns + nth * down, start % columns + nth * right);
+            (row < rows && (0..columns).contains(&column))
+                .then(|| line | 1 << (row * columns + column))
+        })
     };
-    Ok(Size::new(rows, columns, line.min(side.max(other))).expect("the size was chosen to fit"))
+    let all = || -> &'static [u64] {
+        let lines = (0..rows * columns)
+            .flat_map(|start| [(0, 1), (1, 0), (1, 1), (1, -1)].map(|step| line(start, step)));
+        Vec::from_iter(lines.flatten().collect::<BTreeSet<u64>>()).leak()
+    };
+    let key = [size.rows(), size.columns(), size.line()];
+    let lines =
+        *KNOWN.lock().expect("nothing panics under this lock").entry(key).or_insert_with(all);
+    LATEST.set(Some((size, lines)));
+    lines
+}
+
+/// Each square of `set`, as a set of one.
+pub(super) fn squares_in(set: u64) -> impl Iterator<Item = u64> {
+    let rests = std::iter::successors(Some(set), |rest| Some(rest & rest.wrapping_sub(1)));
+    rests.take_while(|&rest| rest != 0).map(|rest| rest & rest.wrapping_neg())
+}
+
+/// Minimax over every move but those after a win: 1 if the mover wins, -1 if it loses, 0 for a draw.
+/// It keeps the value of each of the 3^n ways to fill the n blanks, so n must be small.
+pub(super) struct Minimax {
+    blanks: Vec<u64>,
+    /// For each side, the sets of blanks, by their order here, that would give it a line.
+    wins: [Vec<bool>; 2],
+    known: Vec<i8>,
+}
+
+impl Minimax {
+    pub fn new(size: Size, mover: u64, waiter: u64) -> Minimax {
+        let all = u64::MAX >> (64 - size.squares());
+        let blanks: Vec<u64> = squares_in(all & !(mover | waiter)).collect();
+        let wins = [(mover, waiter), (waiter, mover)].map(|(own, other)| {
+            let mut wins = vec![false; 1 << blanks.len()];
+            for line in
+                lines_of(size).iter().filter(|&line| line & other == 0).map(|line| line & !own)
+            {
+                wins[blanks
+                    .iter()
+                    .rev()
+                    .fold(0, |set, blank| set << 1 | usize::from(line & blank != 0))] = true;
+            }
+            for bit in 0..blanks.len() {
+                for halves in wins.chunks_exact_mut(2 << bit) {
+                    let (without, with) = halves.split_at_mut(1 << bit);
+                    with.iter_mut().zip(without).for_each(|(with, without)| *with |= *without);
+                }
+            }
+            wins
+        });
+        Minimax { known: vec![2; 3usize.pow(blanks.len() as u32)], blanks, wins }
+    }
+
+    pub fn value(&mut self) -> i8 {
+        self.search(0, [0, 0], 0)
+    }
+
+    fn search(&mut self, side: usize, [own, other]: [usize; 2], key: usize) -> i8 {
+        if self.known[key] == 2 {
+            let free = ((1 << self.blanks.len()) - 1) & !(own | other);
+            let mut best = if free == 0 { 0 } else { -1 };
+            if squares_in(free as u64).any(|square| self.wins[side][own | square as usize]) {
+                best = 1;
+            }
+            for square in squares_in(free as u64) {
+                if best < 1 {
+                    let key = key + (side + 1) * 3usize.pow(square.trailing_zeros());
+                    best = best.max(-self.search(1 - side, [other, own | square as usize], key));
+                }
+            }
+            self.known[key] = best;
+        }
+        self.known[key]
+    }
+}
+
+/// Whether `marks` holds a line. It has no branch, which a fuzzer's instrumentation would slow.
+pub(super) fn holds_line(size: Size, marks: u64) -> bool {
+    lines_of(size).iter().fold(false, |any, line| any | (line & !marks == 0))
 }
 
 impl Grid {
+    pub fn marks(&self, mark: u8) -> u64 {
+        self.squares.iter().rev().fold(0, |bits, &square| bits << 1 | u64::from(square == mark))
+    }
+
     pub fn empty(size: Size) -> Grid {
         Grid { size, squares: vec![b'.'; size.squares() as usize] }
     }
 
     pub fn board(&self) -> Board {
-        let bits = |mark| {
-            self.squares.iter().rev().fold(0, |bits, &square| bits << 1 | u64::from(square == mark))
-        };
-        Board::from_bitboards(self.size, bits(b'X'), bits(b'O')).expect("a grid is a board")
+        Board::from_bitboards(self.size, self.marks(b'X'), self.marks(b'O'))
+            .expect("a grid is a board")
     }
 
     pub fn count(&self, mark: u8) -> usize {
@@ -69,26 +161,8 @@ impl Grid {
         self.with(index, self.mover())
     }
 
-    pub fn is_on_line(&self, index: usize) -> bool {
-        let (rows, columns) = (self.size.rows() as i32, self.size.columns() as i32);
-        let reach = |down: i32, right: i32| {
-            let squares = (1..)
-                .map(|n| (index as i32 / columns + n * down, index as i32 % columns + n * right));
-            let alike = |&(row, column): &(i32, i32)| {
-                (0..rows).contains(&row)
-                    && (0..columns).contains(&column)
-                    && self.squares[(row * columns + column) as usize] == self.squares[index]
-            };
-            squares.take_while(alike).count() as u32
-        };
-        let directions = [(0, 1), (1, 0), (1, 1), (1, -1)];
-        directions
-            .into_iter()
-            .any(|(down, right)| reach(down, right) + 1 + reach(-down, -right) >= self.size.line())
-    }
-
     pub fn has_line(&self, mark: u8) -> bool {
-        (0..self.squares.len()).any(|index| self.squares[index] == mark && self.is_on_line(index))
+        holds_line(self.size, self.marks(mark))
     }
 
     pub fn outcome(&self) -> Option<Outcome> {
@@ -105,27 +179,13 @@ impl Grid {
 
     /// Whether moves can be taken back, one legal move at a time, down to the empty board.
     pub fn is_reachable(&self) -> bool {
-        let last_mover = if self.mover() == b'X' { b'O' } else { b'X' };
-        let mut earlier = self.holding(last_mover).into_iter().map(|index| self.with(index, b'.'));
-        self.has_possible_counts()
-            && (self.count(b'X') == 0
-                || earlier.any(|grid| grid.outcome().is_none() && grid.is_reachable()))
-    }
-
-    /// Minimax over every move, with no pruning: 1 if X wins, -1 if O wins, 0 for a draw.
-    pub fn minimax(&self, known: &mut HashMap<Vec<u8>, i8>) -> i8 {
-        if let Some(&value) = known.get(&self.squares) {
-            return value;
+        let [last, other] =
+            if self.mover() == b'X' { *b"OX" } else { *b"XO" }.map(|mark| self.marks(mark));
+        if !self.has_possible_counts() || holds_line(self.size, other) {
+            return false;
         }
-        let mover = self.mover();
-        let sign = if mover == b'X' { 1 } else { -1 };
-        let values = self.holding(b'.').into_iter().map(|index| {
-            let next = self.with(index, mover);
-            if next.is_on_line(index) { 1 } else { sign * next.minimax(known) }
-        });
-        let value = sign * values.max().unwrap_or(0);
-        known.insert(self.squares.clone(), value);
-        value
+        // With no line on the board, any move can be taken back, and that leaves no line either.
+        last == 0 || squares_in(last).any(|square| !holds_line(self.size, last ^ square))
     }
 
     /// Mirrored left to right, and then with rows and columns exchanged: a quarter turn.

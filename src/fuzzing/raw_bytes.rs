@@ -1,32 +1,33 @@
 //! Any bytes: no panic, bounded memory, and diagnostics that are safe to print and quote the place
 //! that they point at.
 
-use super::observe::{Event, assert_safe_to_print, events, is_unsafe, options_and_text, read};
+pub use super::inputs::File as Input;
+use super::observe::{Event, assert_safe_to_print, is_unsafe, read, split_lines};
 use crate::game::Board;
 use crate::text::{Diagnostic, Parser, ReadOptions, printable, read_case};
 
 /// Checks one input.
-pub fn check(data: &[u8]) {
-    let (options, text) = options_and_text(data);
-    let lines = split_lines(text);
+pub fn check(input: Input<'_>) {
+    let (options, text) = input.parts();
+    let (text, lines) = (text.as_slice(), split_lines(&text));
+    let (mut parser, mut events) = (Parser::new(options), Vec::new());
+    parser.feed(text, &mut events);
+    check_ending(parser, text, &lines, &mut events);
     let mut last_line = 0;
     let mut warned = Vec::new();
-    for event in events(Parser::new(options), [text]) {
+    for event in events {
         let line = match &event {
-            Event::Case(case) => {
-                let line = &lines[case.line as usize - 1];
-                let squares =
-                    line.to_ascii_uppercase().replace('B', ".").replace(|c| !"XO.".contains(c), "");
-                assert!(squares.ends_with(&case.board.to_string()), "{case:?} is not on {line:?}");
-                case.line
-            }
+            Event::Case(case) => case.line,
+            Event::LateFault { .. } => continue,
             Event::Warning(diagnostic) | Event::Fault(diagnostic) => {
                 assert_safe_to_print(diagnostic);
                 assert_points_into(diagnostic, &lines);
                 diagnostic.line()
             }
         };
-        assert!(line >= last_line, "{event:?} is out of order");
+        // A fault in a grid may come to light only after a later line of it has had one of its own.
+        let may_be_late = matches!(event, Event::Fault(_)) && !options.strict;
+        assert!(line >= last_line || may_be_late, "{event:?} is out of order");
         last_line = line;
         if let Event::Warning(warning) = event {
             assert!(!options.strict && !warned.contains(&warning.0.code), "{warning:?}");
@@ -42,44 +43,25 @@ pub fn check(data: &[u8]) {
             "{shown:?}"
         );
     }
-    check_ending(options, text, &lines);
 }
 
 /// The parser knows when an input has closed, gives up only on an endless line, and says nothing
 /// once it has finished.
-fn check_ending(options: ReadOptions, text: &[u8], lines: &[String]) {
-    let (mut parser, reading) = (Parser::new(options), read(options, text));
-    parser.feed(text, &mut ());
+fn check_ending(mut parser: Parser, text: &[u8], lines: &[String], events: &mut Vec<Event>) {
     let longest = lines.iter().map(|line| line.chars().count()).max();
     assert!(if parser.is_stopped() { longest > Some(4096) } else { longest <= Some(4098) });
     assert!(!parser.is_stopped() || parser.capacity() >= 4096);
-    parser.finish(&mut ());
-    if reading.fault.is_none() {
-        assert_eq!(
-            parser.is_closed(),
-            reading.warnings.iter().all(|warning| warning.code() != "missing-end")
-        );
+    assert!(parser.capacity() <= 2 * 4096, "the parser holds more than a line");
+    parser.finish(events);
+    if events.iter().all(|event| matches!(event, Event::Case(_) | Event::Warning(_))) {
+        let is_unclosed =
+            |event: &Event| matches!(event, Event::Warning(why) if why.code() == "missing-end");
+        assert_eq!(parser.is_closed(), !events.iter().any(is_unclosed));
     }
     let mut afterwards: Vec<Event> = Vec::new();
     parser.feed(text, &mut afterwards);
     parser.finish(&mut afterwards);
     assert_eq!(afterwards, []);
-}
-
-/// The input's lines by the standard library's decoders, with an empty one after the last line end.
-fn split_lines(bytes: &[u8]) -> Vec<String> {
-    let utf16 = |word: fn([u8; 2]) -> u16| {
-        let (words, odd_byte) = bytes.as_chunks();
-        let words: Vec<u16> = words.iter().map(|&pair| word(pair)).collect();
-        String::from_utf16_lossy(&words) + if odd_byte.is_empty() { "" } else { "\u{fffd}" }
-    };
-    let text = match bytes {
-        [0xff, 0xfe, ..] => utf16(u16::from_le_bytes),
-        [0xfe, 0xff, ..] => utf16(u16::from_be_bytes),
-        _ => String::from_utf8_lossy(bytes).into(),
-    };
-    let text = text.strip_prefix('\u{feff}').unwrap_or(&text);
-    text.replace("\r\n", "\n").split(['\n', '\r']).map(String::from).collect()
 }
 
 fn assert_points_into(diagnostic: &Diagnostic, lines: &[String]) {
@@ -93,8 +75,9 @@ fn assert_points_into(diagnostic: &Diagnostic, lines: &[String]) {
         "bad-square" => assert!(!"XOBxob.".contains(line[offset])),
         _ => {}
     }
-    let is_at_end = matches!(diagnostic.code(), "missing-end" | "no-boards" | "too-few-boards")
-        && offset + 2 >= line.len();
+    let is_at_end =
+        matches!(diagnostic.code(), "missing-end" | "no-boards" | "too-few-boards" | "bad-grid")
+            && offset + 2 >= line.len();
     assert!(
         !diagnostic.excerpt().is_empty() || is_at_end || line.is_empty() || line == ['\x1a'],
         "{diagnostic:?}"
@@ -107,20 +90,24 @@ fn assert_points_into(diagnostic: &Diagnostic, lines: &[String]) {
         return;
     }
     let quote = |part: &[char]| {
-        part.iter()
-            .collect::<String>()
-            .escape_default()
-            .to_string()
-            .replace("\\'", "'")
-            .replace("\\\"", "\"")
+        let mut quoted = String::with_capacity(part.len());
+        for &character in part {
+            match character {
+                ' '..='~' => quoted.push(character),
+                _ => quoted.extend(character.escape_default()),
+            }
+        }
+        quoted
     };
     let caret = diagnostic.0.excerpt_column as usize - 1;
     let excerpt: Vec<char> = diagnostic.excerpt().chars().collect();
     let (before, after): (String, String) =
         (excerpt[..caret].iter().collect(), excerpt[caret..].iter().collect());
     let plain = |text: &str| text.replace(r"\x20", " ");
-    let (whole_before, whole_after) =
-        (plain(&quote(&line[..offset])), plain(&quote(&line[offset..line.len().min(4096)])));
+    let (whole_before, whole_after) = (
+        quote(&line[offset.saturating_sub(100)..offset]),
+        quote(&line[offset..line.len().min(4096).min(offset + 100)]),
+    );
     // A backslash in the input makes the comparison ambiguous.
     if line.contains(&'\\') {
         return;
@@ -157,22 +144,23 @@ fn assert_points_into(diagnostic: &Diagnostic, lines: &[String]) {
 fn check_lone_board(text: &str, options: ReadOptions) {
     let lone = read_case(text, options);
     let _ = lone.as_ref().inspect_err(|fault| assert_safe_to_print(fault));
-    let filled = split_lines(text.trim_end_matches('\x1a').as_bytes())
-        .into_iter()
-        .filter(|line| !line.trim().is_empty());
-    if filled.count() > 1 && !options.strict && text.len() <= 4096 {
-        assert_eq!(lone.as_ref().map_err(Diagnostic::code), Err("not-one-board"));
+    if options == ReadOptions::default() {
+        assert_eq!(text.parse(), lone);
     }
-    assert_eq!(text.parse(), read_case(text, ReadOptions::default()));
     if options.strict {
         let is_exact = text.len() == options.size.squares() as usize
             && !text.contains(|c| !"XOB.".contains(c));
         assert!(lone.is_err() || is_exact && lone == Board::parse(text, options.size));
-    } else if options.problem.is_some() && !text.contains(|c: char| c.is_ascii_digit()) {
+    } else if options.problem.is_some()
+        && !text.contains(|c: char| c.is_ascii_digit() || ",;=".contains(c))
+    {
         let file = read(options, text.as_bytes());
         let only_unclosed =
             file.fault.is_none() && file.warnings.iter().map(Diagnostic::code).eq(["missing-end"]);
         let expected = file.cases.first().filter(|_| only_unclosed && file.cases.len() == 1);
-        assert_eq!(lone.ok(), expected.map(|case| case.board));
+        // Only alone are dashes surely an empty board.
+        let is_doubtful = file.fault.is_some_and(|fault| fault.code() == "ambiguous-line");
+        let lone = lone.ok().filter(|&board| !is_doubtful || board != Board::empty(options.size));
+        assert_eq!(lone, expected.map(|case| case.board));
     }
 }

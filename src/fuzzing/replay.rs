@@ -3,14 +3,19 @@
 use std::path::Path;
 use std::{fs, panic};
 
-use proptest::prelude::*;
+use arbitrary::{Arbitrary, Unstructured};
+use proptest::prelude::{Strategy, any, prop, prop_oneof};
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 fn replay(target: &str, check: fn(&[u8])) {
     let fuzz = Path::new(env!("CARGO_MANIFEST_DIR")).join("fuzz");
     let corpus = fs::read_dir(fuzz.join("corpus").join(target)).expect("every target has a corpus");
     let findings = fs::read_dir(fuzz.join("regressions").join(target)).into_iter().flatten();
-    for path in corpus.chain(findings).map(|entry| entry.unwrap().path()) {
+    // `cargo fuzz run` adds inputs of its own beside the seeds.
+    let seeds = corpus
+        .map(Result::unwrap)
+        .filter(|entry| entry.file_name().to_string_lossy().starts_with("seed-"));
+    for path in seeds.chain(findings.map(Result::unwrap)).map(|entry| entry.path()) {
         let input = fs::read(&path).unwrap();
         assert!(panic::catch_unwind(|| check(&input)).is_ok(), "{} fails", path.display());
     }
@@ -19,6 +24,7 @@ fn replay(target: &str, check: fn(&[u8])) {
 fn explore(inputs: impl Strategy<Value = Vec<u8>>, cases: u32, check: fn(&[u8])) {
     let config = Config {
         cases,
+        max_shrink_iters: 2000,
         rng_seed: RngSeed::Fixed(3075),
         failure_persistence: None,
         ..Config::default()
@@ -62,8 +68,8 @@ fn files(header: usize) -> impl Strategy<Value = Vec<u8>> {
 fn outputs() -> impl Strategy<Value = Vec<u8>> {
     let line =
         "( ?(in)?valid|[XOx][ \u{a0}]wins the game\\.?|The game goes to the cat\\.|.{0,3}) ?\r?\n";
-    (any::<u8>(), prop::collection::vec(line, 0..4))
-        .prop_map(|(choice, lines)| [&[choice], lines.concat().as_bytes()].concat())
+    (any::<[u8; 2]>(), prop::collection::vec(line, 0..4))
+        .prop_map(|(choices, lines)| [&choices[..], &[0; 3], lines.concat().as_bytes()].concat())
 }
 
 macro_rules! targets {
@@ -71,7 +77,12 @@ macro_rules! targets {
         $(#[$condition])*
         mod $target {
             use super::*;
-            use crate::fuzzing::$target::check;
+
+            fn check(bytes: &[u8]) {
+                if let Ok(input) = Arbitrary::arbitrary_take_rest(Unstructured::new(bytes)) {
+                    crate::fuzzing::$target::check(input);
+                }
+            }
 
             #[test]
             fn holds_on_its_corpus() {
@@ -93,10 +104,14 @@ targets! {
     fast_path: 2000 of files(1);
     checker: 2000 of outputs();
     structured: 5000 of choices();
-    solver: 400 of choices();
+    near_miss: 5000 of choices();
+    solver: 2000 of choices();
+    deep_search: 300 of choices();
+    #[cfg(feature = "tables")]
+    records: 2000 of choices();
     final_state: 500 of choices();
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "service")]
     service: 500 of choices();
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "service")]
     connection: 200 of choices();
 }

@@ -1,72 +1,102 @@
-//! The solver against plain minimax on late positions of every size, and against itself on
-//! positions too early for that.
+//! The solver and the facts built on it, against plain minimax on late positions of every size.
 
-use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
-use arbitrary::Unstructured;
+use arbitrary::Arbitrary;
 
-use super::plain::{Grid, any_size};
-use crate::game::{Outcome, Player, Position, Size, Symmetries};
+use super::games::{Game, score};
+use super::plain::{Grid, Minimax, holds_line, squares_in};
+use crate::game::{Board, First, Outcome, Player, Size, Square, Symmetries};
 use crate::judge::Engine;
-use crate::problem::{Answer, Problem};
+use crate::problem::{Analysis, AnalyzeOptions, Answer, Problem};
 use crate::solver::{Budget, Solver, Undecided};
 
-/// The most blanks for plain minimax, and the most for the solver alone.
+/// The most blanks for plain minimax.
 const PLAIN_BLANKS: usize = 9;
-const DEEP_BLANKS: usize = 18;
 
-/// Checks one input.
-pub fn check(data: &[u8]) {
-    let _ = try_check(&mut Unstructured::new(data));
+/// A position, and the one thing that is asked about it beyond its value.
+#[derive(Arbitrary, Debug)]
+pub struct Input {
+    question: Question,
+    game: Game<14>,
 }
 
-fn try_check(choices: &mut Unstructured<'_>) -> arbitrary::Result<()> {
-    // One bucket makes every pair of positions collide.
-    let tiny = Solver::with_table_size(*choices.choose(&[0, 128, 4096])?);
-    let reused = Solver::with_table_size(1 << 16);
-    let size = any_size(choices)?;
-    let blanks = choices.int_in_range(1..=DEEP_BLANKS)?;
-    let grid = late_position(size, blanks, choices)?;
-    let value = solve(&reused, &grid);
+#[derive(Arbitrary, Debug)]
+enum Question {
+    /// One bucket makes every pair of positions collide.
+    TinyTable {
+        has_one_bucket: bool,
+    },
+    Symmetry,
+    SpentBudget,
+    Analysis {
+        o_began: bool,
+    },
+    Explanation,
+}
 
+/// Checks one input.
+pub fn check(Input { question, game: Game(grid) }: Input) {
+    let solver = Solver::with_table_size(1 << 12);
+    let value = solve(&solver, &grid);
     if grid.count(b'.') <= PLAIN_BLANKS {
-        assert_eq!(value, grid.minimax(&mut HashMap::new()), "{grid:?}");
+        let (mover, waiter) = grid.sides();
+        assert_eq!(value * sign(&grid), Minimax::new(grid.size, mover, waiter).value(), "{grid:?}");
     }
-    assert_eq!(solve(&tiny, &grid), value, "{grid:?}");
-    for image in [grid.mirrored(), grid.turned(), grid.turned().turned()] {
-        assert_eq!(solve(&reused, &image), value, "{image:?}");
+    match question {
+        Question::TinyTable { has_one_bucket } => {
+            assert_eq!(
+                solve(&Solver::with_table_size(if has_one_bucket { 0 } else { 256 }), &grid),
+                value,
+                "{grid:?}"
+            );
+        }
+        Question::Symmetry => check_symmetries(&solver, &grid, value),
+        Question::SpentBudget => check_spent_budgets(solver, &grid, value),
+        Question::Analysis { o_began } => check_analysis(solver, &grid, value, o_began),
+        Question::Explanation => check_explanation(solver, grid, value),
     }
-    let mover = grid.mover();
-    let children: Vec<i8> = grid
-        .holding(b'.')
-        .into_iter()
-        .map(|index| solve(&reused, &grid.with(index, mover)))
-        .collect();
+}
+
+/// 1 if X is to move, and otherwise -1.
+fn sign(grid: &Grid) -> i8 {
+    if grid.mover() == b'X' { 1 } else { -1 }
+}
+
+fn solve(solver: &Solver, grid: &Grid) -> i8 {
+    score(solver.solve(grid.position(), &Budget::unlimited()).expect("the budget has no end"))
+}
+
+/// Each move with its value, the best of which must be the position's.
+fn children(solver: &Solver, grid: &Grid, value: i8) -> Vec<(Square, i8)> {
+    let (mover, columns) = (grid.mover(), grid.size.columns());
+    let child = |index: usize| {
+        (
+            Square { row: index as u32 / columns, column: index as u32 % columns },
+            solve(solver, &grid.with(index, mover)),
+        )
+    };
+    let children: Vec<_> = grid.holding(b'.').into_iter().map(child).collect();
     assert_eq!(
-        if mover == b'X' { children.iter().max() } else { children.iter().min() },
-        Some(&value),
+        children.iter().map(|(_, value)| value * sign(grid)).max(),
+        Some(value * sign(grid)),
         "{grid:?}"
     );
-
-    // The same squares under another rule must not be mistaken for these in the table.
-    if let Ok(size) = Size::new(size.rows(), size.columns(), size.line() + 1) {
-        let longer = Grid { size, ..grid.clone() };
-        assert_eq!(solve(&reused, &longer), solve(&tiny, &longer), "{longer:?}");
-    }
-    check_symmetries(&grid);
-    check_budgets(&grid, value, choices)?;
-    check_explanation(Engine::new(reused), grid, value, &children);
-    Ok(())
+    children
 }
 
 /// The table's key is the least image of a position, and a zone stored under it maps back whole.
-fn check_symmetries(grid: &Grid) {
-    let marks = |grid: &Grid| [Player::X, Player::O].map(|player| grid.board().bitboard(player));
-    let turns = std::iter::successors(Some(grid.clone()), |grid| Some(grid.turned())).take(4);
+fn check_symmetries(solver: &Solver, grid: &Grid, value: i8) {
+    let marks = |grid: &Grid| [grid.marks(b'X'), grid.marks(b'O')];
+    let turns: Vec<Grid> =
+        std::iter::successors(Some(grid.clone()), |grid| Some(grid.turned())).take(4).collect();
+    for image in [&grid.mirrored(), &turns[1], &turns[2]] {
+        assert_eq!(solve(solver, image), value, "{image:?}");
+    }
     let images = turns
+        .iter()
         .filter(|turn| turn.size == grid.size)
-        .flat_map(|turn| [marks(&turn), marks(&turn.mirrored())]);
+        .flat_map(|turn| [marks(turn), marks(&turn.mirrored())]);
     let ([x, o], symmetries) = (marks(grid), Symmetries::of(grid.size));
     let (key, symmetry) = symmetries.canonical(x, o);
     assert_eq!(
@@ -76,77 +106,103 @@ fn check_symmetries(grid: &Grid) {
     );
 }
 
-/// A search that is stopped says so, and leaves nothing false in the table.
-fn check_budgets(late: &Grid, value: i8, choices: &mut Unstructured<'_>) -> arbitrary::Result<()> {
-    let solver = Solver::with_table_size(1 << 14);
-    let position = |grid: &Grid| Position::new(grid.board()).expect("it was reached by legal play");
+/// With no time there is no search, but still a sensible move.
+fn check_spent_budgets(solver: Solver, grid: &Grid, value: i8) {
     let cancelled = Budget::unlimited();
     cancelled.clone().cancel();
-    let no_time = Budget::per_search(Duration::ZERO);
-    for spent in
-        [cancelled, no_time.shared_from_now(), no_time, Budget::unlimited().until(Instant::now())]
-    {
-        assert_eq!((solver.solve(position(late), &spent), spent.nodes()), (Err(Undecided), 0));
+    let (no_time, now) = (Budget::per_search(Duration::ZERO), Instant::now());
+    let late = Budget::unlimited().until(now).until(now + Duration::from_secs(3600));
+    for spent in [&cancelled, &no_time.shared_from_now(), &no_time, &late] {
+        assert_eq!((solver.solve(grid.position(), spent), spent.nodes()), (Err(Undecided), 0));
     }
-    let early = late_position(late.size, choices.int_in_range(1..=64)?, choices)?;
-    let brief = Budget::per_search(Duration::from_micros(200));
-    if let [Ok(first), Ok(second)] =
-        [&early, &early.turned()].map(|grid| solver.solve(position(grid), &brief))
-    {
-        assert!(first == second && brief.nodes() >= 2, "{early:?}");
-    }
-    assert_eq!(solve(&solver, late), value, "{late:?}");
-    Ok(())
+    let options = AnalyzeOptions { all_moves: true, ..AnalyzeOptions::default() };
+    let facts = Engine::new(solver).analyze(grid.board(), options, &cancelled);
+    assert!(
+        facts
+            .value
+            .expect("the turn is known")
+            .map_or(facts.is_undecided(), |found| score(found) == value)
+    );
+    assert_natural(grid, &facts);
 }
 
-/// Plays moves that end no game until `blanks` are left, or every move would end it.
-fn late_position(
-    size: Size,
-    blanks: usize,
-    choices: &mut Unstructured<'_>,
-) -> arbitrary::Result<Grid> {
-    let mut grid = Grid::empty(size);
-    while grid.count(b'.') > blanks {
-        let (mover, mut moves) = (grid.mover(), grid.holding(b'.'));
-        let first = choices.choose_index(moves.len())?;
-        moves.rotate_left(first);
-        match moves.into_iter().find(|&index| !grid.with(index, mover).is_on_line(index)) {
-            Some(index) => grid = grid.with(index, mover),
-            None => break,
+/// The move takes a win on the spot, and otherwise blocks a threat.
+fn assert_natural(grid: &Grid, facts: &Analysis) {
+    let (mover, waiter) = grid.sides();
+    let wins = |marks| {
+        squares_in(grid.marks(b'.'))
+            .filter(|square| holds_line(grid.size, marks | square))
+            .sum::<u64>()
+    };
+    let played =
+        grid.marks(b'.') ^ grid.play(facts.best_move.expect("the game goes on")).marks(b'.');
+    let urgent = [wins(mover), wins(waiter), played].into_iter().find(|&squares| squares != 0);
+    assert!(urgent.is_some_and(|squares| squares & played != 0), "{facts:?}");
+}
+
+fn check_analysis(solver: Solver, grid: &Grid, value: i8, o_began: bool) {
+    let best: Vec<Square> = children(&solver, grid, value)
+        .into_iter()
+        .filter(|child| child.1 == value)
+        .map(|child| child.0)
+        .collect();
+    let (x, o) = (grid.marks(b'X'), grid.marks(b'O'));
+    let (board, first, flip) = match o_began {
+        true => {
+            (Board::from_bitboards(grid.size, o, x).expect("it is the same squares"), First::O, -1)
         }
-    }
-    Ok(grid)
+        false => (grid.board(), First::X, 1),
+    };
+    let (engine, budget) = (Engine::new(solver), Budget::unlimited());
+    let facts =
+        engine.analyze(board, AnalyzeOptions { first, to_move: None, all_moves: true }, &budget);
+    let mover = if sign(grid) * flip == 1 { Player::X } else { Player::O };
+    assert_eq!(
+        (facts.value.map(|value| value.map(score)), facts.reason.to_move()),
+        (Some(Ok(value * flip)), Some(mover))
+    );
+    assert!(
+        facts.best_moves == best && facts.best_move.is_some_and(|square| best.contains(&square)),
+        "{facts:?}"
+    );
+    assert!(
+        facts.winning_squares.is_empty()
+            && facts.plies.is_some() == (grid.size == Size::CLASSIC)
+            && !facts.is_undecided()
+    );
+    assert_natural(grid, &facts);
+
+    let either = engine.analyze(
+        board,
+        AnalyzeOptions { first: First::Either, to_move: Some(mover), all_moves: false },
+        &budget,
+    );
+    assert_eq!((either.value, either.reason), (facts.value, facts.reason));
+    assert!(either.best_move.is_some_and(|square| best.contains(&square)), "{either:?}");
+    assert_eq!(either.best_moves.is_empty(), grid.size != Size::CLASSIC);
 }
 
-fn score(outcome: Outcome) -> i8 {
-    match outcome {
-        Outcome::Win(Player::X) => 1,
-        Outcome::Draw => 0,
-        Outcome::Win(Player::O) => -1,
-    }
-}
-
-fn solve(solver: &Solver, grid: &Grid) -> i8 {
-    let position = Position::new(grid.board()).expect("it was reached by legal play");
-    score(solver.solve(position, &Budget::unlimited()).expect("the budget has no end"))
-}
-
-fn check_explanation(engine: Engine, mut grid: Grid, value: i8, children: &[i8]) {
-    let budget = Budget::unlimited();
+fn check_explanation(solver: Solver, mut grid: Grid, value: i8) {
+    let children = children(&solver, &grid, value);
+    let (engine, budget) = (Engine::new(solver), Budget::unlimited());
     let why = engine
         .explain(Problem::Winner, grid.board(), &budget)
         .expect("it was reached by legal play");
-    assert_eq!(engine.answer(Problem::Winner, grid.board(), &budget), Ok(why.answer));
-    assert_eq!(
-        why.moves.iter().filter_map(|child| child.outcome.map(score)).collect::<Vec<_>>(),
-        children
+    assert!(
+        why.moves
+            .iter()
+            .map(|child| (child.square, child.outcome.map_or(2, score)))
+            .eq(children.iter().copied())
     );
     let (words, mover) = (why.to_string(), char::from(grid.mover()));
-    let prospect = ["but loses", "and neither", "and can force"]
-        [(1 + if mover == 'X' { value } else { -value }) as usize];
-    assert!(words.contains(&format!("{mover} moves, {prospect}")), "{words}");
+    let prospect =
+        ["but loses", "and neither", "and can force"][(1 + value * sign(&grid)) as usize];
+    assert!(
+        words.contains(&format!("{mover} moves, {prospect}")) && !words.contains("ran out"),
+        "{words}"
+    );
     assert!(words.contains(&format!("Perfect play: {mover} {}", why.play[0])), "{words}");
-    for (child, value) in why.moves.iter().zip(children) {
+    for (child, (_, value)) in why.moves.iter().zip(&children) {
         let ending = ["O wins", "draw", "X wins"][(1 + value) as usize];
         let length = child
             .plies
@@ -154,16 +210,25 @@ fn check_explanation(engine: Engine, mut grid: Grid, value: i8, children: &[i8])
             .map_or("\n".into(), |plies| format!(" in {plies} move"));
         assert!(words.contains(&format!(" {} {ending}{length}", child.square)), "{words}");
     }
+    // The winner hurries and the loser delays.
+    let lengths = why
+        .moves
+        .iter()
+        .filter(|child| child.outcome.map(score) == Some(value))
+        .filter_map(|child| child.plies);
+    let plies = if value == sign(&grid) { lengths.min() } else { lengths.max() };
+    assert_eq!(plies, (grid.size == Size::CLASSIC).then_some(why.play.len() as u32));
+    assert_eq!(engine.analyze(grid.board(), AnalyzeOptions::default(), &budget).plies, plies);
     for square in why.play {
-        grid = grid.play(square);
         assert_eq!(
             engine.answer(Problem::Winner, grid.board(), &budget),
             Ok(why.answer),
             "{grid:?}"
         );
+        grid = grid.play(square);
     }
     assert_eq!(
-        grid.outcome().map(|end| (score(end), Answer::from(end))),
+        grid.outcome().map(|end: Outcome| (score(end), Answer::from(end))),
         Some((value, why.answer))
     );
 }

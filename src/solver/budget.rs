@@ -25,6 +25,8 @@ pub struct Undecided;
 pub struct Budget {
     per_search: Option<Duration>,
     deadline: Option<Instant>,
+    /// For each search. Unlike time, it runs out at the same place on every run.
+    nodes: u64,
     shared: Arc<Shared>,
 }
 
@@ -37,7 +39,7 @@ struct Shared {
 impl Budget {
     /// Lets every search run to its end, unless cancelled.
     pub fn unlimited() -> Budget {
-        Budget { per_search: None, deadline: None, shared: Arc::default() }
+        Budget { per_search: None, deadline: None, nodes: u64::MAX, shared: Arc::default() }
     }
 
     /// Gives each search `time`, counted from its own start.
@@ -50,6 +52,11 @@ impl Budget {
     pub fn until(self, deadline: Instant) -> Budget {
         let deadline = self.deadline.map_or(deadline, |earlier| earlier.min(deadline));
         Budget { deadline: Some(deadline), ..self }
+    }
+
+    #[cfg(any(test, feature = "fuzzing"))]
+    pub(crate) fn at_most_nodes(self, nodes: u64) -> Budget {
+        Budget { nodes, ..self }
     }
 
     /// Stops every search under this budget and its clones, now and in future.
@@ -69,13 +76,18 @@ impl Budget {
 
     pub(crate) fn start(&self) -> Allowance<'_> {
         let own_end = self.per_search.and_then(|time| Instant::now().checked_add(time));
-        Allowance { end: own_end.into_iter().chain(self.deadline).min(), shared: &self.shared }
+        Allowance {
+            end: own_end.into_iter().chain(self.deadline).min(),
+            nodes: self.nodes,
+            shared: &self.shared,
+        }
     }
 }
 
 /// A budget whose clock has started.
 pub(crate) struct Allowance<'a> {
     end: Option<Instant>,
+    nodes: u64,
     shared: &'a Shared,
 }
 
@@ -110,19 +122,17 @@ impl<'a> Meter<'a> {
 
     /// Allows about `nodes` more, if the allowance has not run out.
     pub fn grant(&mut self, nodes: u64) -> Result<(), Undecided> {
-        self.quota_end = self.nodes.saturating_add(nodes);
-        self.allowance.check()
+        self.quota_end = self.nodes.saturating_add(nodes).min(self.allowance.nodes);
+        if self.nodes >= self.quota_end { Err(Undecided) } else { self.allowance.check() }
     }
 
     pub fn count_node(&mut self) -> Result<(), Halt> {
         self.nodes += 1;
         if self.nodes.is_multiple_of(Self::NODES_PER_CHECK) {
             self.allowance.shared.nodes.fetch_add(Self::NODES_PER_CHECK, Relaxed);
-            if self.nodes >= self.quota_end || self.allowance.check().is_err() {
-                return Err(Halt);
-            }
+            self.allowance.check().map_err(|_| Halt)?;
         }
-        Ok(())
+        if self.nodes > self.quota_end { Err(Halt) } else { Ok(()) }
     }
 }
 

@@ -9,6 +9,7 @@ use std::cell::OnceCell;
 use super::budget::{Allowance, Halt, Meter, Undecided};
 use super::node::{self, Node};
 use super::potential::Scores;
+use super::rules::Rules;
 use super::search::{ENDLESS, Search};
 use super::table::{Bound, Table};
 use super::threats;
@@ -41,13 +42,14 @@ pub(super) fn advise(
     position: Position,
     mover: Player,
     table: &Table,
+    rules: Rules,
     allowance: &Allowance<'_>,
 ) -> Advice {
     let size = position.board().size();
     let mut search =
-        Search { size, symmetries: &OnceCell::new(), table, meter: Meter::new(allowance) };
-    let mut scratch = node::scratch_for(position);
-    let (node, scratch) = Node::root(position, &mut scratch);
+        Search { size, symmetries: &OnceCell::new(), table, rules, meter: Meter::new(allowance) };
+    let mut scratch = node::scratch(size, position.board().blanks().count_ones() as usize + 2);
+    let (node, scratch) = Node::root(position, mover, &mut scratch);
     let blanks = position.board().blanks();
     let mut root = Root::new(node, mover, blanks);
     let value = match root.value_at_a_glance() {
@@ -60,9 +62,9 @@ pub(super) fn advise(
 
 /// What the threats on the board say, with no search.
 pub(super) fn glance(position: Position, mover: Player) -> Advice {
-    let mut scratch = node::scratch_for_root(position);
+    let mut scratch = node::scratch(position.board().size(), 1);
     let mut root =
-        Root::new(Node::root(position, &mut scratch).0, mover, position.board().blanks());
+        Root::new(Node::root(position, mover, &mut scratch).0, mover, position.board().blanks());
     let value = root.value_at_a_glance().ok_or(Undecided);
     Advice { value, square: root.choice.trailing_zeros() as usize }
 }
@@ -99,7 +101,7 @@ impl<'a> Root<'a> {
         let (mut patience, mut turn) = (0, FIRST_TURN_NODES);
         loop {
             search.meter.grant(turn)?;
-            while patience < most_patience {
+            while patience < most_patience && search.rules.in_force().patience {
                 match self.find_winner(search, patience, scratch) {
                     Ok(Some(winner)) => return Ok(Outcome::Win(winner)),
                     Ok(None) => patience += 1,

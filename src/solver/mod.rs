@@ -3,11 +3,14 @@
 //! `search` is the algorithm, and `deepening` drives it. Each other file is one thing that they
 //! consult.
 
+#[cfg(any(test, feature = "fuzzing"))]
+pub(crate) mod audit;
 mod budget;
 mod deepening;
 mod node;
 mod pairing;
 mod potential;
+mod rules;
 mod search;
 mod table;
 mod threats;
@@ -18,6 +21,7 @@ use std::ops::ControlFlow;
 pub(crate) use budget::Allowance;
 pub use budget::{Budget, Undecided};
 pub(crate) use deepening::Advice;
+pub(crate) use rules::Rules;
 use table::Table;
 
 use crate::game::{Outcome, Player, Position, Square};
@@ -39,6 +43,7 @@ use crate::game::{Outcome, Player, Position, Square};
 /// ```
 pub struct Solver {
     table: Table,
+    rules: Rules,
 }
 
 impl Solver {
@@ -46,7 +51,12 @@ impl Solver {
 
     /// A solver whose table takes up to `bytes`. Memory is taken only as searches fill it.
     pub fn with_table_size(bytes: usize) -> Solver {
-        Solver { table: Table::new(bytes) }
+        Solver { table: Table::new(bytes), rules: Rules::ALL }
+    }
+
+    #[cfg(any(test, feature = "fuzzing"))]
+    pub(crate) fn using(self, rules: Rules) -> Solver {
+        Solver { rules, ..self }
     }
 
     /// How the game ends if both sides play perfectly from `position`.
@@ -72,7 +82,7 @@ impl Solver {
         mover: Player,
         allowance: &Allowance<'_>,
     ) -> Advice {
-        deepening::advise(position, mover, &self.table, allowance)
+        deepening::advise(position, mover, &self.table, self.rules, allowance)
     }
 
     /// The same with no search, so that it takes microseconds and seldom finds the value.
@@ -83,8 +93,9 @@ impl Solver {
     /// The legal moves, the most promising first.
     pub(crate) fn ranked_moves(position: Position) -> Vec<(Square, Position)> {
         let size = position.board().size();
-        let mut scratch = node::scratch_for_root(position);
-        let (root, _) = node::Node::root(position, &mut scratch);
+        let mut scratch = node::scratch(size, 1);
+        let (root, _) =
+            node::Node::root(position, position.to_move().unwrap_or(Player::X), &mut scratch);
         let scores = potential::Scores::of(&root, true);
         let mut moves: Vec<_> = position.moves().collect();
         moves.sort_by_key(|(square, _)| {

@@ -1,6 +1,6 @@
 //! A position as the search sees it: what each side still needs to complete each line.
 
-use crate::game::{Player, Position};
+use crate::game::{Player, Position, Size};
 
 /// One player's view of the board.
 #[derive(Clone, Copy)]
@@ -23,30 +23,40 @@ pub(super) struct Node<'a> {
     pub waiter: Side<'a>,
 }
 
-/// Room for the line lists of every node on the longest path from `position`.
-pub(super) fn scratch_for(position: Position) -> Vec<u64> {
-    scratch_for_root(position).repeat(position.board().blanks().count_ones() as usize + 2)
-}
-
-/// Room for the line lists of `position` alone.
-pub(super) fn scratch_for_root(position: Position) -> Vec<u64> {
-    vec![0; 2 * 4 * position.board().size().squares() as usize]
+/// Room for the line lists of `nodes` nodes.
+pub(super) fn scratch(size: Size, nodes: usize) -> Vec<u64> {
+    let starts = |side: u32| (side + 1).saturating_sub(size.line());
+    let (down, across) = (starts(size.rows()), starts(size.columns()));
+    let lines = size.rows() * across + size.columns() * down + 2 * down * across;
+    vec![0; 2 * lines as usize * nodes]
 }
 
 impl<'a> Node<'a> {
-    /// The node for `position`, and the scratch space that it leaves free.
-    pub fn root(position: Position, scratch: &'a mut [u64]) -> (Node<'a>, &'a mut [u64]) {
-        let board = position.board();
-        let side = |player, scratch| {
-            let marks = board.bitboard(player);
-            let open = board.size().lines_within(marks | board.blanks());
+    /// The node for these marks, and the scratch space that it leaves free.
+    pub fn new(
+        size: Size,
+        mover: u64,
+        waiter: u64,
+        scratch: &'a mut [u64],
+    ) -> (Node<'a>, &'a mut [u64]) {
+        let side = |marks: u64, other: u64, scratch| {
+            let open = size.lines_within(size.all_squares() & !other);
             let (needs, rest) = store(open.map(|line| line & !marks), scratch);
             (Side { marks, needs }, rest)
         };
-        let player = position.to_move().unwrap_or(Player::X);
-        let (mover, scratch) = side(player, scratch);
-        let (waiter, scratch) = side(player.opponent(), scratch);
-        (Node { mover, waiter }, scratch)
+        let (first, scratch) = side(mover, waiter, scratch);
+        let (second, scratch) = side(waiter, mover, scratch);
+        (Node { mover: first, waiter: second }, scratch)
+    }
+
+    /// The same for a position in which it is the turn of `mover`.
+    pub fn root(
+        position: Position,
+        mover: Player,
+        scratch: &'a mut [u64],
+    ) -> (Node<'a>, &'a mut [u64]) {
+        let board = position.board();
+        Node::new(board.size(), board.bitboard(mover), board.bitboard(mover.opponent()), scratch)
     }
 
     /// The node after the mover takes `square`, and the scratch space that it leaves free.

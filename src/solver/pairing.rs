@@ -7,7 +7,7 @@ use super::node::Side;
 use crate::game::indices;
 
 /// The paired squares of a strategy that stops `attacker`, if a greedy search finds one.
-pub(super) fn find(attacker: &Side<'_>) -> Option<u64> {
+pub(super) fn find(attacker: &Side<'_>, mut on_pair: impl FnMut(u64)) -> Option<u64> {
     let needs = attacker.needs;
     if needs.len() > 64 {
         return None;
@@ -32,6 +32,7 @@ pub(super) fn find(attacker: &Side<'_>) -> Option<u64> {
         })?;
         unpaired_lines &= !(through[a] & through[b]);
         paired |= 1 << a | 1 << b;
+        on_pair(1 << a | 1 << b);
     }
     Some(paired)
 }

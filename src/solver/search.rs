@@ -17,6 +17,7 @@ use super::budget::{Halt, Meter};
 use super::node::{Node, Side};
 use super::pairing;
 use super::potential::Scores;
+use super::rules::Rules;
 use super::table::{Bound, Key, Table};
 use super::threats::{self, has_several, lowest};
 use crate::game::{Size, Symmetries};
@@ -28,6 +29,7 @@ pub(super) struct Search<'a> {
     /// Built on first use, because many searches end before they need the table.
     pub symmetries: &'a OnceCell<Symmetries>,
     pub table: &'a Table,
+    pub rules: Rules,
     pub meter: Meter<'a>,
 }
 
@@ -56,14 +58,14 @@ impl Search<'_> {
                 }
             });
         }
-        if let Some(by) = threats::fork(&node.mover) {
+        if let Some(by) = threats::fork(&node.mover).filter(|_| self.rules.in_force().forks) {
             return Ok(Bound::Wins { by });
         }
 
         let symmetries = self.symmetries.get_or_init(|| Symmetries::of(self.size));
         let (squares, symmetry) = symmetries.canonical(node.mover.marks, node.waiter.marks);
         let key = Key { size: self.size, squares, patience };
-        if let Some(bound) = self.table.get(&key) {
+        if let Some(bound) = self.table.get(&key).filter(|_| self.rules.in_force().table) {
             return Ok(bound.map(|squares| symmetry.undo(squares)));
         }
         let nodes_before = self.meter.nodes();
@@ -77,7 +79,9 @@ impl Search<'_> {
     }
 
     fn attack_freely(&mut self, node: &Node<'_>, patience: u8, scratch: &mut [u64]) -> Proof {
-        if let Some(zone) = pairing::find(&node.mover) {
+        if let Some(zone) =
+            pairing::find(&node.mover, drop).filter(|_| self.rules.in_force().pairings)
+        {
             return Ok(Bound::Held { zone });
         }
         let live = node.live_squares();
@@ -93,7 +97,7 @@ impl Search<'_> {
             else {
                 return Ok(Bound::Wins { by: square });
             };
-            unrefuted &= zone;
+            unrefuted &= if self.rules.in_force().zones { zone } else { !square };
             zones |= zone;
         }
         // Moves skipped for want of patience stay in the zone, so that earlier nodes still try them.
@@ -106,7 +110,8 @@ impl Search<'_> {
         if node.waiter.needs.is_empty() {
             return Ok(Bound::Held { zone: 0 });
         }
-        let mut untried = threats::defences(node);
+        let is_plain = !self.rules.in_force().forks && threats::wins(&node.waiter) == 0;
+        let mut untried = if is_plain { node.live_squares() } else { threats::defences(node) };
         if untried == 0 {
             return Ok(Bound::Wins { by: 0 });
         }

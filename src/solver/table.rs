@@ -105,6 +105,24 @@ impl Table {
         }
     }
 
+    /// The squares, patience and bound of each entry.
+    #[cfg(any(test, feature = "fuzzing"))]
+    pub fn entries(&self) -> Vec<([u64; 2], u8, Bound)> {
+        let entries = self
+            .shards
+            .iter()
+            .flat_map(|shard| shard.lock().unwrap_or_else(PoisonError::into_inner).concat());
+        let read = |[attacker, defender, squares, meta]: Entry| {
+            let bound = if meta & WINS_FLAG != 0 {
+                Bound::Wins { by: squares }
+            } else {
+                Bound::Held { zone: squares }
+            };
+            ([attacker, defender], (meta >> PATIENCE_SHIFT) as u8, bound)
+        };
+        entries.filter(|entry| entry[3] != 0).map(read).collect()
+    }
+
     fn locate(&self, key: &Key) -> (MutexGuard<'_, Vec<Bucket>>, usize) {
         let scale = |hash: u64, range: usize| ((u128::from(hash) * range as u128) >> 64) as usize;
         let hash = key.hash();

@@ -275,9 +275,12 @@ fn show(form: &Form) -> String {
 fn the_library_reads_each_form_whole_and_byte_by_byte() {
     let mut wrong = Vec::new();
     for form in all_forms() {
-        let mut readings = [usize::MAX, 1, 3].map(|length| read_by_library(&form, length)).into_iter();
+        let mut readings =
+            [usize::MAX, 1, 3].map(|length| read_by_library(&form, length)).into_iter();
         let other = readings.find(|reading| *reading != form.expected);
-        wrong.extend(other.map(|other| format!("{}: {other:?}, not {:?}", show(&form), form.expected)));
+        wrong.extend(
+            other.map(|other| format!("{}: {other:?}, not {:?}", show(&form), form.expected)),
+        );
     }
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }

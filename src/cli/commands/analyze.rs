@@ -155,6 +155,7 @@ impl Analyze {
         for tasks in batches {
             let tasks = tasks.map_err(Failure::io("read", &report.file))?;
             if tasks.iter().any(|task| task.unsolved.is_some()) {
+                report.writer.foresee(tasks.iter().map(|task| &task.row));
                 workers::in_order(
                     threads,
                     tasks,

@@ -12,13 +12,17 @@ pub(super) struct Aligned {
 }
 
 impl Aligned {
-    pub fn lay_out(&mut self, rows: &[Vec<String>]) -> String {
+    pub fn widen(&mut self, rows: &[Vec<String>]) {
         for row in rows {
             self.widths.resize(row.len().max(self.widths.len()), 0);
             for (width, cell) in self.widths.iter_mut().zip(row) {
                 *width = cell.width().min(MAX_COLUMN_WIDTH).max(*width);
             }
         }
+    }
+
+    pub fn lay_out(&mut self, rows: &[Vec<String>]) -> String {
+        self.widen(rows);
         let mut text = String::new();
         for row in rows {
             for (cell, width) in row.iter().zip(&self.widths) {

@@ -68,7 +68,10 @@ impl RowWriter {
             RowFormat::Csv => {
                 self.write_csv(rows, is_first).map_err(|error| Failure::Output(error.into()))?
             }
-            RowFormat::Text => self.write_aligned(rows, is_first),
+            RowFormat::Text => {
+                let lines = self.aligned_cells(rows.iter(), is_first);
+                self.buffer = self.aligned.lay_out(&lines).into_bytes();
+            }
         }
         terminal::print(&self.buffer)?;
         Ok(self.user.take_warning())
@@ -101,7 +104,19 @@ impl RowWriter {
         Ok(writer.flush()?)
     }
 
-    fn write_aligned(&mut self, rows: &[Row], is_first: bool) {
+    /// Makes the columns wide enough for rows that will be written one by one.
+    pub fn foresee<'a>(&mut self, rows: impl Iterator<Item = &'a Row>) {
+        if self.format == RowFormat::Text {
+            let lines = self.aligned_cells(rows, false);
+            self.aligned.widen(&lines);
+        }
+    }
+
+    fn aligned_cells<'a>(
+        &mut self,
+        rows: impl Iterator<Item = &'a Row>,
+        is_first: bool,
+    ) -> Vec<Vec<String>> {
         // The message is long and rare, so it goes last.
         let order = |mut cells: Vec<String>| {
             let message = cells.len() - FIELDS.len() + facts::MESSAGE;
@@ -119,7 +134,7 @@ impl RowWriter {
             cells.extend(self.facts.of(row).cells().map(String::from));
             lines.push(order(cells));
         }
-        self.buffer = self.aligned.lay_out(&lines).into_bytes();
+        lines
     }
 }
 

@@ -2,7 +2,7 @@
 
 use arbitrary::Arbitrary;
 
-use super::document::{Document, Role, Row};
+use crate::fuzzing::document::{Document, Role, Row};
 use crate::game::Size;
 use crate::problem::Problem;
 
@@ -21,8 +21,8 @@ const WRONG_SQUARES: [(char, &str); 27] = [
     ('×', "'×' (U+00D7) that is the multiplication sign"),
     ('✗', "cross"),
     ('○', "circle"),
-    ('-', "found '-' write a blank"),
-    ('_', "write a blank"),
+    ('–', "write a blank"),
+    ('7', "--marks"),
     ('…', "three dots"),
     ('"', "quotes"),
     ('\0', "a NUL byte this may be UTF-16"),
@@ -70,20 +70,32 @@ const BAD_COUNTS: [(&str, u64, &str); 8] = [
 ];
 
 /// Faulty 3×3 boards: the text, the code, the offset, and words of the diagnostic.
-const BAD_LAYOUTS: [(&str, &str, u64, &str); 14] = [
+const BAD_LAYOUTS: [(&str, &str, u64, &str); 26] = [
     ("XOXOXOXO", "wrong-length", 8, "9 squares, found 8"),
     ("XOXOXOXOXO", "wrong-length", 9, "found 10"),
     ("X,O,X,O", "wrong-length", 7, "found 4"),
-    ("XOX", "grid-row", 3, "one row"),
-    ("X O X", "grid-row", 5, "one row"),
+    ("XOX/O O/XOX", "bad-separator", 5, "stand for a blank"),
+    ("X O X O X", "wrong-length", 9, "stand for blanks"),
+    ("XOXOXOXOXOXOXOXO", "wrong-length", 9, "--size 4x4 and the --line"),
+    ("XOXOXOXOXXOXOXOXOX", "wrong-length", 9, "2 boards have run together"),
+    ("XOXO/XOXO/XOXO", "bad-separator", 0, "--size 3x4"),
+    ("XOXOXOXOX -> valid", "extra-column", 10, "text after"),
+    ("first,XOXOXOXOX", "extra-column", 0, "label"),
+    ("X,O,X,O,X,O,X,O,X,true", "extra-column", 18, "text after"),
+    ("XOXOXOXOX XOXOXOXOX", "several-boards", 10, "several"),
+    ("[X,O,X,O,X,O,X,O,X", "bad-list", 18, "',' or ']'"),
+    ("[[X,O,X],[X,O]]", "bad-grid", 9, "row of 3 squares, found 2"),
+    ("\"XOXOZOXOX\"", "bad-square", 5, "'Z'"),
+    ("XOXO", "wrong-length", 4, "grids this wide, give --size 4x4"),
+    ("XOXO XOXOXOXO", "bad-separator", 1, "two squares together"),
     ("XOX/OX/OXOX", "bad-separator", 4, "row of 3 squares, found 2"),
     ("XOX/OXO/XOX/", "bad-separator", 12, "found 0"),
-    ("XOX OXO XOX", "bad-separator", 1, "two squares together"),
+    ("XOX OXO XOX", "bad-separator", 1, "side by side"),
     ("X,O,XO,X,O,X,O,X", "bad-separator", 5, "two squares together"),
     ("X,O,,X,O,X,O,X,O,X", "bad-separator", 4, "empty field"),
     ("X,O;X,O,X,O,X,O,X", "bad-separator", 3, "',' and ';'"),
     ("Xoxo", "wrong-length", 4, "found 4"),
-    ("121212121", "bad-square", 0, "'1'"),
+    ("121212121", "bad-square", 0, "--marks"),
     ("1OXOXOXOX", "bad-square", 0, "'1'"),
 ];
 
@@ -153,6 +165,7 @@ impl Damage {
             Kind::Unreachable if is_winner => {
                 let reasons = [
                     ("XXBBBBBBB", "X has 2 and O has 0"),
+                    ("OBBBBBBBB", "--first o"),
                     ("XXXOOOBBB", "both"),
                     ("XXXOOBOBB", "O moved last"),
                 ];

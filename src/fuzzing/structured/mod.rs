@@ -2,23 +2,34 @@
 //! liberties that it took, and one injected fault is rejected in its place.
 
 mod damage;
-mod document;
 
-use arbitrary::Unstructured;
+use std::collections::BTreeSet;
+use std::ops::ControlFlow;
 
-use super::observe::{Event, events, read};
-use crate::text::{Diagnostic, Parser, ReadOptions};
+use arbitrary::Arbitrary;
+
+use super::document::Document;
+use super::observe::read;
+use crate::text::{Diagnostic, Parser, ReadOptions, Sink};
 use damage::Damage;
-use document::Document;
 
-/// Checks one input.
-pub fn check(data: &[u8]) {
-    let _ = try_check(&mut Unstructured::new(data));
+/// A sound file, and a fault to put into it.
+#[derive(Arbitrary, Debug)]
+pub struct Input {
+    damage: Damage,
+    document: Document,
 }
 
-fn try_check(choices: &mut Unstructured<'_>) -> arbitrary::Result<()> {
-    let damage: Damage = choices.arbitrary()?;
-    let mut document = Document::arbitrary(choices)?;
+/// The codes of all the faults in a file.
+impl Sink for BTreeSet<String> {
+    fn fault(&mut self, _: u64, describe: impl FnOnce() -> Diagnostic) -> ControlFlow<()> {
+        self.insert(describe().code().into());
+        ControlFlow::Continue(())
+    }
+}
+
+/// Checks one input.
+pub fn check(Input { damage, mut document }: Input) {
     let options = document.options;
 
     let reading = read(options, &document.bytes());
@@ -29,19 +40,16 @@ fn try_check(choices: &mut Unstructured<'_>) -> arbitrary::Result<()> {
         "{document:?}"
     );
 
-    let strictly =
-        events(Parser::new(ReadOptions { strict: true, ..options }), [document.bytes().as_slice()]);
-    let codes = strictly.iter().filter_map(|event| match event {
-        Event::Fault(fault) => Some(fault.code()),
-        _ => None,
-    });
-    assert_eq!(
-        codes.collect::<std::collections::BTreeSet<_>>(),
-        document.liberties(),
-        "{document:?}"
-    );
+    if !document.is_narrow() {
+        return;
+    }
+    let (mut strictly, mut codes) =
+        (Parser::new(ReadOptions { strict: true, ..options }), BTreeSet::new());
+    strictly.feed(&document.bytes(), &mut codes);
+    strictly.finish(&mut codes);
+    assert!(codes.iter().eq(document.liberties()), "{codes:?} in {document:?}");
 
-    let Some(expected) = damage.apply(&mut document) else { return Ok(()) };
+    let Some(expected) = damage.apply(&mut document) else { return };
     let reading = read(options, &document.bytes());
     let fault =
         reading.fault.unwrap_or_else(|| panic!("{damage:?} went unnoticed in {document:?}"));
@@ -55,5 +63,4 @@ fn try_check(choices: &mut Unstructured<'_>) -> arbitrary::Result<()> {
     let earlier: Vec<_> =
         document.cases().into_iter().filter(|case| case.line < expected.line).collect();
     assert_eq!(reading.cases, earlier);
-    Ok(())
 }

@@ -79,7 +79,7 @@ impl Framing {
             && !self.grammar.marks.are_given()
             && self.grids.takes_plain_boards();
         let problem = self.problem.filter(|_| is_plain && self.stage == Stage::Boards)?;
-        Some((problem, self.count.map_or(u64::MAX, |count| count - self.boards - 1)))
+        Some((problem, self.count.map_or(u64::MAX, |count| count.saturating_sub(self.boards + 1))))
     }
 
     /// Accounts for the `boards` in `text`, which were read without this stage.
@@ -108,8 +108,11 @@ impl Framing {
             }
             _ => self.read_other(line, label, span, spelled.as_ref().map_err(|miss| *miss), faults),
         };
-        if self.stage == Stage::Boards && self.count == Some(self.boards) && !self.grids.is_open() {
-            self.stage = Stage::Counted(self.boards);
+        if let Some(count) = self.count.filter(|&count| count <= self.boards)
+            && self.stage == Stage::Boards
+            && !self.grids.is_open()
+        {
+            self.stage = Stage::Counted(count);
         }
         case
     }
@@ -147,7 +150,8 @@ impl Framing {
             self.read_after_close(line, label, word, spelled.ok(), faults);
             return None;
         }
-        if !strict && line.number == 1 && label.is_none() && line_kind::is_separator_hint(span.text) {
+        if !strict && line.number == 1 && label.is_none() && line_kind::is_separator_hint(span.text)
+        {
             return None;
         }
         self.grids.text_line(line, &self.grammar, faults);
@@ -278,10 +282,13 @@ impl Framing {
         if is_first {
             self.note_first_squares(spelled.ok(), faults);
         }
-        if let Some((offset, fault)) = spelled.ok().and_then(|squares| self.foreign_blank(span, squares)) {
+        if let Some((offset, fault)) =
+            spelled.ok().and_then(|squares| self.foreign_blank(span, squares))
+        {
             self.foreign_blank.get_or_insert_with(|| (Place::on(line, offset), fault));
         }
-        let (start, board) = self.grids.squares_line(line, span, spelled.ok(), &self.grammar, faults)?;
+        let (start, board) =
+            self.grids.squares_line(line, span, spelled.ok(), &self.grammar, faults)?;
         if let Some((place, fault)) = self.foreign_blank.take() {
             if place.line == line.number {
                 faults.reject(place.offset, fault);

@@ -145,7 +145,7 @@ impl Grids {
 
     #[cold]
     fn end_double_spacing(&mut self, line: &Line<'_>, grammar: &Grammar, faults: &mut LineFaults) {
-        match self.open.blank.take().filter(|_| self.layout.is_none()) {
+        match self.open.blank.clone().filter(|_| self.layout.is_none()) {
             // The file was not double-spaced after all, so that blank line cut a grid short.
             Some(blank) => {
                 let (row, is_spoiled) = (self.open.last_row, self.open.is_spoiled);
@@ -372,7 +372,7 @@ impl Grids {
     /// Ends the open grid, whose next row should have stood at `place`.
     #[cold]
     fn cut_short(&mut self, place: Place, grammar: &Grammar, faults: &mut LineFaults) {
-        let Open { rows, is_spoiled, blank, doubtful, .. } = std::mem::take(&mut self.open);
+        let Open { rows, rules, is_spoiled, blank, doubtful, .. } = std::mem::take(&mut self.open);
         let (start, size) = (self.first_row.line, grammar.size);
         if is_spoiled {
             return;
@@ -380,7 +380,7 @@ impl Grids {
         let (place, fault) = match (rows, doubtful) {
             (1, Some(place)) => (place, Fault::BoardOrRule),
             // With no grid before it, one row may as well be a board that was cut short.
-            (1, _) if self.layout.is_none() && (blank.is_none() || self.is_lone) => {
+            (1, _) if self.layout.is_none() && rules == 0 && (blank.is_none() || self.is_lone) => {
                 let end = self.first_row.text.iter().rposition(|sign| !sign.is_whitespace());
                 (
                     Place { offset: end.map_or(0, |end| end + 1), ..self.first_row.clone() },

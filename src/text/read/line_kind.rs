@@ -64,11 +64,7 @@ pub(super) fn is_header_row(text: &[char]) -> bool {
 
 /// The first line by which Excel names a file's separator.
 pub(super) fn is_separator_hint(text: &[char]) -> bool {
-    matches!(
-        text,
-        ['s', 'e', 'p', '=', ',' | ';']
-            | ['"', 's', 'e', 'p', '=', ',' | ';', '"']
-            )
+    matches!(text, ['s', 'e', 'p', '=', ',' | ';'] | ['"', 's', 'e', 'p', '=', ',' | ';', '"'])
 }
 
 /// What a spreadsheet pads a short row with.

@@ -4,13 +4,17 @@ use std::collections::BTreeSet;
 
 use arbitrary::{Arbitrary, Result, Unstructured};
 
-use crate::fuzzing::plain::{Grid, any_size};
+use super::games::any_size;
+use super::plain::Grid;
 use crate::game::Size;
 use crate::problem::Problem;
 use crate::text::{Case, ReadOptions};
 
 const PADDING: [&str; 5] = ["", "", " ", "\t ", "\u{a0}"];
 const HEADINGS: [&str; 4] = ["Sample Input", "Input:", "Boards", "T"];
+/// Headings that strict reading does not know for such.
+const WIDER_HEADINGS: [&str; 4] =
+    ["Sample Input 1", "Входные данные", "入力例 2", "Test #12 (easy)"];
 const FOOTERS: [&str; 15] = [
     "XZOZXZOZXZ",
     "Boobz",
@@ -23,7 +27,7 @@ const FOOTERS: [&str; 15] = [
     "Books",
     "Go on to a book of old notes",
     "see\tbelow",
-    ";;;",
+    "; ; a",
     "Oxford Box Company",
     "+",
     "--------------------------------------------------------------------------------",
@@ -46,10 +50,30 @@ struct Layout {
     is_numbered: bool,
     has_heading: bool,
     capital_end: bool,
+    wider: Option<Wider>,
+}
+
+/// Forms that strict reading does not recognise.
+#[derive(Arbitrary, Clone, Copy, Debug)]
+struct Wider {
+    form: Form,
+    blank: u8,
+    from_spreadsheet: bool,
+}
+
+#[derive(Arbitrary, Clone, Copy, Debug, PartialEq, Eq)]
+enum Form {
+    Line,
+    Quoted,
+    List { by_rows: bool, is_python: bool },
+    Grid { is_parted: bool },
+    Drawn { has_outer_bars: bool, rule: u8 },
 }
 
 #[derive(Debug)]
 pub(super) enum Role {
+    /// A later line of a grid.
+    Continued,
     Blank,
     Heading,
     Count,
@@ -75,6 +99,7 @@ pub(super) struct Document {
     pub rows: Vec<Row>,
     pub warnings: Vec<&'static str>,
     pub encoding: Encoding,
+    wider: Option<Wider>,
     ends_with_control_z: bool,
     lacks_last_line_end: bool,
     /// The codes that strict reading gives for the content, apart from white space and encoding.
@@ -92,8 +117,8 @@ impl Row {
     }
 }
 
-impl Document {
-    pub fn arbitrary(choices: &mut Unstructured<'_>) -> Result<Document> {
+impl Arbitrary<'_> for Document {
+    fn arbitrary(choices: &mut Unstructured<'_>) -> Result<Document> {
         let layout: Layout = choices.arbitrary()?;
         let problem = if layout.is_final_state { Problem::FinalState } else { Problem::Winner };
         let size = if choices.ratio(3, 4)? { Size::CLASSIC } else { any_size(choices)? };
@@ -107,6 +132,7 @@ impl Document {
             rows: Vec::new(),
             warnings: Vec::new(),
             encoding: choices.arbitrary()?,
+            wider: layout.wider,
             ends_with_control_z: choices.arbitrary()?,
             lacks_last_line_end: choices.arbitrary()?,
             noted: BTreeSet::new(),
@@ -115,6 +141,13 @@ impl Document {
         document.decorate(&layout, choices)?;
         Ok(document)
     }
+}
+
+impl Document {
+    /// Whether every board is on a line of its own, in a form that strict reading can name.
+    pub fn is_narrow(&self) -> bool {
+        self.wider.is_none()
+    }
 
     fn write_rows(&mut self, layout: &Layout, choices: &mut Unstructured<'_>) -> Result<()> {
         let other_close = layout.is_named && layout.has_other_close;
@@ -122,25 +155,38 @@ impl Document {
             Problem::Winner => (!(layout.is_named && layout.lacks_own_close), other_close),
             Problem::FinalState => (other_close, !layout.lacks_own_close),
         };
-        let boards = *choices.choose(&[1, 2, 3, 4, 1, 2, 3, 4, 10, 100, 101])?;
+        let boards = *choices.choose(&[1, 2, 3, 1, 2, 3, 1, 2, 3, 1, 2, 3, 4, 10, 100, 101])?;
+        let filler =
+            if self.wider.is_some_and(|wider| wider.from_spreadsheet) { ";;;" } else { "" };
         let is_winner = self.problem == Problem::Winner;
         if layout.has_heading {
-            self.rows.push(Row::plain(Role::Heading, choices.choose(&HEADINGS)?));
+            let is_wider = self.wider.is_some() && self.options.size == Size::CLASSIC;
+            let headings = if is_wider {
+                &WIDER_HEADINGS
+            } else if self.is_narrow() {
+                &HEADINGS[..]
+            } else {
+                &HEADINGS[..1]
+            };
+            self.rows.push(Row::plain(Role::Heading, choices.choose(headings)?));
             self.warnings.push("heading");
         }
         if has_count {
-            self.rows.push(Row::plain(Role::Count, &boards.to_string()));
+            self.rows.push(Row::plain(Role::Count, &format!("{boards}{filler}")));
         }
         for _ in 0..boards {
             self.write_board(choices)?;
         }
         if has_end {
-            self.rows.push(Row::plain(Role::End, if layout.capital_end { "eNd" } else { "end" }));
+            self.rows.push(Row::plain(
+                Role::End,
+                &format!("{}{filler}", if layout.capital_end { "eNd" } else { "end" }),
+            ));
         }
         // Strict reading ignores a count in final-state, so only `end` closes the input for it.
         if has_end || has_count && is_winner {
-            let footers =
-                choices.int_in_range(0..=2)? * usize::from(self.options.size == Size::CLASSIC);
+            let footers = choices.int_in_range(0..=2)?
+                * usize::from(self.options.size == Size::CLASSIC && self.is_narrow());
             for _ in 0..footers {
                 let footer = *choices.choose(&FOOTERS)?;
                 // Where it closes nothing, `end` is a word like any other.
@@ -176,6 +222,9 @@ impl Document {
                 grid = grid.with(*choices.choose(&grid.holding(b'.'))?, grid.mover());
             }
         }
+        if let Some(wider) = self.wider {
+            return self.write_wider(grid, wider, choices);
+        }
         let swaps_blank = is_named && choices.arbitrary()?;
         let blank = if swaps_blank == (self.problem == Problem::Winner) { "." } else { "B" };
         let letters = String::from_utf8_lossy(&grid.squares).replace('.', blank);
@@ -200,12 +249,83 @@ impl Document {
         Ok(())
     }
 
+    fn write_wider(
+        &mut self,
+        grid: Grid,
+        wider: Wider,
+        choices: &mut Unstructured<'_>,
+    ) -> Result<()> {
+        let columns = grid.size.columns() as usize;
+        let is_first = !self.rows.iter().any(|row| matches!(row.role, Role::Board(_)));
+        let has_unsigned_blanks =
+            !matches!(wider.form, Form::Line | Form::Grid { .. }) && wider.blank % 4 == 3;
+        let blank = match (self.problem, self.options.problem) {
+            _ if has_unsigned_blanks => ' ',
+            (Problem::Winner, None) => 'B',
+            _ => ['.', '_', '-', '.'][usize::from(wider.blank % 4)],
+        };
+        let mut signs: Vec<char> = grid
+            .squares
+            .iter()
+            .map(|&sign| if sign == b'.' { blank } else { sign.into() })
+            .collect();
+        // A dash is a blank only once it has stood beside a mark.
+        let proves = |row: &[char]| row.contains(&blank) && row.iter().any(|&sign| sign != blank);
+        if is_first && "_-".contains(blank) && !signs.chunks(columns).any(proves) {
+            self.wider = Some(Wider { blank: 0, ..wider });
+            signs.iter_mut().filter(|sign| **sign == blank).for_each(|sign| *sign = '.');
+        }
+        let rows = |between: &str, item: &dyn Fn(char) -> String| -> Vec<String> {
+            signs
+                .chunks(columns)
+                .map(|row| row.iter().map(|&sign| item(sign)).collect::<Vec<_>>().join(between))
+                .collect()
+        };
+        let bare = |sign: char| sign.to_string();
+        let mut lines = match wider.form {
+            Form::Line => vec![rows("", &bare).join(choices.choose(&["", "/"])?)],
+            Form::Quoted => {
+                vec![format!("{0}{1}{0}", choices.choose(&['"', '\''])?, rows("", &bare).concat())]
+            }
+            Form::List { by_rows, is_python } => {
+                let (nothing, quote, comma) =
+                    if is_python { ("None", '\'', ", ") } else { ("null", '"', ",") };
+                let blank = *choices.choose(&[nothing, "''", "\" \""])?;
+                let rows = rows(comma, &|sign| {
+                    if sign == ' ' { blank.into() } else { format!("{quote}{sign}{quote}") }
+                });
+                vec![if by_rows {
+                    format!("[[{}]]", rows.join("], ["))
+                } else {
+                    format!("[{}]", rows.join(comma))
+                }]
+            }
+            Form::Grid { .. } => rows(choices.choose(&["", " ", ",", ";", "\t"])?, &bare),
+            Form::Drawn { has_outer_bars, rule } => {
+                let edge = if has_outer_bars || columns == 1 { "│" } else { "" };
+                let rule = ["", "---+---+---", "├─┼─┼─┤", "-----", "=="][usize::from(rule % 5)];
+                let rows = rows(" | ", &bare)
+                    .into_iter()
+                    .flat_map(|row| [rule.to_owned(), format!("{edge}{row}{edge}").trim().into()]);
+                rows.skip(1).filter(|line| !line.is_empty()).collect()
+            }
+        }
+        .into_iter();
+        self.rows.extend(lines.next().map(|first| Row::plain(Role::Board(grid), &first)));
+        self.rows.extend(lines.map(|line| Row::plain(Role::Continued, &line)));
+        if wider.form == (Form::Grid { is_parted: true }) {
+            self.rows
+                .push(Row::plain(Role::Blank, if wider.from_spreadsheet { ";;" } else { " " }));
+        }
+        Ok(())
+    }
+
     fn decorate(&mut self, layout: &Layout, choices: &mut Unstructured<'_>) -> Result<()> {
         let mut number = 0;
         for mut row in std::mem::take(&mut self.rows) {
-            let is_numbered =
-                layout.is_numbered && !matches!(row.role, Role::Heading | Role::Footer);
-            if choices.arbitrary::<u8>()? % 8 == 7 {
+            let is_numbered = layout.is_numbered
+                && !matches!(row.role, Role::Heading | Role::Footer | Role::Blank);
+            if choices.arbitrary::<u8>()? % 8 == 7 && !matches!(row.role, Role::Continued) {
                 // Not empty, so that its line feed cannot join the carriage return before it.
                 let mut blank = Row::plain(Role::Blank, " ");
                 if is_numbered && number > 0 && choices.arbitrary()? {
@@ -262,11 +382,22 @@ impl Document {
         self.rows.iter().zip(1..).filter_map(case).collect()
     }
 
-    /// In the text, U+E000 stands for something that the encoding cannot spell.
+    /// Each line with its end.
+    pub fn lines(&self) -> Vec<String> {
+        let line = |(index, row): (usize, &Row)| {
+            [row.indent, &row.label, &row.text, row.trailing, self.line_end(index)].concat()
+        };
+        self.rows.iter().enumerate().map(line).collect()
+    }
+
     pub fn bytes(&self) -> Vec<u8> {
-        let mut text = String::from(if self.encoding == Encoding::Plain { "" } else { "\u{feff}" });
-        for (index, row) in self.rows.iter().enumerate() {
-            text.extend([row.indent, &row.label, &row.text, row.trailing, self.line_end(index)]);
+        self.encode(self.lines().concat())
+    }
+
+    /// In `text`, U+E000 stands for something that the encoding cannot spell.
+    pub fn encode(&self, mut text: String) -> Vec<u8> {
+        if self.encoding != Encoding::Plain {
+            text.insert(0, '\u{feff}');
         }
         text.extend(self.ends_with_control_z.then_some('\x1a'));
         let words = text.encode_utf16().map(|word| if word == 0xe000 { 0xd800 } else { word });

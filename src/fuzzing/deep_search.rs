@@ -1,0 +1,188 @@
+//! The solver's own claims, on positions too early for brute force. Budgets count nodes, so that
+//! every finding replays.
+
+use arbitrary::{Arbitrary, Result, Unstructured};
+
+use super::games::play;
+use super::plain::{Grid, Minimax, holds_line, lines_of, squares_in};
+use crate::game::{Outcome, Size};
+use crate::solver::{Budget, Rules, Solver, audit};
+
+const NODES: u64 = 1500;
+const PLAIN_BLANKS: u32 = 8;
+
+/// A position in the middle of a game, and the claim to test on it.
+#[derive(Arbitrary, Debug)]
+pub struct Input {
+    claim: Claim,
+    game: MiddleGame,
+}
+
+#[derive(Arbitrary, Debug)]
+enum Claim {
+    /// Each zone in the table holds even if the attacker has every square outside it, and each
+    /// winning move there wins.
+    Table,
+    Pairing,
+    /// The value is the same with this rule switched off.
+    Without(u8),
+    /// A table that other sizes, other lines and a search cut short have used changes nothing.
+    UsedTable {
+        interrupted_after: u8,
+    },
+}
+
+#[derive(Debug)]
+struct MiddleGame(Grid);
+
+impl Arbitrary<'_> for MiddleGame {
+    fn arbitrary(choices: &mut Unstructured<'_>) -> Result<MiddleGame> {
+        // The later ones have over 64 lines, and the last ones use the last bit of a set.
+        let (rows, columns, line) = *choices.choose(&[
+            (4, 4, 4),
+            (4, 5, 4),
+            (5, 5, 4),
+            (4, 6, 4),
+            (7, 4, 4),
+            (3, 7, 3),
+            (2, 12, 3),
+            (5, 6, 4),
+            (6, 6, 5),
+            (7, 7, 5),
+            (6, 7, 4),
+            (7, 9, 5),
+            (8, 8, 4),
+            (8, 8, 5),
+            (8, 8, 6),
+            (4, 16, 4),
+            (16, 4, 5),
+            (2, 32, 4),
+            (1, 64, 3),
+        ])?;
+        let size = Size::new(rows, columns, line).expect("these sizes are possible");
+        let blanks = if choices.ratio(1, 8)? {
+            choices.int_in_range(31..=64)?
+        } else {
+            choices.int_in_range(12..=30)?
+        };
+        Ok(MiddleGame(play(size, blanks, true, choices)?))
+    }
+}
+
+fn solve(solver: &Solver, grid: &Grid, nodes: u64) -> Option<Outcome> {
+    let budget = Budget::unlimited().at_most_nodes(nodes);
+    let value = solver.solve(grid.position(), &budget).ok();
+    assert!(
+        budget.nodes() <= nodes + 1 && (value.is_some() || budget.nodes() >= nodes),
+        "{grid:?}"
+    );
+    value
+}
+
+fn assert_agree(first: Option<Outcome>, second: Option<Outcome>, grid: &Grid) {
+    assert!(
+        first.zip(second).is_none_or(|(first, second)| first == second),
+        "{first:?} and {second:?} for {grid:?}"
+    );
+}
+
+/// Checks one input.
+pub fn check(Input { claim, game: MiddleGame(grid) }: Input) {
+    let solver = Solver::with_table_size(1 << 14);
+    match claim {
+        Claim::Table => check_table(&solver, &grid),
+        Claim::Pairing => check_pairings(&grid),
+        Claim::Without(rule) => {
+            let Some(value) = solve(&solver, &grid, NODES) else { return };
+            let plainer = Solver::with_table_size(1 << 16).using(Rules::without(rule));
+            assert_agree(Some(value), solve(&plainer, &grid, 4 * NODES), &grid);
+        }
+        Claim::UsedTable { interrupted_after } => {
+            let (rows, columns, line) = (grid.size.rows(), grid.size.columns(), grid.size.line());
+            solve(&solver, &grid, interrupted_after.into());
+            // The same bits, which under another size or line are another position.
+            let sizes = [
+                (rows, columns, line + 1),
+                (columns, rows, line),
+                (rows, columns, line - 1),
+                (rows, columns, line),
+            ];
+            let others = sizes
+                .into_iter()
+                .filter_map(|(rows, columns, line)| Size::new(rows, columns, line).ok());
+            for other in others
+                .map(|size| Grid { size, ..grid.clone() })
+                .filter(|other| other.outcome().is_none())
+            {
+                let fresh = Solver::with_table_size(1 << 14);
+                assert_agree(
+                    solve(&solver, &other, NODES / 4),
+                    solve(&fresh, &other, NODES / 4),
+                    &other,
+                );
+            }
+        }
+    }
+}
+
+fn check_table(solver: &Solver, grid: &Grid) {
+    solve(solver, grid, NODES / 2);
+    let (size, all) = (grid.size, u64::MAX >> (64 - grid.size.squares()));
+    let claims = audit::claims(solver);
+    for &audit::Claim { attacker, defender, zone, winning_move } in
+        claims.iter().step_by(claims.len() / 6 + 1)
+    {
+        let blanks = all & !(attacker | defender);
+        if let Some(zone) = zone {
+            let enlarged = attacker | blanks & !zone;
+            assert!(!holds_line(size, enlarged), "{zone:x} for {attacker:x} against {defender:x}");
+            assert_ne!(
+                attacker_wins(size, enlarged, defender),
+                Some(true),
+                "{zone:x} for {attacker:x} against {defender:x}"
+            );
+        } else {
+            assert!(winning_move.is_power_of_two() && winning_move & blanks != 0);
+            let replies = squares_in(blanks ^ winning_move).step_by(5);
+            for defended in replies.map(|reply| defender | reply).take(3) {
+                assert!(
+                    !holds_line(size, defended)
+                        && attacker_wins(size, attacker | winning_move, defended) != Some(false)
+                );
+            }
+        }
+    }
+}
+
+/// Whether the attacker, who is to move, can force a win. Zones take no part in finding out.
+fn attacker_wins(size: Size, attacker: u64, defender: u64) -> Option<bool> {
+    if size.squares() - (attacker | defender).count_ones() <= PLAIN_BLANKS {
+        return Some(Minimax::new(size, attacker, defender).value() == 1);
+    }
+    let solver = Solver::with_table_size(1 << 13).using(Rules { zones: false, ..Rules::ALL });
+    audit::attacker_wins(
+        &solver,
+        size,
+        attacker,
+        defender,
+        &Budget::unlimited().at_most_nodes(NODES / 4),
+    )
+}
+
+/// The pairs are disjoint blanks, and each line that is still open holds one of them whole.
+fn check_pairings(grid: &Grid) {
+    let (mover, waiter) = grid.sides();
+    for (attacker, defender) in [(mover, waiter), (waiter, mover)] {
+        let Some((zone, pairs)) = audit::pairing(grid.size, attacker, defender) else { continue };
+        let paired = pairs.iter().fold(0, |paired, pair| paired | pair);
+        assert!(paired == zone && paired & !grid.marks(b'.') == 0, "{grid:?}");
+        assert!(
+            pairs.iter().all(|pair| pair.count_ones() == 2)
+                && paired.count_ones() as usize == 2 * pairs.len(),
+            "{grid:?}"
+        );
+        let is_stopped =
+            |line: &u64| line & defender != 0 || pairs.iter().any(|pair| pair & !line == 0);
+        assert!(lines_of(grid.size).iter().all(is_stopped), "{pairs:x?} on {grid:?}");
+    }
+}
