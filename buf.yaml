@@ -1,6 +1,7 @@
 version: v2
 modules:
   - path: proto
+    excludes: [proto/standard]
 lint:
   use:
     - STANDARD

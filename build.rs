@@ -11,10 +11,17 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     use prost::Message;
     use tonic_prost_build::{Builder, configure};
 
-    println!("cargo::rerun-if-changed=proto/oxo");
+    println!("cargo::rerun-if-changed=proto");
     let out_dir = PathBuf::from(env::var_os("OUT_DIR").ok_or("cargo sets OUT_DIR")?);
     let api = protox::compile(["oxo/v1/judge.proto"], ["proto"])?;
-    fs::write(out_dir.join("descriptor.bin"), api.encode_to_vec())?;
+    let health = protox::compile(["health.proto"], ["proto/standard"])?;
+    // Messages that are written one after another decode as one, with their lists joined.
+    fs::write(
+        out_dir.join("descriptor.bin"),
+        [api.encode_to_vec(), health.encode_to_vec()].concat(),
+    )?;
+    fs::create_dir_all(out_dir.join("health"))?;
+    configure().emit_rerun_if_changed(false).out_dir(out_dir.join("health")).compile_fds(health)?;
 
     let generate = |name: &str, builder: Builder| {
         let folder = out_dir.join(name);
@@ -33,9 +40,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     generate("messages", messages)?;
     // Generated apart from the messages, so that the service can take a type of ours that wraps one.
     let service = configure()
-        .extern_path(".oxo.v1", "crate::grpc::pb")
-        .extern_path(".oxo.v1.JudgeRequest", "crate::grpc::batch::JudgeBatch")
-        .extern_path(".oxo.v1.AnalyzeRequest", "crate::grpc::batch::AnalyzeBatch");
+        .extern_path(".oxo.v1", "crate::grpc::messages::pb")
+        .extern_path(".oxo.v1.JudgeRequest", "crate::grpc::messages::batch::JudgeBatch")
+        .extern_path(".oxo.v1.AnalyzeRequest", "crate::grpc::messages::batch::AnalyzeBatch");
     generate("service", service)?;
     // What any user would generate: for the tests, the example and the benchmark's baseline.
     generate("stock", configure())?;

@@ -4,7 +4,8 @@ use std::io;
 
 use crate::game::SizeError;
 use crate::grpc::client::ClientError;
-use crate::grpc::server::ServeError;
+use crate::grpc::server::ListenError;
+use crate::grpc::transport::TlsError;
 
 pub(super) const SUCCESS: u8 = 0;
 pub(super) const REJECTED: u8 = 1;
@@ -33,7 +34,9 @@ pub(super) enum Failure {
     #[error("interrupted")]
     Interrupted,
     #[error(transparent)]
-    Serve(#[from] ServeError),
+    Listen(#[from] ListenError),
+    #[error(transparent)]
+    Tls(#[from] TlsError),
     #[error(transparent)]
     Client(#[from] ClientError),
 }

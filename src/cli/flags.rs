@@ -10,7 +10,7 @@ use clap::{Args, ValueEnum};
 use super::failure::Failure;
 use super::terminal::{self, Format, Severity};
 use crate::game::{Board, First, Player, Position, Size, Unreachable};
-use crate::grpc::server::Token;
+use crate::grpc::transport::Token;
 use crate::judge::Engine;
 use crate::problem::{self, AnalyzeOptions, Problem, Reason};
 use crate::solver::{Budget, Solver};
@@ -130,9 +130,9 @@ pub(super) struct SearchFlags {
     /// Memory for the transposition table, such as 512M [default: 64M]
     #[arg(long, value_name = "SIZE", value_parser = table_bytes)]
     table_size: Option<usize>,
-    /// Threads that search. They change how long an answer takes, never its value [default: all cores]
+    /// Threads that search; they never change a value [default: all cores; with --server, 8 calls at once]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    threads: Option<u16>,
+    pub threads: Option<u16>,
 }
 
 impl SearchFlags {

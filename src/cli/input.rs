@@ -73,14 +73,6 @@ impl Input {
             }
         }
     }
-
-    pub fn into_chunks(mut self) -> impl Iterator<Item = io::Result<Vec<u8>>> + Send {
-        let mut buffer = vec![0; MAX_STEP_BYTES];
-        std::iter::from_fn(move || match self.read(&mut buffer) {
-            Ok(0) => None,
-            read => Some(read.map(|length| buffer[..length].to_vec())),
-        })
-    }
 }
 
 impl Read for Input {

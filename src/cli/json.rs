@@ -11,14 +11,17 @@ pub(super) fn line(value: &Value) -> String {
     format!("{value}\n")
 }
 
-pub(super) fn case(case: &Case, answer: Answer) -> Value {
-    json!({
-        "line": case.line,
-        "problem": case.problem.name(),
-        "board": text::spell(case.board, case.problem),
-        "answer": answer.name(),
-        "output": answer.as_str(),
-    })
+/// A case on a line of its own. There are millions, and none of its strings needs an escape, so it
+/// is written without a tree.
+pub(super) fn write_case(out: &mut Vec<u8>, case: &Case, answer: Answer) {
+    out.extend_from_slice(b"{\"line\":");
+    serde_json::to_writer(&mut *out, &case.line).expect("writing to memory succeeds");
+    [",\"problem\":\"", case.problem.name(), "\",\"board\":\""]
+        .iter()
+        .for_each(|part| out.extend_from_slice(part.as_bytes()));
+    out.extend(text::letters(case.board, case.problem));
+    let rest = ["\",\"answer\":\"", answer.name(), "\",\"output\":\"", answer.as_str(), "\"}\n"];
+    rest.iter().for_each(|part| out.extend_from_slice(part.as_bytes()));
 }
 
 pub(super) fn diagnostic(file: &str, severity: &str, diagnostic: &Diagnostic) -> Value {

@@ -3,8 +3,10 @@
 mod commands;
 mod failure;
 mod flags;
+mod freed_memory;
 mod input;
 mod json;
+mod log;
 mod progress;
 mod remote;
 mod rows;

@@ -1,17 +1,26 @@
-//! The flags that send a command's work to a server.
+//! Sending a command's work to a server.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
+use futures_util::stream::{self, StreamExt};
 use http::Uri;
+use tokio::sync::{Semaphore, mpsc};
 
 use super::failure::Failure;
-use super::flags::TokenFlags;
-use crate::grpc::client::Remote;
+use super::flags::{SearchFlags, TokenFlags};
+use crate::grpc::client::{Client, Remote};
+
+const DEFAULT_PORT: u16 = 50051;
+const IDLE_TIME: Duration = Duration::from_millis(20);
+const DEFAULT_CALLS: usize = 8;
+/// How many jobs, for each call in flight, may be done and wait for a slower one before them.
+const JOBS_PER_CALL: usize = 4;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct RemoteFlags {
-    /// Let this server do the work: HOST:PORT, http://HOST:PORT or https://HOST:PORT
-    #[arg(long, value_name = "URL", conflicts_with_all = ["table_size", "threads"])]
+    /// Let this server do the work: HOST, HOST:PORT, http://HOST:PORT or https://HOST:PORT
+    #[arg(long, value_name = "URL", conflicts_with = "table_size")]
     server: Option<String>,
     /// Trust this authority (PEM) in place of the system's
     #[arg(long, value_name = "FILE", requires = "server")]
@@ -37,17 +46,81 @@ impl RemoteFlags {
                 "the --tls flags need a --server that starts with https://".into(),
             ));
         }
-        let is_address =
-            |url: &Uri| url.path() == "/" && url.host().is_some_and(|host| !host.is_empty());
-        let url = format!("{scheme}://{address}").parse().ok().filter(is_address);
-        let url = url
-            .filter(|_| matches!(scheme, "http" | "https") && !address.contains('@'))
-            .ok_or_else(|| {
-                Failure::Usage(
-                    "--server takes HOST:PORT, http://HOST:PORT or https://HOST:PORT".into(),
-                )
-            })?;
+        let url = url_of(scheme, address, server.contains("://")).ok_or_else(|| {
+            Failure::Usage("--server takes HOST, HOST:PORT, http://HOST:PORT or https://HOST:PORT, with a port from 1 to 65535".into())
+        })?;
         let identity = self.tls_cert.clone().zip(self.tls_key.clone());
         Ok(Some(Remote { url, ca: self.tls_ca.clone(), identity, token: self.token.token()? }))
+    }
+}
+
+/// A bare host has Oxo's own port, and a URL that of its scheme.
+fn url_of(scheme: &str, address: &str, is_url: bool) -> Option<Uri> {
+    let url: Uri = format!("{scheme}://{address}").parse().ok()?;
+    let (host, authority) =
+        (url.host().filter(|host| !host.is_empty())?, url.authority()?.as_str());
+    let port = match (authority.strip_prefix(host)?, scheme, is_url) {
+        ("", "http", true) => 80,
+        ("", "https", true) => 443,
+        ("", ..) => DEFAULT_PORT,
+        (port, ..) => port.strip_prefix(':')?.parse().ok().filter(|&port| port != 0)?,
+    };
+    let is_plain = matches!(scheme, "http" | "https") && url.path() == "/";
+    format!("{scheme}://{host}:{port}").parse().ok().filter(|_| is_plain)
+}
+
+/// Has the server `work` on several jobs at once, and passes the results to `emit` in order, until
+/// that returns something. `read` hands over the jobs on a thread of its own, as long as that says
+/// to go on, so that it may wait for input.
+pub(super) async fn pipeline<J: Send + 'static, R, T>(
+    remote: Remote,
+    search: &SearchFlags,
+    read: impl FnOnce(&dyn Fn(J) -> bool) -> Result<(), Failure> + Send + 'static,
+    work: impl AsyncFn(&Client, J) -> Result<R, Failure>,
+    mut emit: impl FnMut(R) -> Result<Option<T>, Failure>,
+) -> Result<Option<T>, Failure> {
+    let client = Client::connect(remote, search.search_time).await?;
+    let calls = search.threads.map_or(DEFAULT_CALLS, usize::from);
+    let (slots, (sender, jobs)) = (Semaphore::new(calls), mpsc::channel(1));
+    std::thread::spawn(move || {
+        read(&|job| sender.blocking_send(Ok(job)).is_ok())
+            .or_else(|failure| sender.blocking_send(Err(failure)).map_err(drop))
+    });
+    let run = async |job: Result<J, Failure>| {
+        let _slot = slots.acquire().await;
+        work(&client, job?).await
+    };
+    // Someone who is typing should hear of a lost server now, and not after the next board.
+    let loss_while_idle = async || {
+        tokio::time::sleep(IDLE_TIME).await;
+        let _every_slot = slots.acquire_many(calls as u32).await;
+        client.loss().await
+    };
+    let jobs = stream::unfold(jobs, async |mut jobs| {
+        let job = tokio::select! {
+            biased;
+            job = jobs.recv() => job?,
+            loss = loss_while_idle() => Err(loss.into()),
+        };
+        Some((job, jobs))
+    });
+    let mut results = std::pin::pin!(jobs.map(|job| run(job)).buffered(calls * JOBS_PER_CALL));
+    while let Some(result) = results.next().await {
+        if let Some(end) = emit(result?)? {
+            return Ok(Some(end));
+        }
+    }
+    Ok(None)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_bare_host_gets_oxos_port_and_a_url_that_of_its_scheme() {
+        let url =
+            |scheme, address, is_url| super::url_of(scheme, address, is_url).unwrap().to_string();
+        assert_eq!(url("http", "localhost", false), "http://localhost:50051/");
+        assert_eq!(url("https", "[::1]", false), "https://[::1]:50051/");
+        assert_eq!(url("https", "localhost", true), "https://localhost:443/");
     }
 }

@@ -39,3 +39,15 @@ pub(super) fn stop() -> Result<impl Future<Output = ()>, Failure> {
 
 #[cfg(not(unix))]
 pub(super) use stop as stop_or_hang_up;
+
+/// Each SIGHUP, which asks a server to read its files again.
+#[cfg(unix)]
+pub(super) fn hang_ups() -> Result<impl futures_util::Stream<Item = ()> + Unpin, Failure> {
+    let mut hang_up = signal(SignalKind::hangup()).map_err(Failure::io("catch", "signals"))?;
+    Ok(futures_util::stream::poll_fn(move |context| hang_up.poll_recv(context)))
+}
+
+#[cfg(not(unix))]
+pub(super) fn hang_ups() -> Result<impl futures_util::Stream<Item = ()> + Unpin, Failure> {
+    Ok(futures_util::stream::empty())
+}

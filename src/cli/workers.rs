@@ -7,13 +7,14 @@ use std::sync::{Mutex, PoisonError, mpsc};
 ///
 /// If `emit` fails, `stop` must make the work in progress end soon.
 pub(super) fn in_order<T: Send, U: Send, E>(
-    threads: usize,
+    threads: impl FnOnce() -> usize,
     items: Vec<T>,
     work: impl Fn(T) -> U + Sync,
     mut emit: impl FnMut(Vec<U>) -> Result<(), E>,
     stop: impl FnOnce(),
 ) -> Result<(), E> {
-    let threads = threads.min(items.len());
+    // Even counting the cores takes longer than a few boards do.
+    let threads = if items.len() > 1 { threads().min(items.len()) } else { 1 };
     if threads <= 1 {
         return items.into_iter().try_for_each(|item| emit(vec![work(item)]));
     }

@@ -28,3 +28,5 @@ mod plain;
 mod reference;
 #[cfg(test)]
 mod replay;
+#[cfg(feature = "service")]
+mod wire;

@@ -3,7 +3,7 @@
 use std::io::{self, BufRead};
 
 use super::compare::{Comparison, Mismatch};
-use super::{Engine, FileJudge, Stopped, Transcript};
+use super::{Engine, FileJudge, MAX_STEP_BYTES, Stopped, Transcript};
 use crate::problem::{Answer, Explanation};
 use crate::solver::Budget;
 use crate::text::{Case, Diagnostic, ReadOptions, Tolerance};
@@ -79,7 +79,7 @@ impl Engine {
         let mut input_warnings = Vec::new();
         loop {
             let unread = input.fill_buf().map_err(CheckError::ReadInput)?;
-            let length = judge.step_length(unread);
+            let length = unread.len().min(MAX_STEP_BYTES);
             judge.step((length > 0).then(|| &unread[..length]), &mut transcript)?;
             input.consume(length);
             input_warnings.extend_from_slice(transcript.warnings());

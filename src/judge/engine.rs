@@ -1,13 +1,14 @@
 //! Boards to answers.
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use crate::game::{Board, Position, Size, Unreachable};
+use crate::game::{Board, Position, Unreachable};
 use crate::problem::{
-    Analysis, AnalyzeOptions, Answer, Explanation, Prepared, Problem, Unanswered, classic,
+    Analysis, AnalyzeOptions, Answer, Explanation, Prepared, Problem, Unanswered,
 };
 use crate::solver::{Budget, Solver};
-use crate::text::{self, Diagnostic, ReadOptions};
+use crate::text::{self, Diagnostic};
 
 /// Answers both problems. Clones are cheap and share one solver.
 #[derive(Clone, Debug, Default)]
@@ -35,7 +36,7 @@ impl Stopped {
         }
     }
 
-    pub(super) fn at(cause: Unanswered, board: Board, line: u64) -> Stopped {
+    pub(crate) fn at(cause: Unanswered, board: Board, line: u64) -> Stopped {
         let quoted: Vec<char> = text::spell(board, Problem::Winner).chars().collect();
         let diagnostic = Diagnostic::unanswered(cause, board).at(line, 0).quoting(&quoted);
         match cause {
@@ -62,7 +63,14 @@ impl Engine {
         board: Board,
         budget: &Budget,
     ) -> Result<Answer, Unanswered> {
-        problem.answer(board, &self.solver, budget)
+        match problem.prepare(board)? {
+            ControlFlow::Break(answer) => Ok(answer),
+            ControlFlow::Continue(position) => Ok(self.solver.solve(position, budget)?.into()),
+        }
+    }
+
+    pub(crate) fn solver(&self) -> &Solver {
+        &self.solver
     }
 
     /// Answers `problem` for `board`, with the evidence. One search's budget covers all of it.
@@ -129,54 +137,5 @@ impl Engine {
         budget: &Budget,
     ) -> Analysis {
         prepared.search(all_moves, &self.solver, budget)
-    }
-
-    /// Answers a string that should hold one board.
-    #[inline]
-    pub(crate) fn answer_string(
-        &self,
-        text: &str,
-        question: Question,
-        budget: &Budget,
-    ) -> Result<Answer, Stopped> {
-        if question.size == Size::CLASSIC
-            && let Some(board) = text::read_plain(question.problem, text.as_bytes())
-            && let Some(answer) = classic::answer(question.problem, board)
-        {
-            return Ok(answer);
-        }
-        question.ask(text, |board| self.answer(question.problem, board, budget))
-    }
-
-    /// Explains a string that should hold one board.
-    pub(crate) fn explain_string(
-        &self,
-        text: &str,
-        question: Question,
-        budget: &Budget,
-    ) -> Result<Explanation, Stopped> {
-        question.ask(text, |board| self.explain(question.problem, board, budget))
-    }
-}
-
-/// What is asked of a lone board, from which no problem could be recognised.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Question {
-    pub problem: Problem,
-    pub strict: bool,
-    pub size: Size,
-}
-
-impl Question {
-    #[inline(never)]
-    fn ask<T>(
-        self,
-        text: &str,
-        answer: impl FnOnce(Board) -> Result<T, Unanswered>,
-    ) -> Result<T, Stopped> {
-        let options =
-            ReadOptions { problem: Some(self.problem), strict: self.strict, size: self.size };
-        let board = text::read_case(text, options).map_err(Stopped::Rejected)?;
-        answer(board).map_err(|cause| Stopped::at(cause, board, 0))
     }
 }

@@ -1,11 +1,12 @@
 //! Judging a contest input file as it arrives.
 
+use std::collections::VecDeque;
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::{Engine, Stopped};
-use crate::game::ClassicBoard;
+use crate::game::{ClassicBoard, Outcome, Position};
 use crate::problem::{Answer, Problem, classic};
-use crate::solver::Budget;
+use crate::solver::{Budget, Undecided};
 use crate::text::{Case, Diagnostic, Parser, ReadOptions, Sink};
 
 /// The most input in one step, which bounds the size of its results.
@@ -23,6 +24,11 @@ impl Transcript {
     /// A transcript that also keeps the case behind each answer, which is slower.
     pub fn with_cases() -> Transcript {
         Transcript { cases: Some(Vec::new()), ..Transcript::default() }
+    }
+
+    /// One or the other.
+    pub(crate) fn new(keeps_cases: bool) -> Transcript {
+        if keeps_cases { Transcript::with_cases() } else { Transcript::default() }
     }
 
     /// The answers, in order.
@@ -66,23 +72,31 @@ impl Transcript {
 #[derive(Debug)]
 pub struct FileJudge {
     parser: Parser,
-    solving: Solving,
+    engine: Engine,
+    budget: Budget,
+    backlog: Backlog,
+}
+
+/// What has been read, but must wait for a search before it can be told.
+#[derive(Debug, Default)]
+struct Backlog {
+    /// The first is always a board that needs a search.
+    waiting: VecDeque<Waiting>,
+    stopped: Option<Stopped>,
 }
 
 #[derive(Debug)]
-struct Solving {
-    engine: Engine,
-    budget: Budget,
-    stopped: Option<Stopped>,
+enum Waiting {
+    Unsolved(Case, Position),
+    Answered(Case, Answer),
+    Warning(Diagnostic),
+    Stopped(Stopped),
 }
 
 impl FileJudge {
     /// A judge at the start of its input. Each board's search draws on `budget`.
     pub fn new(engine: Engine, options: ReadOptions, budget: Budget) -> FileJudge {
-        FileJudge {
-            parser: Parser::new(options),
-            solving: Solving { engine, budget, stopped: None },
-        }
+        FileJudge { parser: Parser::new(options), engine, budget, backlog: Backlog::default() }
     }
 
     /// Reads the next chunk, and adds the answer for each line that it completes.
@@ -108,57 +122,124 @@ impl FileJudge {
         self.parser.problem()
     }
 
-    /// Reads the next chunk or, given none, ends the input.
+    /// Reads the next chunk or, given none, ends the input, and runs every search that it leads to.
     pub(crate) fn step(
         &mut self,
         chunk: Option<&[u8]>,
         transcript: &mut Transcript,
     ) -> Result<(), Stopped> {
-        let mut recorder = Recorder { solving: &mut self.solving, transcript };
+        // In pieces, so that the backlog stays small.
+        let mut pieces = chunk
+            .unwrap_or_default()
+            .chunks(MAX_STEP_BYTES)
+            .map(Some)
+            .chain(chunk.is_none().then_some(None));
+        pieces.try_for_each(|piece| {
+            self.prepare(piece, transcript);
+            while self.search_next(transcript) {}
+            self.outcome()
+        })?;
+        self.outcome()
+    }
+
+    /// Reads the next chunk or, given none, ends the input. It answers all that needs no search and
+    /// stands behind none.
+    pub(crate) fn prepare(&mut self, chunk: Option<&[u8]>, transcript: &mut Transcript) {
+        let mut recorder = Recorder { backlog: &mut self.backlog, transcript };
         match chunk {
+            _ if recorder.backlog.stopped.is_some() => {}
             Some(bytes) => self.parser.feed(bytes, &mut recorder),
             None => self.parser.finish(&mut recorder),
         }
-        self.solving.stopped.clone().map_or(Ok(()), Err)
     }
 
-    /// Whether the next step could take a noticeable time. The line that reveals a problem cannot.
-    pub(crate) fn may_search(&self) -> bool {
-        self.problem().is_some_and(|problem| problem.needs_search(self.parser.options().size))
+    /// The positions that wait for a search, in order.
+    pub(crate) fn unsolved(&self) -> impl Iterator<Item = Position> {
+        self.backlog.waiting.iter().filter_map(|waiting| match waiting {
+            Waiting::Unsolved(_, position) => Some(*position),
+            _ => None,
+        })
     }
 
-    /// How much of `bytes` to feed before passing results on: little enough that they are small,
-    /// and that no answer waits behind the next board's search.
-    pub(crate) fn step_length(&self, bytes: &[u8]) -> usize {
-        let step = &bytes[..bytes.len().min(MAX_STEP_BYTES)];
-        let line_end = || step.iter().position(|byte| matches!(byte, b'\n' | b'\r'));
-        let is_slow =
-            self.problem().unwrap_or(Problem::Winner).needs_search(self.parser.options().size);
-        // The byte after a line end belongs to it in little-endian UTF-16.
-        is_slow.then(line_end).flatten().map_or(step.len(), |end| step.len().min(end + 2))
+    /// Searches the first of those, if there is one.
+    pub(crate) fn search_next(&mut self, transcript: &mut Transcript) -> bool {
+        let next = self.unsolved().next();
+        let value = next.map(|position| self.engine.solver().solve(position, &self.budget));
+        value.map(|value| self.settle(value, transcript)).is_some()
+    }
+
+    /// Takes the value of the first of those, and answers up to the next.
+    pub(crate) fn settle(
+        &mut self,
+        value: Result<Outcome, Undecided>,
+        transcript: &mut Transcript,
+    ) {
+        let Some(Waiting::Unsolved(case, _)) = self.backlog.waiting.pop_front() else { return };
+        let mut next = Some(match value {
+            Ok(value) => Waiting::Answered(case, value.into()),
+            Err(undecided) => {
+                Waiting::Stopped(Stopped::at(undecided.into(), case.board, case.line))
+            }
+        });
+        while let Some(ready) = next {
+            self.backlog.tell(ready, transcript);
+            let is_ready = !matches!(self.backlog.waiting.front(), Some(Waiting::Unsolved(..)));
+            next = is_ready.then(|| self.backlog.waiting.pop_front()).flatten();
+        }
+    }
+
+    /// Why judging has stopped, if it has.
+    pub(crate) fn outcome(&self) -> Result<(), Stopped> {
+        self.backlog.stopped.clone().map_or(Ok(()), Err)
+    }
+}
+
+impl Backlog {
+    /// Puts what is ready into the transcript, and anything else at the end of the line.
+    fn tell(&mut self, item: Waiting, transcript: &mut Transcript) {
+        match item {
+            Waiting::Unsolved(..) => self.waiting.push_back(item),
+            Waiting::Answered(case, answer) => {
+                transcript.answers.push(answer);
+                transcript.cases.iter_mut().for_each(|cases| cases.push(case));
+            }
+            Waiting::Warning(warning) => transcript.warnings.push(warning),
+            Waiting::Stopped(stopped) => {
+                (self.stopped, self.waiting) = (Some(stopped), VecDeque::new())
+            }
+        }
     }
 }
 
 struct Recorder<'a> {
-    solving: &'a mut Solving,
+    backlog: &'a mut Backlog,
     transcript: &'a mut Transcript,
 }
 
-impl Sink for Recorder<'_> {
-    fn case(&mut self, case: Case) -> ControlFlow<()> {
-        match self.solving.engine.answer(case.problem, case.board, &self.solving.budget) {
-            Ok(answer) => {
-                self.transcript.answers.push(answer);
-                self.transcript.cases.iter_mut().for_each(|cases| cases.push(case));
-                Continue(())
-            }
-            Err(cause) => {
-                self.solving.stopped = Some(Stopped::at(cause, case.board, case.line));
-                Break(())
-            }
+impl Recorder<'_> {
+    #[inline]
+    fn record(&mut self, item: Waiting) -> ControlFlow<()> {
+        let flow = if matches!(item, Waiting::Stopped(_)) { Break(()) } else { Continue(()) };
+        if self.backlog.waiting.is_empty() {
+            self.backlog.tell(item, self.transcript);
+        } else {
+            self.backlog.waiting.push_back(item);
         }
+        flow
+    }
+}
+
+impl Sink for Recorder<'_> {
+    #[inline]
+    fn case(&mut self, case: Case) -> ControlFlow<()> {
+        self.record(match case.problem.prepare(case.board) {
+            Ok(Break(answer)) => Waiting::Answered(case, answer),
+            Ok(Continue(position)) => Waiting::Unsolved(case, position),
+            Err(reason) => Waiting::Stopped(Stopped::at(reason.into(), case.board, case.line)),
+        })
     }
 
+    /// No 3×3 board needs a search, so nothing is waiting.
     #[inline(always)]
     fn run(
         &mut self,
@@ -187,11 +268,10 @@ impl Sink for Recorder<'_> {
     }
 
     fn warning(&mut self, warning: Diagnostic) {
-        self.transcript.warnings.push(warning);
+        let _ = self.record(Waiting::Warning(warning));
     }
 
     fn fault(&mut self, _: u64, describe: impl FnOnce() -> Diagnostic) -> ControlFlow<()> {
-        self.solving.stopped = Some(Stopped::Rejected(describe()));
-        Break(())
+        self.record(Waiting::Stopped(Stopped::Rejected(describe())))
     }
 }

@@ -104,6 +104,9 @@ impl Prepared {
         let Prepared { mut analysis, unsolved } = self;
         let Some(position) = unsolved else { return analysis };
         let analyst = Analyst { solver, allowance: budget.start() };
+        if analyst.allowance.check().is_err() {
+            return analysis;
+        }
         let (value, best_move) = analyst.advise(position);
         (analysis.value, analysis.best_move) = (Some(value), best_move);
         if let (true, Ok(value)) = (all_moves, value) {

@@ -118,3 +118,8 @@ fn compute_play(position: Position) -> Play {
     }
     found
 }
+
+/// The solver of the positions here, which also serves a caller who will not search.
+pub(crate) fn solver() -> &'static Solver {
+    &SOLVER
+}

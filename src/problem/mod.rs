@@ -6,6 +6,7 @@ mod explanation;
 mod reason;
 
 use std::fmt;
+use std::ops::ControlFlow;
 
 pub(crate) use analysis::Prepared;
 pub use analysis::{Analysis, AnalyzeOptions, MoveValue};
@@ -13,8 +14,8 @@ pub use explanation::Explanation;
 pub use reason::Reason;
 pub(crate) use reason::position;
 
-use crate::game::{Board, ClassicBoard, Outcome, Player, Position, Size, Unreachable};
-use crate::solver::{Budget, Solver, Undecided};
+use crate::game::{Board, ClassicBoard, Outcome, Player, Position, Unreachable};
+use crate::solver::Undecided;
 
 /// The question asked about a board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -64,25 +65,22 @@ impl Problem {
         }
     }
 
-    /// Whether an answer may take a noticeable time.
-    pub(crate) fn needs_search(self, size: Size) -> bool {
-        self == Problem::Winner && size != Size::CLASSIC
-    }
-
-    pub(crate) fn answer(
+    /// Rejects the board or answers it at once, or else says what must be searched.
+    #[inline]
+    pub(crate) fn prepare(
         self,
         board: Board,
-        solver: &Solver,
-        budget: &Budget,
-    ) -> Result<Answer, Unanswered> {
+    ) -> Result<ControlFlow<Answer, Position>, Unreachable> {
         if let Some(answer) = ClassicBoard::of(board).and_then(|board| classic::answer(self, board))
         {
-            return Ok(answer);
+            return Ok(ControlFlow::Break(answer));
+        } else if self == Problem::FinalState {
+            return Ok(ControlFlow::Break(final_state(board)));
         }
-        match self {
-            Problem::Winner => Ok(solver.solve(Position::new(board)?, budget)?.into()),
-            Problem::FinalState => Ok(final_state(board)),
-        }
+        let position = Position::new(board)?;
+        Ok(position
+            .outcome()
+            .map_or(ControlFlow::Continue(position), |outcome| ControlFlow::Break(outcome.into())))
     }
 }
 

@@ -1,5 +1,7 @@
 //! How long a search may run, and how another thread watches or stops it.
 
+use std::fmt;
+use std::panic::RefUnwindSafe;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
@@ -27,6 +29,9 @@ pub struct Budget {
     deadline: Option<Instant>,
     /// For each search. Unlike time, it runs out at the same place on every run.
     nodes: u64,
+    /// Where the time of every search counts from, if they share it.
+    began: Option<Instant>,
+    turns: Option<Arc<dyn Turns>>,
     shared: Arc<Shared>,
 }
 
@@ -34,12 +39,20 @@ pub struct Budget {
 struct Shared {
     cancelled: AtomicBool,
     nodes: AtomicU64,
+    nanoseconds_waited: AtomicU64,
 }
 
 impl Budget {
     /// Lets every search run to its end, unless cancelled.
     pub fn unlimited() -> Budget {
-        Budget { per_search: None, deadline: None, nodes: u64::MAX, shared: Arc::default() }
+        Budget {
+            per_search: None,
+            deadline: None,
+            nodes: u64::MAX,
+            began: None,
+            turns: None,
+            shared: Arc::default(),
+        }
     }
 
     /// Gives each search `time`, counted from its own start.
@@ -71,30 +84,59 @@ impl Budget {
 
     /// This budget, with one search's time counted from now for all searches together.
     pub(crate) fn shared_from_now(&self) -> Budget {
-        Budget { deadline: self.start().end, ..self.clone() }
+        Budget { began: Some(self.shared.clock()), ..self.clone() }
+    }
+
+    /// This budget, for searches that run only while `turns` lets them.
+    pub(crate) fn taking(self, turns: Arc<dyn Turns>) -> Budget {
+        Budget { turns: Some(turns), ..self }
+    }
+
+    /// For long work that is no search: waits for a turn, and says whether the work is still wanted.
+    pub(crate) fn wait_for_turn(&self) -> bool {
+        self.wait_for_turn_until(None)
+    }
+
+    fn wait_for_turn_until(&self, deadline: Option<Instant>) -> bool {
+        if let Some(waited) = self.turns.as_ref().map(|turns| turns.wait(deadline)) {
+            self.shared.nanoseconds_waited.fetch_add(waited.as_nanos() as u64, Relaxed);
+        }
+        !self.shared.cancelled.load(Relaxed)
     }
 
     pub(crate) fn start(&self) -> Allowance<'_> {
-        let own_end = self.per_search.and_then(|time| Instant::now().checked_add(time));
-        Allowance {
-            end: own_end.into_iter().chain(self.deadline).min(),
-            nodes: self.nodes,
-            shared: &self.shared,
-        }
+        let began = || self.began.unwrap_or_else(|| self.shared.clock());
+        Allowance { end: self.per_search.and_then(|time| began().checked_add(time)), budget: self }
+    }
+}
+
+/// Shares a few threads between many searches.
+pub(crate) trait Turns: fmt::Debug + Send + Sync + RefUnwindSafe {
+    /// Returns when it is the caller's turn, or at `deadline`, and says how long that took.
+    fn wait(&self, deadline: Option<Instant>) -> Duration;
+}
+
+impl Shared {
+    /// The time by a clock that stands still while the searches wait for their turn.
+    fn clock(&self) -> Instant {
+        Instant::now() - Duration::from_nanos(self.nanoseconds_waited.load(Relaxed))
     }
 }
 
 /// A budget whose clock has started.
 pub(crate) struct Allowance<'a> {
     end: Option<Instant>,
-    nodes: u64,
-    shared: &'a Shared,
+    budget: &'a Budget,
 }
 
 impl Allowance<'_> {
+    /// Whether the search may go on, which it may first have to wait to be told.
     pub fn check(&self) -> Result<(), Undecided> {
-        let late = self.end.is_some_and(|end| Instant::now() >= end);
-        if late || self.shared.cancelled.load(Relaxed) { Err(Undecided) } else { Ok(()) }
+        let Budget { deadline, shared, .. } = self.budget;
+        let is_spent = !self.budget.wait_for_turn_until(*deadline)
+            || self.end.is_some_and(|end| shared.clock() >= end)
+            || deadline.is_some_and(|deadline| Instant::now() >= deadline);
+        if is_spent { Err(Undecided) } else { Ok(()) }
     }
 }
 
@@ -122,14 +164,14 @@ impl<'a> Meter<'a> {
 
     /// Allows about `nodes` more, if the allowance has not run out.
     pub fn grant(&mut self, nodes: u64) -> Result<(), Undecided> {
-        self.quota_end = self.nodes.saturating_add(nodes).min(self.allowance.nodes);
+        self.quota_end = self.nodes.saturating_add(nodes).min(self.allowance.budget.nodes);
         if self.nodes >= self.quota_end { Err(Undecided) } else { self.allowance.check() }
     }
 
     pub fn count_node(&mut self) -> Result<(), Halt> {
         self.nodes += 1;
         if self.nodes.is_multiple_of(Self::NODES_PER_CHECK) {
-            self.allowance.shared.nodes.fetch_add(Self::NODES_PER_CHECK, Relaxed);
+            self.allowance.budget.shared.nodes.fetch_add(Self::NODES_PER_CHECK, Relaxed);
             self.allowance.check().map_err(|_| Halt)?;
         }
         if self.nodes > self.quota_end { Err(Halt) } else { Ok(()) }
@@ -138,6 +180,6 @@ impl<'a> Meter<'a> {
 
 impl Drop for Meter<'_> {
     fn drop(&mut self) {
-        self.allowance.shared.nodes.fetch_add(self.nodes % Self::NODES_PER_CHECK, Relaxed);
+        self.allowance.budget.shared.nodes.fetch_add(self.nodes % Self::NODES_PER_CHECK, Relaxed);
     }
 }

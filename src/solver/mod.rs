@@ -18,7 +18,7 @@ mod threats;
 use std::fmt;
 use std::ops::ControlFlow;
 
-pub(crate) use budget::Allowance;
+pub(crate) use budget::{Allowance, Turns};
 pub use budget::{Budget, Undecided};
 pub(crate) use deepening::Advice;
 pub(crate) use rules::Rules;

@@ -18,9 +18,10 @@ mod write;
 pub(crate) use escape::{excerpt, is_visible, printable};
 pub use read::{Case, ReadOptions};
 pub(crate) use read::{
-    CellReader, Decoder, Lines, Marks, Parser, STATEMENT_MAX_COUNT, Sink, read_case, read_plain,
+    CellReader, Decoder, Lines, Marks, Parser, STATEMENT_MAX_COUNT, Sink, read_case,
+    read_long_case, read_plain,
 };
 pub use report::Diagnostic;
 pub(crate) use report::{Code, Fields};
 pub(crate) use solution_line::{SolutionLine, Spacing, Tolerance};
-pub(crate) use write::{input_frame, plural, spell, write_answers};
+pub(crate) use write::{input_frame, letters, plural, spell, write_answers};

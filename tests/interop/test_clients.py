@@ -119,3 +119,17 @@ def test_an_example_client_resumes_after_a_restart(client, tmp_path):
     rejection = "rejected [bad-square] expected X, O or B, found '0'"
     assert b"resuming at batch" in stderr and running.returncode == 0, stderr
     assert stdout.decode().splitlines() == ["ANSWER_X_WINS", "ANSWER_DRAW", rejection] * 200_000
+
+
+def test_the_example_plays_whole_games_within_its_deadline(server):
+    endings = shell(f"{sys.executable} examples/play.py {server.address} 20").splitlines()
+    assert len(endings) == 20 and all(line.endswith(("_WON", "_DRAW")) for line in endings)
+
+
+def test_a_target_of_several_addresses_is_logged_and_has_a_way_round(server):
+    target = f"ipv4:{server.address},{server.address}"
+    with grpc.insecure_channel(target) as channel, pytest.raises(grpc.RpcError):
+        JudgeServiceStub(channel).Judge(winner(), timeout=30)
+    assert b"grpc.default_authority" in server.process.stderr.readline()
+    with grpc.insecure_channel(target, [("grpc.default_authority", "oxo")]) as channel:
+        assert JudgeServiceStub(channel).Judge(winner("XOBBBBBBB"), timeout=30).results

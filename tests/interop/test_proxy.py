@@ -1,6 +1,7 @@
 """Two replicas behind the example HAProxy configuration."""
 
 import os
+import queue
 import subprocess
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -17,7 +18,8 @@ CALLS = 'oxo_calls_total{method="Judge",status="Ok"}'
 
 @pytest.fixture
 def cluster():
-    with Server() as first, Server() as second:
+    flags = ["--search-threads=1", "--drain-timeout=600"]
+    with Server(*flags) as first, Server(*flags) as second:
         address = free_address()
         places = {"OXO_PROXY": address, "OXO_FIRST": first.address, "OXO_SECOND": second.address}
         command = ["haproxy", "-db", "-n", "200", "-f", ROOT / "examples/haproxy.cfg"]
@@ -34,9 +36,54 @@ def test_streams_pass_through(cluster):
     assert output == (SAMPLES / "final-state.ans").read_text()
 
 
-def test_stopping_a_replica_under_load_fails_no_call(cluster):
+def test_a_draining_replica_gets_no_new_stream(cluster):
     address, first, second = cluster
     request = pb.JudgeRequest(problem=pb.PROBLEM_WINNER, boards=["XOBBBBBBB"])
+    streams = 'oxo_calls_total{method="JudgeStream",status="Ok"}'
+    held = queue.Queue()
+    with grpc.insecure_channel(first.address) as direct, grpc.insecure_channel(address) as channel:
+        # An open call keeps the replica draining, with its port open.
+        draining = JudgeServiceStub(direct).JudgeStream(iter(held.get, None))
+        eventually(lambda: first.metric("oxo_open_streams") == 1)
+        first.process.terminate()
+
+        def ten_streams_reach_the_second():
+            before = second.metric(streams)
+            for _ in range(10):
+                assert len(list(JudgeServiceStub(channel).JudgeStream(iter([request])))) == 1
+            return second.metric(streams) - before >= 10 and first.process.poll() is None
+
+        eventually(ten_streams_reach_the_second)
+        held.put(None)
+        assert list(draining) == []
+
+
+@pytest.mark.parametrize("command", ["judge --problem winner", "analyze"])
+def test_killing_a_replica_mid_file_changes_nothing_in_the_output(cluster, command, tmp_path):
+    address, first, second = cluster
+    game = "--size 4x4 --line 4"
+    boards = shell(f"oxo generate --problem winner {game} --count 100").splitlines(True)[1:]
+    arguments = f"oxo {command} {game} --server {address}".split()
+    pipes = {"stdin": subprocess.PIPE, "stdout": (tmp_path / "out").open("w"), "text": True}
+    with subprocess.Popen(arguments, **pipes) as running:
+        running.stdin.writelines(boards * 30)
+        running.stdin.flush()
+        calls = CALLS.replace("Judge", command.split()[0].title())
+        eventually(lambda: min(first.metric(calls), second.metric(calls)) > 20)
+        first.process.kill()
+        running.stdin.writelines(boards * 30)
+    (tmp_path / "in").write_text("".join(boards * 60))
+    # Which of several best moves is played depends on what a replica's table holds.
+    facts = "| cut -d, -f1-7"
+    assert running.returncode == 0
+    assert shell(f"cat out {facts}", tmp_path) == shell(f"oxo {command} {game} in {facts}", tmp_path)
+
+
+@pytest.mark.parametrize("boards", [1, 4096])
+def test_stopping_a_replica_under_load_fails_no_call(cluster, boards):
+    address, first, second = cluster
+    request = pb.JudgeRequest(problem=pb.PROBLEM_WINNER, boards=["XOBBBBBBB"] * boards)
+    calls = 1000 if boards == 1 else 100
     done = threading.Event()
 
     def call_until_done(stub):
@@ -50,10 +97,10 @@ def test_stopping_a_replica_under_load_fails_no_call(cluster):
     with grpc.insecure_channel(address, options) as channel, ThreadPoolExecutor(16) as pool:
         callers = [pool.submit(call_until_done, JudgeServiceStub(channel)) for _ in range(16)]
         try:
-            eventually(lambda: min(first.metric(CALLS), second.metric(CALLS)) > 1000)
+            eventually(lambda: min(first.metric(CALLS), second.metric(CALLS)) > calls)
             first.stop()
             served = second.metric(CALLS)
-            eventually(lambda: second.metric(CALLS) > served + 5000)
+            eventually(lambda: second.metric(CALLS) > served + 5 * calls)
         finally:
             done.set()
         assert [caller.exception() for caller in callers] == [None] * 16

@@ -11,7 +11,9 @@ mod command_line;
 mod explain;
 mod forms;
 mod generate;
+mod interference;
 mod limits;
+mod protocol;
 mod rules;
 mod service;
 #[cfg(unix)]

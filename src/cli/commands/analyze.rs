@@ -9,12 +9,12 @@ use crate::cli::failure::{Exit, Failure, NOT_DONE, REJECTED, SUCCESS};
 use crate::cli::flags::{SearchFlags, SizeFlags, TurnFlags};
 use crate::cli::input::Input;
 use crate::cli::progress::{Counts, Progress};
-use crate::cli::remote::RemoteFlags;
+use crate::cli::remote::{self, RemoteFlags};
 use crate::cli::rows::{Row, RowFormat, RowWriter};
 use crate::cli::terminal::{self, Format, Severity};
 use crate::cli::workers;
-use crate::game::{First, Position};
-use crate::grpc::client::Remote;
+use crate::game::{First, Player, Position};
+use crate::grpc::client::{Client, Remote};
 use crate::problem::{Analysis, AnalyzeOptions, Prepared, Reason};
 use crate::records::{Kind, OpenError, Options, Reader, Record};
 use crate::solver::Budget;
@@ -157,7 +157,7 @@ impl Analyze {
             if tasks.iter().any(|task| task.unsolved.is_some()) {
                 report.writer.foresee(tasks.iter().map(|task| &task.row));
                 workers::in_order(
-                    threads,
+                    || threads,
                     tasks,
                     search,
                     |rows| report.add(&rows),
@@ -173,25 +173,43 @@ impl Analyze {
     async fn analyze_on(
         &self,
         remote: Remote,
-        batches: impl Iterator<Item = io::Result<Vec<Task>>>,
+        mut batches: impl Iterator<Item = io::Result<Vec<Task>>> + Send + 'static,
         report: &mut Report,
     ) -> Result<(), Failure> {
-        let channel = remote.connect().await?;
-        for tasks in batches {
-            let mut tasks = tasks.map_err(Failure::io("read", &report.file))?;
-            for alike in tasks.chunk_by_mut(|a, b| a.options == b.options) {
-                let options = alike[0].options;
-                let mut slots: Vec<_> =
-                    alike.iter_mut().filter_map(|task| task.row.analysis.as_mut().ok()).collect();
-                let known = slots.iter().map(|slot| (**slot).clone()).collect();
-                let found = remote
-                    .analyze(channel.clone(), known, options, self.search.search_time)
+        let file = report.file.clone();
+        let read = move |send: &dyn Fn(Vec<Task>) -> bool| {
+            while let Some(tasks) =
+                batches.next().transpose().map_err(Failure::io("read", &file))?
+            {
+                // A board that needs a search ends a call, so that searches spread evenly.
+                let mut tasks = tasks.into_iter();
+                while tasks.len() > 0 {
+                    let last = tasks.as_slice().iter().position(|task| task.unsolved.is_some());
+                    if !send(
+                        tasks.by_ref().take(last.map_or(usize::MAX, |last| last + 1)).collect(),
+                    ) {
+                        return Ok(());
+                    }
+                }
+            }
+            Ok(())
+        };
+        let work = async |client: &Client, mut tasks: Vec<Task>| {
+            for to_move in [None, Some(Player::X), Some(Player::O)] {
+                let alike = tasks.iter_mut().filter(|task| task.options.to_move == to_move);
+                let (options, mut slots): (Vec<_>, Vec<_>) = alike
+                    .filter_map(|task| Some((task.options, task.row.analysis.as_mut().ok()?)))
+                    .unzip();
+                let Some(&options) = options.first() else { continue };
+                let found = client
+                    .analyze(slots.iter().map(|slot| (**slot).clone()).collect(), options)
                     .await?;
                 slots.iter_mut().zip(found).for_each(|(slot, found)| **slot = found);
             }
-            report.add(&tasks.into_iter().map(|task| task.row).collect::<Vec<_>>())?;
-        }
-        Ok(())
+            Ok(tasks.into_iter().map(|task| task.row).collect())
+        };
+        let emit = |rows: Vec<Row>| report.add(&rows).map(|()| None::<()>);
+        remote::pipeline(remote, &self.search, read, work, emit).await.map(drop)
     }
 }
 

@@ -57,8 +57,15 @@ impl Command {
 
 /// Runs `job` on an async runtime, and does not wait for what it leaves behind.
 fn block_on<T>(job: impl Future<Output = Result<T, Failure>>) -> Result<T, Failure> {
+    block_on_with(tokio::runtime::Builder::new_multi_thread(), job)
+}
+
+fn block_on_with<T>(
+    mut runtime: tokio::runtime::Builder,
+    job: impl Future<Output = Result<T, Failure>>,
+) -> Result<T, Failure> {
     let runtime =
-        tokio::runtime::Runtime::new().map_err(Failure::io("start", "the async runtime"))?;
+        runtime.enable_all().build().map_err(Failure::io("start", "the async runtime"))?;
     let exit = runtime.block_on(job);
     runtime.shutdown_background();
     exit

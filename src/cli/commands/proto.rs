@@ -10,6 +10,6 @@ pub(crate) struct Proto {}
 
 impl Proto {
     pub(super) fn run(self) -> Exit {
-        terminal::print(crate::grpc::PROTO).map(|()| SUCCESS)
+        terminal::print(crate::grpc::messages::PROTO).map(|()| SUCCESS)
     }
 }

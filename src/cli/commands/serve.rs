@@ -1,18 +1,25 @@
 //! `oxo serve`
 
-use std::io;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::builder::RangedU64ValueParser;
+use futures_util::StreamExt;
 use tracing::Level;
 
-use crate::cli::failure::{Exit, SUCCESS};
+use crate::cli::failure::{Exit, Failure, SUCCESS};
 use crate::cli::flags::{self, TokenFlags, seconds};
-use crate::cli::signals;
+use crate::cli::freed_memory::FreedMemory;
 use crate::cli::terminal::Format;
-use crate::grpc::server::{self, Limits, Settings, TlsFiles};
+use crate::cli::{log, signals};
+use crate::grpc::server::{self, Settings};
+use crate::grpc::transport::{Credentials, Limits, TlsFiles};
+use crate::solver::Solver;
 
+const DEFAULT_MEMORY_BYTES: usize = 1 << 30;
+/// What the server takes before any client has come.
+const PROGRAM_BYTES: usize = 16 << 20;
+const IDLE_THREAD_TIME: Duration = Duration::from_secs(2);
 const MAX_MESSAGE_BYTES: u64 = 1 << 30;
 /// Keeps the stream windows of one connection, added up, within its own window.
 const MAX_STREAMS_PER_CONNECTION: u64 = 1000;
@@ -26,7 +33,7 @@ pub(crate) struct Serve {
     /// Where to listen; port 0 takes a free one, and the log names it
     #[arg(long, env = "OXO_LISTEN", value_name = "HOST:PORT", default_value = "127.0.0.1:50051", value_parser = address)]
     listen: String,
-    /// Serve Prometheus metrics at /metrics on this address
+    /// Serve Prometheus metrics at /metrics, and health at /health, in plain HTTP on this address
     #[arg(long, env = "OXO_METRICS_LISTEN", value_name = "HOST:PORT", value_parser = address)]
     metrics_listen: Option<String>,
     /// Form of the log, which goes to standard error
@@ -47,6 +54,9 @@ struct LimitFlags {
     #[arg(long, env = "OXO_MAX_MESSAGE_SIZE", value_name = "SIZE", default_value = "4M",
           value_parser = |text: &str| flags::bytes(text, MAX_MESSAGE_BYTES))]
     max_message_size: usize,
+    /// Memory for the whole server, table included; the heaviest calls are slowed or refused [default: 1G]
+    #[arg(long, env = "OXO_MAX_MEMORY", value_name = "SIZE", value_parser = |text: &str| flags::bytes(text, 1 << 40))]
+    max_memory: Option<usize>,
     /// Connections open at once
     #[arg(long, env = "OXO_MAX_CONNECTIONS", value_name = "N", default_value_t = 512, value_parser = count(1_000_000))]
     max_connections: usize,
@@ -69,7 +79,7 @@ struct LimitFlags {
     /// Longest search for one board, whatever a request asks
     #[arg(long, env = "OXO_SEARCH_TIME", value_name = "SECONDS", default_value = "30", value_parser = seconds)]
     search_time: Duration,
-    /// Searches at once [default: one less than the number of cores]
+    /// Searches that run at once; others take turns with them [default: one less than the number of cores]
     #[arg(long, env = "OXO_SEARCH_THREADS", value_name = "N", value_parser = count(256))]
     search_threads: Option<usize>,
     /// Memory for the transposition table that all searches share [default: 64M]
@@ -94,60 +104,88 @@ struct AccessFlags {
 
 impl Serve {
     pub(super) fn run(self) -> Exit {
-        self.start_logging();
-        let AccessFlags { tls_cert, tls_key, tls_client_ca: client_ca, token } = self.access;
+        log::start(self.log_format, self.log_level);
         let settings = Settings {
             listen: self.listen,
             metrics_listen: self.metrics_listen,
-            tls: tls_cert.zip(tls_key).map(|(certificate, key)| TlsFiles {
-                certificate,
-                key,
-                client_ca,
+            limits: self.limits.limits()?,
+            search_time: self.limits.search_time,
+            search_threads: self.limits.search_threads.unwrap_or_else(|| {
+                std::thread::available_parallelism()
+                    .map_or(1, |cores| (cores.get() - 1).clamp(1, 256))
             }),
-            token: token.token()?,
-            limits: self.limits.limits(),
         };
-        super::block_on(async {
-            server::serve(flags::engine(self.limits.table_size), &settings, signals::stop()?)
-                .await?;
-            Ok(SUCCESS)
+        let credentials = self.access.credentials()?;
+        let state =
+            server::assemble(flags::engine(self.limits.table_size), &settings, credentials.clone());
+        let mut runtime = tokio::runtime::Builder::new_multi_thread();
+        // Every call may have a search that waits for its turn, each on a thread.
+        runtime
+            .max_blocking_threads(2 * settings.limits.streams)
+            .thread_keep_alive(IDLE_THREAD_TIME);
+        let memory = FreedMemory::default();
+        runtime.on_thread_park(memory.on_thread_park());
+        super::block_on_with(runtime, async {
+            let (stop, mut hang_ups) = (signals::stop()?, signals::hang_ups()?);
+            let reload = async {
+                while hang_ups.next().await.is_some() {
+                    match self.access.credentials() {
+                        Ok(credentials) => {
+                            state.replace_credentials(credentials);
+                            tracing::info!("read the certificates and the token again");
+                        }
+                        Err(cause) => {
+                            tracing::error!(%cause, "kept the old certificates and token")
+                        }
+                    }
+                }
+            };
+            let chores = async { tokio::join!(reload, memory.give_back(&state)).1 };
+            tokio::select! {
+                served = server::serve(&state, &settings, &credentials, stop) => Ok(served.map(|()| SUCCESS)?),
+                never = chores => match never {},
+            }
         })
     }
+}
 
-    fn start_logging(&self) {
-        use tracing_subscriber::filter::Targets;
-        use tracing_subscriber::prelude::*;
-        // h2 logs every frame at the debug level, so only our own events are let through.
-        let ours = Targets::new().with_target(env!("CARGO_CRATE_NAME"), self.log_level);
-        let format = tracing_subscriber::fmt::layer()
-            .with_writer(io::stderr)
-            .with_target(false)
-            .log_internal_errors(false);
-        let colour = anstream::stderr().current_choice() != anstream::ColorChoice::Never;
-        let format = match self.log_format {
-            Format::Text => format.with_ansi(colour).boxed(),
-            Format::Json => format.json().flatten_event(true).boxed(),
-        };
-        tracing_subscriber::registry().with(format).with(ours).init();
+impl AccessFlags {
+    fn credentials(&self) -> Result<Credentials, Failure> {
+        let token = self.token.token()?;
+        let files = self.tls_cert.clone().zip(self.tls_key.clone());
+        let files = files.map(|(certificate, key)| TlsFiles {
+            certificate,
+            key,
+            client_ca: self.tls_client_ca.clone(),
+        });
+        let tls = files.as_ref().map(TlsFiles::acceptor).transpose()?;
+        Ok(Credentials { tls, demands_certificate: self.tls_client_ca.is_some(), token })
     }
 }
 
 impl LimitFlags {
-    fn limits(&self) -> Limits {
-        let spare_cores = || {
-            std::thread::available_parallelism().map_or(1, |cores| (cores.get() - 1).clamp(1, 256))
-        };
-        Limits {
+    fn limits(&self) -> Result<Limits, Failure> {
+        let fixed = self.table_size.unwrap_or(Solver::DEFAULT_TABLE_BYTES) + PROGRAM_BYTES;
+        // One message of the largest size must be able to pass, with all its copies.
+        let least = fixed + (16 << 20) + 8 * self.max_message_size;
+        let memory =
+            self.max_memory.unwrap_or(DEFAULT_MEMORY_BYTES.max(least + DEFAULT_MEMORY_BYTES / 2));
+        if memory < least {
+            let least = least.div_ceil(1 << 20);
+            return Err(Failure::Usage(format!(
+                "--max-memory must be at least {least}M with this --table-size and --max-message-size"
+            )));
+        }
+        Ok(Limits {
             message_bytes: self.max_message_size,
+            memory_bytes: memory - fixed,
             connections: self.max_connections,
             streams_per_connection: self.max_streams_per_connection as u32,
             streams: self.max_streams,
             idle: self.idle_timeout,
             keepalive: self.keepalive,
             drain: self.drain_timeout,
-            search_time: self.search_time,
-            search_threads: self.search_threads.unwrap_or_else(spare_cores),
-        }
+        })
     }
 }
 

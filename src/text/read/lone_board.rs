@@ -37,18 +37,28 @@ impl FromStr for Board {
 
 /// Reads one board and, if `options` names a problem, checks that the problem admits it.
 pub(crate) fn read_case(text: &str, options: ReadOptions) -> Result<Board, Diagnostic> {
+    read_long_case(text, options, || true)
+}
+
+/// The same, asking now and then whether to `go_on`. If not, the result means nothing.
+pub(crate) fn read_long_case(
+    text: &str,
+    options: ReadOptions,
+    go_on: impl Fn() -> bool,
+) -> Result<Board, Diagnostic> {
     let grammar = Grammar { size: options.size, strict: options.strict, marks: Marks::default() };
-    read_lines(text, &grammar, options.problem)
+    read_lines(text, &grammar, options.problem, &go_on)
 }
 
 fn read_lines(
     text: &str,
     grammar: &Grammar,
     problem: Option<Problem>,
+    go_on: &dyn Fn() -> bool,
 ) -> Result<Board, Diagnostic> {
     let mut reader = LoneBoard { grammar, problem, grids: Grids::for_lone_board(), outcome: None };
     let (mut lines, mut bytes) = (Lines::default(), text.as_bytes());
-    while let Some(line) = lines.next(&mut bytes) {
+    while let Some(line) = lines.next(&mut bytes).filter(|line| line.number % 256 != 0 || go_on()) {
         reader.read_line(&line)?;
     }
     if let Some(line) = lines.finish() {
@@ -161,7 +171,7 @@ impl CellReader {
         }
         match squares.filter(is_one_sign).and_then(|squares| squares.board(size)) {
             Some(board) => Ok(board),
-            None => read_lines(cell, grammar, None),
+            None => read_lines(cell, grammar, None, &|| true),
         }
     }
 

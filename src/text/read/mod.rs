@@ -35,7 +35,7 @@ pub(crate) use decode::Decoder;
 pub(crate) use fast::read_plain;
 pub(crate) use framing::STATEMENT_MAX_COUNT;
 pub(crate) use lines::{Line, LineEnd, Lines};
-pub(crate) use lone_board::{CellReader, read_case};
+pub(crate) use lone_board::{CellReader, read_case, read_long_case};
 pub(crate) use marks::Marks;
 pub use options::{Case, ReadOptions};
 pub(crate) use parser::{Parser, Sink};

@@ -85,10 +85,6 @@ impl Parser {
         self.lines.capacity()
     }
 
-    pub fn options(&self) -> ReadOptions {
-        self.options
-    }
-
     pub fn problem(&self) -> Option<Problem> {
         self.framing.problem()
     }

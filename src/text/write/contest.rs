@@ -103,12 +103,16 @@ pub(crate) const fn blank_letter(problem: Problem) -> char {
 
 /// `board` as the statement of `problem` spells it.
 pub(crate) fn spell(board: Board, problem: Problem) -> String {
-    let letter = |index| match board.mark_at(index) {
-        Some(Player::X) => 'X',
-        Some(Player::O) => 'O',
-        None => blank_letter(problem),
-    };
-    (0..board.size().squares() as usize).map(letter).collect()
+    String::from_utf8(letters(board, problem).collect()).expect("the letters are ASCII")
+}
+
+/// The same, letter by letter.
+pub(crate) fn letters(board: Board, problem: Problem) -> impl Iterator<Item = u8> {
+    let (x, o, blank) =
+        (board.bitboard(Player::X), board.bitboard(Player::O), blank_letter(problem) as u8);
+    (0..board.size().squares()).map(move |index| {
+        [blank, b'X', b'O', b'O'][(x >> index & 1 | (o >> index & 1) << 1) as usize]
+    })
 }
 
 /// What the statement of `problem` puts before and after `count` boards.

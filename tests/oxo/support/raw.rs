@@ -11,7 +11,7 @@ pub fn framed(message: &[u8], is_compressed: bool) -> Vec<u8> {
     [&[u8::from(is_compressed)][..], &(message.len() as u32).to_be_bytes(), message].concat()
 }
 
-pub struct RawConnection(SendRequest<Bytes>);
+pub struct RawConnection(pub SendRequest<Bytes>);
 
 pub struct RawCall {
     response: ResponseFuture,
@@ -35,7 +35,7 @@ impl RawConnection {
         &mut self,
         method: &str,
         headers: &[(&str, &str)],
-        bytes: Vec<u8>,
+        bytes: impl Into<Bytes>,
         ends: bool,
     ) -> RawCall {
         let mut request = http::Request::post(format!("http://oxo/oxo.v1.JudgeService/{method}"));
@@ -44,11 +44,18 @@ impl RawConnection {
         }
         std::future::poll_fn(|context| self.0.poll_ready(context)).await.unwrap();
         let (response, mut upload) = self.0.send_request(request.body(()).unwrap(), false).unwrap();
+        let bytes: Bytes = bytes.into();
         if !bytes.is_empty() {
-            upload.send_data(bytes.into(), ends).unwrap();
+            upload.send_data(bytes, ends).unwrap();
         }
         RawCall { response, upload }
     }
+}
+
+pub fn gzipped(message: &[u8]) -> Vec<u8> {
+    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    std::io::Write::write_all(&mut encoder, message).unwrap();
+    framed(&encoder.finish().unwrap(), true)
 }
 
 impl RawCall {

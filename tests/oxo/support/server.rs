@@ -21,7 +21,7 @@ pub const PATIENCE: Duration = Duration::from_secs(60);
 pub struct Server {
     pub child: Child,
     pub address: String,
-    metrics_address: String,
+    pub metrics_address: String,
     log: Arc<Mutex<String>>,
 }
 

@@ -1,0 +1,82 @@
+//! One call to `Check`.
+
+use std::io::{self, BufRead, Read};
+
+use bytes::{Buf, Bytes};
+use tonic::Status;
+
+use super::handler::Handler;
+use super::request;
+use crate::grpc::messages::pb::check_request::{Input, Output};
+use crate::grpc::messages::{convert, pb};
+use crate::judge::{CheckError, CheckOptions, Stopped};
+use crate::solver::Budget;
+use crate::text::{ReadOptions, Tolerance};
+
+const STEP_BYTES: usize = 8 << 10;
+
+pub(super) async fn check(
+    handler: &Handler,
+    message: pb::CheckRequest,
+) -> Result<pb::CheckResponse, Status> {
+    let (problem, size) = (request::problem(message.problem)?, request::size(message.size)?);
+    let options = CheckOptions {
+        reading: ReadOptions { problem, strict: false, size },
+        tolerance: Tolerance::of(message.strict),
+    };
+    let input = message.input.map_or_else(Bytes::new, |input| match input {
+        Input::InputText(text) => text.into(),
+        Input::InputData(data) => data,
+    });
+    let output = message.output.map_or_else(Bytes::new, |output| match output {
+        Output::OutputText(text) => text.into(),
+        Output::OutputData(data) => data,
+    });
+    let searches =
+        handler.shared.pool.searches(&handler.call, request::search_time(message.search_seconds)?);
+    let (engine, budget) = (handler.shared.engine.clone(), searches.budget.clone());
+    let work = move || {
+        let [input, output] =
+            [input, output].map(|rest| InTurns { rest, step: 0, budget: &budget });
+        engine.check(input, output, options, &budget.shared_from_now())
+    };
+    let checked = searches.run(work).await?;
+    checked.map(convert::checked).map_err(|error| match error {
+        CheckError::Input(Stopped::Undecided(why)) => {
+            Status::resource_exhausted(format!("input: {why}"))
+        }
+        error => request::bad_request("input", error),
+    })
+}
+
+/// A file that is read only in the call's turns, and fails once the call has ended.
+struct InTurns<'a> {
+    rest: Bytes,
+    /// What is left of the current step.
+    step: usize,
+    budget: &'a Budget,
+}
+
+impl BufRead for InTurns<'_> {
+    fn fill_buf(&mut self) -> io::Result<&[u8]> {
+        if self.step == 0 && !self.budget.wait_for_turn() {
+            return Err(io::Error::other("the call has ended"));
+        } else if self.step == 0 {
+            self.step = self.rest.len().min(STEP_BYTES);
+        }
+        Ok(&self.rest[..self.step])
+    }
+
+    fn consume(&mut self, bytes: usize) {
+        self.rest.advance(bytes);
+        self.step -= bytes;
+    }
+}
+
+impl Read for InTurns<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = self.fill_buf()?.read(buffer)?;
+        self.consume(length);
+        Ok(length)
+    }
+}

@@ -1,0 +1,17 @@
+//! What each RPC does.
+
+mod batch_call;
+mod check_call;
+mod handler;
+mod health;
+mod reflection;
+mod request;
+mod routes;
+mod searches;
+mod service;
+mod text_call;
+mod turns;
+
+pub(super) use handler::Shared;
+pub(super) use routes::routes;
+pub(super) use searches::SearchPool;

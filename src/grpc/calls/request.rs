@@ -1,0 +1,184 @@
+//! Checks the options of a request. A bad one ends the call with `INVALID_ARGUMENT`.
+
+use std::fmt::Display;
+use std::time::Duration;
+
+use bytes::Bytes;
+use tonic::{Code, Status};
+use tonic_types::{ErrorDetails, StatusExt};
+
+use crate::game::{First, Player, Size};
+use crate::grpc::messages::batch::{AnalyzeBatch, JudgeBatch, MAX_BOARDS};
+use crate::grpc::messages::{convert, pb};
+use crate::judge::Question;
+use crate::problem::{AnalyzeOptions, Problem};
+use crate::text::ReadOptions;
+
+const MAX_EXPLAINED_BOARDS: usize = 256;
+const MAX_ID_BYTES: usize = 256;
+
+#[cold]
+pub(super) fn bad_request(field: &str, description: impl Display) -> Status {
+    let details = ErrorDetails::with_bad_request_violation(field, description.to_string());
+    Status::with_error_details(Code::InvalidArgument, format!("{field}: {description}"), details)
+}
+
+pub(super) fn problem(number: i32) -> Result<Option<Problem>, Status> {
+    match convert::problem_from(number) {
+        None if number != convert::problem(None) => Err(no_such_problem(number)),
+        problem => Ok(problem),
+    }
+}
+
+fn no_such_problem(found: impl Display) -> Status {
+    bad_request(
+        "problem",
+        format_args!("expected PROBLEM_WINNER or PROBLEM_FINAL_STATE, found {found}"),
+    )
+}
+
+pub(super) fn size(size: Option<pb::BoardSize>) -> Result<Size, Status> {
+    let Some(pb::BoardSize { rows, columns, line }) = size else { return Ok(Size::CLASSIC) };
+    let line = if line == 0 { Size::CLASSIC.line() } else { line };
+    Size::new(rows, columns, line).map_err(|error| bad_request("size", error))
+}
+
+pub(super) fn search_time(seconds: f64) -> Result<Option<Duration>, Status> {
+    if seconds > 0.0 {
+        Ok(Some(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX)))
+    } else if seconds == 0.0 {
+        Ok(None)
+    } else {
+        Err(bad_request("search_seconds", format_args!("expected 0 or more, found {seconds:e}")))
+    }
+}
+
+/// What a batch asks of each of its boards, and for how long each may be searched.
+/// One with no problem takes that, and any size or strictness that it leaves out, from the one `before`.
+#[inline]
+pub(super) fn batch_options(
+    batch: &JudgeBatch,
+    before: Option<Question>,
+) -> Result<(Question, Option<Duration>), Status> {
+    let fields = &batch.fields;
+    let mut question = match problem(fields.problem)? {
+        Some(problem) => Question { problem, strict: false, size: Size::CLASSIC },
+        None => before.ok_or_else(|| no_such_problem("none"))?,
+    };
+    check_extent(batch.count(), fields.explain, &fields.id)?;
+    question.strict |= fields.strict;
+    if fields.size.is_some() {
+        question.size = size(fields.size)?;
+    }
+    Ok((question, search_time(fields.search_seconds)?))
+}
+
+pub(super) fn analyze_options(
+    batch: &AnalyzeBatch,
+) -> Result<(Size, AnalyzeOptions, Option<Duration>), Status> {
+    let fields = &batch.fields;
+    check_extent(batch.count(), false, &fields.id)?;
+    let firsts = [First::X, First::O, First::Either];
+    let first = firsts
+        .into_iter()
+        .find(|&first| convert::first(first) == fields.first.max(1) && fields.first >= 0);
+    let first = first.ok_or_else(|| {
+        bad_request(
+            "first",
+            format_args!("expected FIRST_X, FIRST_O or FIRST_EITHER, found {}", fields.first),
+        )
+    })?;
+    let mut players = [None, Some(Player::X), Some(Player::O)].into_iter();
+    let to_move =
+        players.find(|&player| convert::player(player) == fields.to_move).ok_or_else(|| {
+            bad_request(
+                "to_move",
+                format_args!("expected PLAYER_X or PLAYER_O, found {}", fields.to_move),
+            )
+        })?;
+    if to_move.is_some() && first != First::Either {
+        return Err(bad_request(
+            "to_move",
+            "it needs FIRST_EITHER; otherwise the marks say whose turn it is",
+        ));
+    }
+    let options = AnalyzeOptions { first, to_move, all_moves: fields.all_moves };
+    Ok((size(fields.size)?, options, search_time(fields.search_seconds)?))
+}
+
+fn check_extent(boards: usize, explain: bool, id: &str) -> Result<(), Status> {
+    let (limit, kind) =
+        if explain { (MAX_EXPLAINED_BOARDS, "with explain ") } else { (MAX_BOARDS, "") };
+    if boards > limit {
+        return Err(bad_request(
+            "boards",
+            format_args!("a request {kind}may hold at most {limit} boards, found {boards}"),
+        ));
+    }
+    if id.len() > MAX_ID_BYTES {
+        return Err(bad_request(
+            "id",
+            format_args!("expected at most {MAX_ID_BYTES} bytes, found {}", id.len()),
+        ));
+    }
+    Ok(())
+}
+
+/// The options of a call that uploads a file.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct TextOptions {
+    pub reading: ReadOptions,
+    pub structured: bool,
+    pub search_time: Option<Duration>,
+}
+
+impl TextOptions {
+    pub(super) fn of(message: &pb::JudgeTextRequest) -> Result<TextOptions, Status> {
+        let (problem, size) = (problem(message.problem)?, size(message.size)?);
+        Ok(TextOptions {
+            reading: ReadOptions { problem, strict: message.strict, size },
+            structured: message.structured,
+            search_time: search_time(message.search_seconds)?,
+        })
+    }
+
+    /// The chunk in `message`, which must leave each of these options out or repeat it.
+    pub(super) fn chunk(&self, message: pb::JudgeTextRequest) -> Result<Bytes, Status> {
+        let given = TextOptions::of(&message)?;
+        let changes = [
+            (
+                "problem",
+                given.reading.problem.is_some() && given.reading.problem != self.reading.problem,
+            ),
+            ("strict", given.reading.strict && !self.reading.strict),
+            ("size", message.size.is_some() && given.reading.size != self.reading.size),
+            ("structured", given.structured && !self.structured),
+            (
+                "search_seconds",
+                given.search_time.is_some() && given.search_time != self.search_time,
+            ),
+        ];
+        if let Some((field, _)) = changes.into_iter().find(|&(_, changed)| changed) {
+            return Err(bad_request(
+                field,
+                "the first message sets this, and a later one may not change it",
+            ));
+        }
+        Ok(match message.chunk {
+            Some(pb::judge_text_request::Chunk::Text(text)) => text.into(),
+            Some(pb::judge_text_request::Chunk::Data(data)) => data,
+            None => Bytes::new(),
+        })
+    }
+}
+
+/// A message to `Validate` is a message to `JudgeText` with fewer options.
+impl From<pb::ValidateRequest> for pb::JudgeTextRequest {
+    fn from(pb::ValidateRequest { problem, size, chunk }: pb::ValidateRequest) -> Self {
+        let chunk = chunk.map(|chunk| match chunk {
+            pb::validate_request::Chunk::Text(text) => pb::judge_text_request::Chunk::Text(text),
+            pb::validate_request::Chunk::Data(data) => pb::judge_text_request::Chunk::Data(data),
+        });
+        pb::JudgeTextRequest { problem, size, chunk, ..Default::default() }
+    }
+}

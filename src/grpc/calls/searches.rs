@@ -1,0 +1,95 @@
+//! Runs a call's searches off the async threads, under its deadline and in its turns.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use tonic::Status;
+
+use super::turns::{Line, Seat};
+use crate::grpc::transport::CallContext;
+use crate::solver::Budget;
+
+/// A search stops this long before the call's deadline at most, so that "undecided" reaches the
+/// client in time to be read.
+const MAX_REPLY_MARGIN: Duration = Duration::from_millis(250);
+/// The stack of a thread that searches, and the search's own lists.
+const THREAD_BYTES: usize = 96 << 10;
+
+#[derive(Debug)]
+pub(crate) struct SearchPool {
+    line: Arc<Line>,
+    max_search_time: Duration,
+    /// Lets an oracle limit searches by nodes, so that a finding replays.
+    #[cfg(any(test, feature = "fuzzing"))]
+    pub max_nodes: u64,
+}
+
+/// One call's searches. Dropping it, as a cancelled call does, stops them.
+pub(super) struct Searches {
+    pub budget: Budget,
+    /// When they must all have ended.
+    pub end: Option<Instant>,
+    seat: Arc<Seat>,
+    call: Arc<CallContext>,
+}
+
+impl Drop for Searches {
+    fn drop(&mut self) {
+        self.budget.cancel();
+        self.seat.leave();
+    }
+}
+
+impl SearchPool {
+    pub fn new(threads: usize, max_search_time: Duration) -> SearchPool {
+        SearchPool {
+            line: Arc::new(Line::new(threads)),
+            max_search_time,
+            #[cfg(any(test, feature = "fuzzing"))]
+            max_nodes: u64::MAX,
+        }
+    }
+
+    /// The searches of `call`, which asked for `time` for each.
+    pub(super) fn searches(&self, call: &Arc<CallContext>, time: Option<Duration>) -> Searches {
+        let seat = Arc::new(Seat::new(&self.line));
+        let budget = Budget::per_search(time.unwrap_or(Duration::MAX).min(self.max_search_time))
+            .taking(seat.clone());
+        #[cfg(any(test, feature = "fuzzing"))]
+        let budget = budget.at_most_nodes(self.max_nodes);
+        let end = call.deadline.map(|deadline| {
+            deadline
+                - (deadline.saturating_duration_since(Instant::now()) / 4).min(MAX_REPLY_MARGIN)
+        });
+        Searches {
+            budget: end.into_iter().fold(budget, Budget::until),
+            end,
+            seat,
+            call: Arc::clone(call),
+        }
+    }
+}
+
+impl Searches {
+    /// Runs `work`, which must consult the budget often, since that is where it waits its turn.
+    pub async fn run<T: Send + 'static>(
+        &self,
+        work: impl FnOnce() -> T + Send + 'static,
+    ) -> Result<T, Status> {
+        /// The turn ends with the work, even if that panics or outlives its call.
+        struct Seated(Arc<Seat>);
+        impl Drop for Seated {
+            fn drop(&mut self) {
+                self.0.stand();
+            }
+        }
+        let (_not_idle, mut holding) = (self.call.working(), self.call.holding());
+        holding.set(THREAD_BYTES);
+        let seated = Seated(Arc::clone(&self.seat));
+        let job = tokio::task::spawn_blocking(move || {
+            let _seated = seated;
+            work()
+        });
+        job.await.map_err(|_| Status::internal("judging failed; please report this as a bug"))
+    }
+}

@@ -1,0 +1,102 @@
+//! The handlers of `JudgeService`.
+
+use std::time::Instant;
+
+use futures_util::stream::{self, BoxStream, StreamExt, TryStreamExt};
+use tonic::{Request, Response, Status, Streaming};
+
+use super::handler::Handler;
+use super::request::TextOptions;
+use super::text_call::TextCall;
+use crate::grpc::messages::batch::{AnalyzeBatch, JudgeBatch};
+use crate::grpc::messages::{convert, pb};
+use crate::judge::Validator;
+
+/// If every line of so many bytes is a fault, they take about a millisecond.
+const VALIDATE_STEP_BYTES: usize = 8 << 10;
+
+// Each streaming handler returns before it reads, because a client may wait for the response
+// headers before it sends. A response stream is not polled after its first error, so a bad
+// message ends the call although tonic's request stream would go on.
+#[tonic::async_trait]
+impl pb::judge_service_server::JudgeService for Handler {
+    type JudgeStreamStream = BoxStream<'static, Result<pb::JudgeResponse, Status>>;
+    type AnalyzeStreamStream = BoxStream<'static, Result<pb::AnalyzeResponse, Status>>;
+    type JudgeTextStream = BoxStream<'static, Result<pb::JudgeTextResponse, Status>>;
+
+    async fn judge(
+        &self,
+        request: Request<JudgeBatch>,
+    ) -> Result<Response<pb::JudgeResponse>, Status> {
+        self.judge_batch(request.into_inner(), &mut None).await.map(Response::new)
+    }
+
+    async fn judge_stream(
+        &self,
+        request: Request<Streaming<JudgeBatch>>,
+    ) -> Result<Response<Self::JudgeStreamStream>, Status> {
+        let (handler, mut before) = (self.clone(), None);
+        let responses =
+            request.into_inner().and_then(move |batch| handler.judge_batch(batch, &mut before));
+        Ok(Response::new(responses.boxed()))
+    }
+
+    async fn analyze(
+        &self,
+        request: Request<AnalyzeBatch>,
+    ) -> Result<Response<pb::AnalyzeResponse>, Status> {
+        self.clone().analyze_batch(request.into_inner()).await.map(Response::new)
+    }
+
+    async fn analyze_stream(
+        &self,
+        request: Request<Streaming<AnalyzeBatch>>,
+    ) -> Result<Response<Self::AnalyzeStreamStream>, Status> {
+        let handler = self.clone();
+        let responses =
+            request.into_inner().and_then(move |batch| handler.clone().analyze_batch(batch));
+        Ok(Response::new(responses.boxed()))
+    }
+
+    async fn judge_text(
+        &self,
+        request: Request<Streaming<pb::JudgeTextRequest>>,
+    ) -> Result<Response<Self::JudgeTextStream>, Status> {
+        let call = Box::new(TextCall::new(self.clone(), request.into_inner()));
+        let responses = stream::try_unfold(call, |mut call| async move {
+            Ok(call.next_response().await?.map(|response| (response, call)))
+        });
+        Ok(Response::new(responses.boxed()))
+    }
+
+    async fn validate(
+        &self,
+        request: Request<Streaming<pb::ValidateRequest>>,
+    ) -> Result<Response<pb::ValidateResponse>, Status> {
+        let mut requests = request.into_inner();
+        let mut next = requests.message().await?.map(pb::JudgeTextRequest::from);
+        let options = next.as_ref().map(TextOptions::of).transpose()?.unwrap_or_default();
+        let mut validator = Validator::new(options.reading.problem, options.reading.size);
+        while let Some(message) = next {
+            for step in options.chunk(message)?.chunks(VALIDATE_STEP_BYTES) {
+                self.call.turn().await;
+                let began = Instant::now();
+                validator.feed(step);
+                self.call.spend_time(began.elapsed());
+            }
+            next = if validator.has_given_up() {
+                None
+            } else {
+                requests.message().await?.map(Into::into)
+            };
+        }
+        Ok(Response::new(convert::validation(validator.finish())))
+    }
+
+    async fn check(
+        &self,
+        request: Request<pb::CheckRequest>,
+    ) -> Result<Response<pb::CheckResponse>, Status> {
+        super::check_call::check(self, request.into_inner()).await.map(Response::new)
+    }
+}

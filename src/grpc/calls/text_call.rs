@@ -1,0 +1,209 @@
+//! One call to `JudgeText`.
+
+use std::time::Instant;
+
+use bytes::Bytes;
+use tonic::{Status, Streaming};
+
+use super::handler::Handler;
+use super::request::TextOptions;
+use super::searches::Searches;
+use crate::game::{Board, Size};
+use crate::grpc::messages::{convert, pb};
+use crate::grpc::transport::Holding;
+use crate::judge::{FileJudge, MAX_STEP_BYTES, Stopped, Transcript};
+use crate::text::write_answers;
+
+/// What a board costs until it is answered: in the judge's backlog, and as a case.
+const BOARD_BYTES: usize = 128;
+
+pub(super) struct TextCall {
+    handler: Handler,
+    requests: Streaming<pb::JudgeTextRequest>,
+    state: State,
+}
+
+enum State {
+    AwaitingOptions,
+    Reading(Box<Upload>),
+    /// The last response has been sent; the call ends with this.
+    Over(Result<(), Status>),
+}
+
+struct Upload {
+    options: TextOptions,
+    searches: Searches,
+    /// `None` once the file has ended.
+    unread: Option<Bytes>,
+    joins: Joins,
+    holding: Holding,
+    judge: FileJudge,
+    transcript: Transcript,
+    scratch: Vec<u8>,
+}
+
+impl TextCall {
+    pub fn new(handler: Handler, requests: Streaming<pb::JudgeTextRequest>) -> TextCall {
+        TextCall { handler, requests, state: State::AwaitingOptions }
+    }
+
+    pub async fn next_response(&mut self) -> Result<Option<pb::JudgeTextResponse>, Status> {
+        loop {
+            match std::mem::replace(&mut self.state, State::Over(Ok(()))) {
+                State::AwaitingOptions => self.state = State::Reading(self.begin().await?),
+                State::Over(ending) => return ending.map(|()| None),
+                State::Reading(upload) => {
+                    if let Some(response) = self.step(upload).await? {
+                        return Ok(Some(response));
+                    }
+                }
+            }
+        }
+    }
+
+    async fn begin(&mut self) -> Result<Box<Upload>, Status> {
+        let first = self.requests.message().await?.unwrap_or_default();
+        let (options, Handler { shared, call }) = (TextOptions::of(&first)?, &self.handler);
+        let searches = shared.pool.searches(call, options.search_time);
+        let (unread, mut joins) = (options.chunk(first)?, Joins::default());
+        joins.note(&unread, options.reading.size);
+        Ok(Box::new(Upload {
+            judge: FileJudge::new(shared.engine.clone(), options.reading, searches.budget.clone()),
+            transcript: Transcript::new(options.structured),
+            options,
+            searches,
+            unread: Some(unread),
+            joins,
+            holding: call.holding(),
+            scratch: Vec::new(),
+        }))
+    }
+
+    /// Judges a little more of the file, sets the next state, and returns what there is to send.
+    /// It runs one search at most, so that no answer waits behind the next board's.
+    async fn step(
+        &mut self,
+        mut upload: Box<Upload>,
+    ) -> Result<Option<pb::JudgeTextResponse>, Status> {
+        let next = upload.judge.unsolved().next();
+        match next {
+            Some(position) => {
+                let (engine, budget) =
+                    (self.handler.shared.engine.clone(), upload.searches.budget.clone());
+                let value =
+                    upload.searches.run(move || engine.solver().solve(position, &budget)).await?;
+                upload.judge.settle(value, &mut upload.transcript);
+            }
+            None => self.read(&mut upload).await?,
+        }
+        let outcome = upload.judge.outcome().map_err(|stopped| upload.joins.explain(stopped));
+        let metrics = &self.handler.shared.metrics;
+        metrics.count_answers(upload.transcript.answers().iter().copied());
+        let response = upload.take_response(outcome.as_ref().err());
+        self.state = match outcome {
+            Ok(()) if upload.unread.is_none() && upload.judge.unsolved().next().is_none() => {
+                State::Over(Ok(()))
+            }
+            Ok(()) => State::Reading(upload),
+            Err(Stopped::Rejected(why)) => {
+                metrics.count_rejection(why.code());
+                State::Over(Err(Status::invalid_argument(why.to_string())))
+            }
+            Err(Stopped::Undecided(why)) => {
+                metrics.count_undecided();
+                State::Over(Err(Status::resource_exhausted(why.to_string())))
+            }
+        };
+        Ok(response)
+    }
+
+    async fn read(&mut self, upload: &mut Upload) -> Result<(), Status> {
+        let (call, size) = (&self.handler.call, upload.options.reading.size);
+        if upload.unread.as_ref().is_some_and(Bytes::is_empty) {
+            upload.unread = self
+                .requests
+                .message()
+                .await?
+                .map(|message| upload.options.chunk(message))
+                .transpose()?;
+            upload.joins.note(upload.unread.as_deref().unwrap_or_default(), size);
+        }
+        call.turn().await;
+        // Only the answers to 3×3 boards are so small and quick that a step may hold thousands.
+        let is_light = size == Size::CLASSIC && !upload.options.structured;
+        let most = if is_light { MAX_STEP_BYTES } else { MAX_STEP_BYTES / 8 };
+        let piece = upload.unread.as_mut().map(|unread| unread.split_to(unread.len().min(most)));
+        let length = piece.as_ref().map_or(0, Bytes::len);
+        upload.holding.raise_to(if is_light {
+            4 * length
+        } else {
+            length / size.squares() as usize * 2 * BOARD_BYTES
+        });
+        let began = Instant::now();
+        upload.judge.prepare(piece.as_deref(), &mut upload.transcript);
+        call.spend_time(began.elapsed());
+        Ok(())
+    }
+}
+
+/// Notices messages that each hold a board but no line end, and so run together into one line.
+#[derive(Default)]
+struct Joins {
+    /// Whether the latest message left its line open, and whether it was a whole board.
+    open_line: Option<bool>,
+    has_joined_boards: bool,
+}
+
+impl Joins {
+    /// Longer than any board with its separators.
+    const MAX_BOARD_BYTES: usize = 512;
+
+    fn note(&mut self, chunk: &[u8], size: Size) {
+        let (Some(first), Some(last)) = (chunk.first(), chunk.last()) else { return };
+        let is_board = || {
+            let text =
+                std::str::from_utf8(chunk).ok().filter(|_| chunk.len() <= Self::MAX_BOARD_BYTES);
+            text.is_some_and(|text| Board::parse(text, size).is_ok())
+        };
+        if let Some(was_board) = self.open_line {
+            self.has_joined_boards |= !first.is_ascii_whitespace() && (was_board || is_board());
+        }
+        self.open_line = (!matches!(last, b'\n' | b'\r')).then(is_board);
+    }
+
+    fn explain(&self, stopped: Stopped) -> Stopped {
+        match stopped {
+            Stopped::Rejected(mut why) if self.has_joined_boards => {
+                why.0.message += "; messages with no line end have run together";
+                why.0.help = "messages are chunks of one file, so end each board with \\n, or send the boards to JudgeStream".into();
+                Stopped::Rejected(why)
+            }
+            other => other,
+        }
+    }
+}
+
+impl Upload {
+    fn take_response(&mut self, stopped: Option<&Stopped>) -> Option<pb::JudgeTextResponse> {
+        let (answers, warnings) = (self.transcript.answers(), self.transcript.warnings());
+        if answers.is_empty() && warnings.is_empty() && stopped.is_none() {
+            return None;
+        }
+        let output = write_answers(answers, &mut self.scratch);
+        let cases = self.transcript.cases().iter().zip(answers);
+        let mut response = pb::JudgeTextResponse {
+            output: std::str::from_utf8(output).expect("answers are ASCII").to_owned(),
+            cases: cases.map(|(case, &answer)| convert::judged_case(case, answer)).collect(),
+            warnings: warnings.iter().cloned().map(convert::diagnostic).collect(),
+            problem: convert::problem(self.judge.problem()),
+            ..Default::default()
+        };
+        match stopped.cloned() {
+            Some(Stopped::Rejected(why)) => response.rejection = Some(convert::diagnostic(why)),
+            Some(Stopped::Undecided(why)) => response.undecided = Some(convert::diagnostic(why)),
+            None => {}
+        }
+        self.transcript.clear();
+        Some(response)
+    }
+}

@@ -1,0 +1,213 @@
+//! The engine's types as messages, and back.
+
+use super::pb;
+use crate::game::{First, Outcome, Player, Size, Square};
+use crate::judge::{Checked, Stopped, Validation, Verdict};
+use crate::problem::{Analysis, Answer, Explanation, MoveValue, Problem, Reason};
+use crate::solver::Undecided;
+use crate::text::{self, Case, Diagnostic, Fields};
+
+// These are functions and not `From` impls, which would put generated types into the public API.
+
+pub(crate) fn problem(problem: Option<Problem>) -> i32 {
+    let message = match problem {
+        None => pb::Problem::Unspecified,
+        Some(Problem::Winner) => pb::Problem::Winner,
+        Some(Problem::FinalState) => pb::Problem::FinalState,
+    };
+    message.into()
+}
+
+pub(crate) fn problem_from(number: i32) -> Option<Problem> {
+    Problem::ALL.into_iter().find(|&candidate| problem(Some(candidate)) == number)
+}
+
+pub(crate) fn answer(answer: Answer) -> i32 {
+    let message = match answer {
+        Answer::XWins => pb::Answer::XWins,
+        Answer::OWins => pb::Answer::OWins,
+        Answer::Draw => pb::Answer::Draw,
+        Answer::Valid => pb::Answer::Valid,
+        Answer::Invalid => pb::Answer::Invalid,
+    };
+    message.into()
+}
+
+pub(crate) fn answer_from(number: i32) -> Option<Answer> {
+    Answer::ALL.into_iter().find(|&candidate| answer(candidate) == number)
+}
+
+pub(crate) fn size(size: Size) -> pb::BoardSize {
+    pb::BoardSize { rows: size.rows(), columns: size.columns(), line: size.line() }
+}
+
+pub(crate) fn diagnostic(diagnostic: Diagnostic) -> pb::Diagnostic {
+    let Fields { code, message, help, line, column, excerpt, excerpt_column } = *diagnostic.0;
+    pb::Diagnostic { code: code.into(), message, line, column, help, excerpt, excerpt_column }
+}
+
+#[inline]
+pub(crate) fn case_result(outcome: Result<Answer, Stopped>) -> pb::CaseResult {
+    use pb::case_result::Outcome;
+    let outcome = match outcome {
+        Ok(found) => Outcome::Answer(answer(found)),
+        Err(Stopped::Rejected(why)) => Outcome::Rejection(Box::new(diagnostic(why))),
+        Err(Stopped::Undecided(why)) => Outcome::Undecided(Box::new(diagnostic(why))),
+    };
+    pb::CaseResult { outcome: Some(outcome), explanation: None }
+}
+
+pub(crate) fn explained_result(outcome: Result<Explanation, Stopped>) -> pb::CaseResult {
+    let explanation = outcome.as_ref().ok().map(|why| Box::new(explanation(why)));
+    pb::CaseResult { explanation, ..case_result(outcome.map(|why| why.answer)) }
+}
+
+pub(crate) fn judged_case(case: &Case, found: Answer) -> pb::JudgedCase {
+    pb::JudgedCase {
+        line: case.line,
+        board: text::spell(case.board, case.problem),
+        answer: answer(found),
+    }
+}
+
+/// Each reason has one name, and the API spells it in capitals.
+fn reason(reason: Reason) -> i32 {
+    let name = format!("REASON_{}", reason.name().to_ascii_uppercase().replace('-', "_"));
+    pb::Reason::from_str_name(&name).unwrap_or_default().into()
+}
+
+pub(crate) fn player(player: Option<Player>) -> i32 {
+    let message = match player {
+        None => pb::Player::Unspecified,
+        Some(Player::X) => pb::Player::X,
+        Some(Player::O) => pb::Player::O,
+    };
+    message.into()
+}
+
+pub(crate) fn first(first: First) -> i32 {
+    let message = match first {
+        First::X => pb::First::X,
+        First::O => pb::First::O,
+        First::Either => pb::First::Either,
+    };
+    message.into()
+}
+
+fn value(value: Option<Result<Outcome, Undecided>>) -> i32 {
+    let message = match value {
+        None => pb::Value::Unspecified,
+        Some(Ok(Outcome::Win(Player::X))) => pb::Value::XWins,
+        Some(Ok(Outcome::Win(Player::O))) => pb::Value::OWins,
+        Some(Ok(Outcome::Draw)) => pb::Value::Draw,
+        Some(Err(_)) => pb::Value::Undecided,
+    };
+    message.into()
+}
+
+pub(crate) fn analysis(read: Result<Analysis, Diagnostic>) -> pb::Analysis {
+    let analysis = match read {
+        Ok(analysis) => analysis,
+        Err(fault) => {
+            return pb::Analysis {
+                status: pb::Status::Error.into(),
+                message: fault.message().into(),
+                rejection: Some(Box::new(diagnostic(fault))),
+                ..Default::default()
+            };
+        }
+    };
+    let status = match analysis.reason {
+        Reason::GameOver(Outcome::Win(Player::X)) => pb::Status::XWon,
+        Reason::GameOver(Outcome::Win(Player::O)) => pb::Status::OWon,
+        Reason::GameOver(Outcome::Draw) => pb::Status::Draw,
+        Reason::GameNotOver(_) | Reason::TurnUnknown => pb::Status::InProgress,
+        Reason::Unreachable(_) => pb::Status::Unreachable,
+    };
+    pb::Analysis {
+        board: analysis.board.to_string(),
+        status: status.into(),
+        reason: if status == pb::Status::Unreachable { reason(analysis.reason) } else { 0 },
+        message: analysis.message().unwrap_or_default(),
+        to_move: player(analysis.reason.to_move()),
+        value: value(analysis.value),
+        r#move: analysis.best_move.as_ref().map(square),
+        best_moves: analysis.best_moves.iter().map(square).collect(),
+        plies: analysis.plies,
+        winning_squares: analysis.winning_squares.iter().map(square).collect(),
+        rejection: None,
+    }
+}
+
+/// `known` with what a server's search found, if `message` is a fitting answer about its board.
+pub(crate) fn analysis_from(message: &pb::Analysis, known: Analysis) -> Option<Analysis> {
+    let size = known.board.size();
+    let square = |&pb::Square { row, column }: &pb::Square| {
+        let square = Square { row: row.checked_sub(1)?, column: column.checked_sub(1)? };
+        square.index(size).map(|_| square)
+    };
+    let outcomes = [Outcome::Win(Player::X), Outcome::Win(Player::O), Outcome::Draw].map(Ok);
+    let mut values = outcomes.into_iter().chain([Err(Undecided)]).map(Some).chain([None]);
+    (message.board == known.board.to_string()).then_some(Analysis {
+        value: values.find(|&candidate| value(candidate) == message.value)?,
+        best_move: message.r#move.as_ref().map_or(Some(None), |found| square(found).map(Some))?,
+        best_moves: message.best_moves.iter().map(square).collect::<Option<_>>()?,
+        plies: message.plies,
+        ..known
+    })
+}
+
+pub(crate) fn explanation(explanation: &Explanation) -> pb::Explanation {
+    pb::Explanation {
+        reason: reason(explanation.reason),
+        summary: explanation.summary(),
+        drawing: explanation.board.drawing(),
+        to_move: player(explanation.reason.to_move()),
+        moves: explanation.moves.iter().map(move_value).collect(),
+        play: explanation.play.iter().map(square).collect(),
+    }
+}
+
+fn move_value(value: &MoveValue) -> pb::MoveValue {
+    pb::MoveValue {
+        square: Some(square(&value.square)),
+        answer: value.outcome.map(|outcome| answer(outcome.into())).unwrap_or_default(),
+        plies: value.plies.unwrap_or_default(),
+    }
+}
+
+fn square(square: &Square) -> pb::Square {
+    pb::Square { row: square.row + 1, column: square.column + 1 }
+}
+
+pub(crate) fn validation(validation: Validation) -> pb::ValidateResponse {
+    pb::ValidateResponse {
+        valid: validation.is_valid(),
+        problem: problem(validation.problem),
+        boards: validation.boards,
+        fault_count: validation.fault_count,
+        faults: validation.faults.into_iter().map(diagnostic).collect(),
+    }
+}
+
+pub(crate) fn checked(checked: Checked) -> pb::CheckResponse {
+    let verdict = match checked.verdict {
+        Verdict::Accepted => pb::Verdict::Accepted,
+        Verdict::WrongAnswer => pb::Verdict::WrongAnswer,
+        Verdict::PresentationError => pb::Verdict::PresentationError,
+    };
+    let difference = checked.difference.map(|difference| pb::Difference {
+        case_number: difference.expected.map_or(0, |expected| expected.number),
+        expected: difference.expected.map(|expected| judged_case(&expected.case, expected.answer)),
+        found: difference.mismatch.found.unwrap_or_default(),
+        diagnostic: Some(diagnostic(difference.mismatch.diagnostic)),
+        explanation: difference.explanation.as_ref().map(explanation),
+    });
+    pb::CheckResponse {
+        verdict: verdict.into(),
+        cases: checked.cases,
+        difference,
+        input_warnings: checked.input_warnings.into_iter().map(diagnostic).collect(),
+        output_warnings: checked.output_warnings.into_iter().map(diagnostic).collect(),
+    }
+}

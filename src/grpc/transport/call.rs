@@ -1,0 +1,135 @@
+//! The life of one call, and the limits that can cut it short.
+//!
+//! A client that stops reading also stops its response stream from being polled, so no timer
+//! inside that stream could fire. The timers live here instead, beside the stream.
+
+use std::pin::pin;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+
+use futures_util::FutureExt;
+use http::{Request, Response};
+use tokio::time::{sleep, sleep_until, timeout};
+use tonic::body::Body;
+use tonic::{Code, Status};
+
+use super::context::{CallContext, out_of_memory};
+use super::gate::{self, Admission};
+use super::inbox::Inbox;
+use super::phase::Phase;
+use super::reply::Reply;
+use super::route::{Access, Route};
+use super::state::State;
+use super::upload::Upload;
+
+/// The time that a client has to take its last message before it is simply cut off.
+pub(super) const GRACE: Duration = Duration::from_secs(1);
+/// The time that a health `Watch` stays open at shutdown, to deliver NOT_SERVING.
+const WATCH_FAREWELL: Duration = Duration::from_millis(100);
+
+/// What any call that stays open holds: its task, its headers, and tonic's two small buffers.
+const OPEN_CALL_BYTES: usize = 40 << 10;
+
+/// Answers the request, or refuses it, or cuts it short at a limit.
+pub(super) async fn run(
+    state: &State,
+    call: Arc<CallContext>,
+    admission: Admission,
+    request: Request<Inbox>,
+    mut reply: Reply,
+) {
+    if let Some(page) = gate::health_page(&request, &state.lifecycle) {
+        return drop(reply.send_page(page));
+    }
+    let route = state.route(request.uri().path());
+    let mut record = state.metrics.open_call(&route.label);
+    if let Some(page) = gate::refusal_page(&request) {
+        return record.end(reply.send_page(page).ok().map(|()| Code::Internal));
+    }
+    let status = match gate::admit(state, admission, route, &call, request.headers()) {
+        Err(refusal) => refusal,
+        Ok(_slot) => {
+            let compresses = gate::wants_gzip(request.headers());
+            let sending = pin!(reply.send(answer(route, request, &call), compresses));
+            // Most unary calls end in their first poll, and then set no timer.
+            tokio::select! {
+                biased;
+                sent = call.paced(&state.commons, sending) => return record.end(sent.ok()),
+                status = async { Box::pin(overrun(state, &call, route.access)).await } => status,
+            }
+        }
+    };
+    let code = status.code();
+    record.end(Some(code));
+    let patience = match code {
+        // At shutdown the connection is about to close, which clients report as UNAVAILABLE.
+        // Resetting the stream first would turn that into CANCELLED.
+        Code::Unavailable => 2 * GRACE,
+        // Its memory is wanted now.
+        _ if call.account.is_evicted() => GRACE / 50,
+        _ => GRACE,
+    };
+    if !matches!(Box::pin(timeout(patience, reply.end_early(status))).await, Ok(Ok(_))) {
+        reply.reset();
+    }
+}
+
+pub(super) fn answer(
+    route: &Route,
+    request: Request<Inbox>,
+    call: &Arc<CallContext>,
+) -> impl Future<Output = Response<Body>> + use<> {
+    let accepts_gzip = gate::sends_gzip(request.headers());
+    let request = request.map(|inbox| Upload::new(inbox, call, route.message_bytes, accepts_gzip));
+    (route.handler)(request, call).map(|Ok(response)| response)
+}
+
+/// Completes when the call reaches a limit.
+async fn overrun(state: &State, call: &CallContext, access: Access) -> Status {
+    let (account, is_watch) = (&call.account, access == Access::OpenWatch);
+    let mut holding = call.holding();
+    holding.set(OPEN_CALL_BYTES);
+    let deadline = async {
+        match call.deadline {
+            Some(deadline) => sleep_until(deadline.into()).await,
+            None => std::future::pending().await,
+        }
+    };
+    let mut seen = 0;
+    let is_active = move || {
+        let progress = account.progress.load(Relaxed);
+        std::mem::replace(&mut seen, progress) != progress
+            || account.working.load(Relaxed) > 0
+            || is_watch
+    };
+    let shutdown = async {
+        if is_watch {
+            state.lifecycle.reaches(Phase::Draining).await;
+            sleep(WATCH_FAREWELL).await;
+        } else {
+            state.lifecycle.reaches(Phase::Ending).await;
+        }
+    };
+    tokio::select! {
+        () = deadline => gate::deadline_passed(),
+        () = account.eviction() => out_of_memory(),
+        () = quiet_for(state.limits.idle, is_active) => Status::deadline_exceeded(format!(
+            "nothing was sent or read for {:?}, the server's idle limit (--idle-timeout)",
+            state.limits.idle
+        )),
+        () = shutdown => Status::unavailable("the server is shutting down; call again"),
+    }
+}
+
+/// Completes once `is_active` has said no for `time`, or up to an eighth longer.
+///
+/// Sampling keeps the clock out of the path of every message.
+pub(super) async fn quiet_for(time: Duration, mut is_active: impl FnMut() -> bool) {
+    const SAMPLES: u32 = 8;
+    let mut quiet_samples = 0;
+    while quiet_samples < SAMPLES {
+        sleep(time / SAMPLES).await;
+        quiet_samples = if is_active() { 0 } else { quiet_samples + 1 };
+    }
+}

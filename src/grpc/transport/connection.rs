@@ -1,0 +1,223 @@
+//! One connection: TLS, HTTP/2, and when to close it.
+
+use std::future::poll_fn;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::task::{Context, Poll, ready};
+use std::time::Duration;
+
+use bytes::Bytes;
+use futures_util::future::{BoxFuture, FutureExt};
+use futures_util::stream::{FuturesUnordered, StreamExt};
+use h2::server::SendResponse;
+use h2::{Ping, PingPong, RecvStream};
+use http::Request;
+use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufReader};
+use tokio::time::{sleep, timeout};
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
+
+use super::call::{self, GRACE, quiet_for};
+use super::context::CallContext;
+use super::credentials::certificate_advice;
+use super::gate::{self, Admission};
+use super::inbox::Inbox;
+use super::memory::{Account, Holding};
+use super::rationed::Rationed;
+use super::reply::{Reply, SEND_BUFFER_BYTES};
+use super::state::State;
+
+/// The time for each handshake, and then again to make a first call.
+const HANDSHAKE_TIME: Duration = Duration::from_secs(10);
+/// The same for a connection that will only be refused.
+const REFUSAL_TIME: Duration = Duration::from_secs(2);
+const PING_TIME: Duration = Duration::from_secs(20);
+/// Streams that a client may cancel before they are accepted, and that it may break.
+const MAX_RESETS: usize = 1024;
+const MAX_HEADER_BYTES: u32 = 16 << 10;
+
+/// What a stalled stream can make its receiver hold. Much less halves the speed of an upload.
+pub(crate) const STREAM_WINDOW: u32 = 1 << 20;
+/// The largest that HTTP/2 allows, so that stalled streams never block their siblings. It is also
+/// twice h2's budget for small unread frames. The stream windows bound the memory.
+pub(crate) const CONNECTION_WINDOW: u32 = (1 << 31) - 1;
+/// Lets a 64 KiB chunk travel as one frame.
+pub(crate) const MAX_FRAME_BYTES: u32 = 80 << 10;
+
+/// The buffers of h2 and TLS, and the table of headers.
+const CONNECTION_BYTES: usize = 160 << 10;
+
+struct Connection {
+    state: Arc<State>,
+    admission: Admission,
+    calls: TaskTracker,
+    had_a_call: AtomicBool,
+}
+
+pub(super) async fn serve(
+    socket: impl AsyncRead + AsyncWrite + Unpin,
+    state: Arc<State>,
+    admission: Admission,
+    closing: CancellationToken,
+) {
+    let _open = state.metrics.open_connection();
+    let mut holding = Holding::new(&Account::new(&state.commons.ledger));
+    holding.set(CONNECTION_BYTES);
+    let tls = state.credentials().tls.clone();
+    let connection = Arc::new(Connection {
+        state,
+        admission,
+        calls: TaskTracker::new(),
+        had_a_call: AtomicBool::new(false),
+    });
+    match tls {
+        None => connection.speak_http2(socket, &closing).await,
+        Some(tls) => {
+            if let Some(socket) = connection.shake_hands(tls.accept(socket), &closing).await {
+                connection.speak_http2(socket, &closing).await;
+            }
+        }
+    }
+}
+
+impl Connection {
+    async fn speak_http2(
+        self: &Arc<Self>,
+        socket: impl AsyncRead + AsyncWrite + Unpin,
+        closing: &CancellationToken,
+    ) {
+        let mut socket = BufReader::with_capacity(4, socket);
+        let Some(opening) = self.shake_hands(socket.fill_buf(), closing).await else { return };
+        if opening.first().is_some_and(u8::is_ascii_uppercase) && !b"PRI ".starts_with(opening) {
+            return drop(timeout(REFUSAL_TIME, explain_to_http1(socket)).await);
+        }
+        let handshake = h2::server::Builder::new()
+            .max_send_buffer_size(SEND_BUFFER_BYTES)
+            .initial_window_size(STREAM_WINDOW)
+            .initial_connection_window_size(CONNECTION_WINDOW)
+            .max_frame_size(MAX_FRAME_BYTES)
+            .max_header_list_size(MAX_HEADER_BYTES)
+            .max_concurrent_streams(self.state.limits.streams_per_connection)
+            .max_local_error_reset_streams(Some(MAX_RESETS))
+            .max_pending_accept_reset_streams(MAX_RESETS)
+            .handshake(Rationed::new(socket));
+        let Some(mut http2) = self.shake_hands(handshake, closing).await else { return };
+        let pings = http2.ping_pong();
+        let mut driver = Driver { http2, collectors: FuturesUnordered::new(), connection: self };
+        tokio::select! {
+            biased;
+            () = poll_fn(|context| driver.poll(context)) => return,
+            () = self.ping_until_unanswered(pings) => return tracing::debug!("connection timed out"),
+            () = closing.cancelled() => {}
+            () = self.idle() => {}
+        }
+        // A graceful close waits for the client to answer a ping, which a silent one never does.
+        driver.http2.graceful_shutdown();
+        tokio::select! {
+            () = poll_fn(|context| driver.poll(context)) => {}
+            () = quiet_for(GRACE, || self.is_in_use()) => {}
+        }
+    }
+
+    async fn shake_hands<T>(
+        &self,
+        handshake: impl Future<Output = Result<T, impl std::error::Error>>,
+        closing: &CancellationToken,
+    ) -> Option<T> {
+        let given_up = async {
+            let _ =
+                timeout(self.handshake_time(), closing.cancelled().then(|()| sleep(GRACE))).await;
+        };
+        tokio::select! {
+            done = handshake => done.inspect_err(log_failed_handshake).ok(),
+            () = given_up => None,
+        }
+    }
+
+    fn handshake_time(&self) -> Duration {
+        let time =
+            if self.admission == Admission::Admitted { HANDSHAKE_TIME } else { REFUSAL_TIME };
+        time.min(self.state.limits.idle)
+    }
+
+    /// Whether a call is open, or has been since this was last asked.
+    fn is_in_use(&self) -> bool {
+        self.admission == Admission::Admitted
+            && (self.had_a_call.swap(false, Relaxed) || !self.calls.is_empty())
+    }
+
+    async fn idle(&self) {
+        sleep(self.handshake_time()).await;
+        if self.is_in_use() {
+            quiet_for(self.state.limits.idle, || self.is_in_use()).await;
+        }
+    }
+
+    async fn ping_until_unanswered(&self, mut pings: Option<PingPong>) {
+        while let Some(pings) = &mut pings {
+            sleep(self.state.limits.keepalive).await;
+            if !matches!(timeout(PING_TIME, pings.ping(Ping::opaque())).await, Ok(Ok(_))) {
+                return;
+            }
+        }
+    }
+}
+
+fn log_failed_handshake(error: &impl std::error::Error) {
+    match certificate_advice(error) {
+        Some(cause) => tracing::warn!(cause, "refused a client's certificate"),
+        None => tracing::debug!(%error, "handshake failed"),
+    }
+}
+
+async fn explain_to_http1(mut socket: impl AsyncRead + AsyncWrite + Unpin) -> std::io::Result<u64> {
+    let (text, length) = (gate::NOT_GRPC, gate::NOT_GRPC.len());
+    let head =
+        "HTTP/1.1 505 HTTP Version Not Supported\r\ncontent-type: text/plain\r\nconnection: close";
+    socket
+        .write_all(format!("{head}\r\ncontent-length: {length}\r\n\r\n{text}").as_bytes())
+        .await?;
+    socket.shutdown().await?;
+    // Closing with the request unread would reset the connection, and the answer could be lost.
+    tokio::io::copy(&mut socket.take(MAX_HEADER_BYTES.into()), &mut tokio::io::sink()).await
+}
+
+/// Moves a connection's bytes, and starts its calls.
+struct Driver<'a, S> {
+    http2: h2::server::Connection<S, Bytes>,
+    collectors: FuturesUnordered<BoxFuture<'static, ()>>,
+    connection: &'a Arc<Connection>,
+}
+
+impl<S: AsyncRead + AsyncWrite + Unpin> Driver<'_, S> {
+    /// Ready when the connection has closed.
+    fn poll(&mut self, context: &mut Context<'_>) -> Poll<()> {
+        loop {
+            let accepted = self.http2.poll_accept(context);
+            while let Poll::Ready(Some(())) = self.collectors.poll_next_unpin(context) {}
+            match ready!(accepted) {
+                Some(Ok((request, respond))) => self.start_call(request, respond),
+                Some(Err(error)) => {
+                    tracing::debug!(%error, "connection failed");
+                    return Poll::Ready(());
+                }
+                None => return Poll::Ready(()),
+            }
+        }
+    }
+
+    fn start_call(&mut self, request: Request<RecvStream>, respond: SendResponse<Bytes>) {
+        let connection = Arc::clone(self.connection);
+        let call = CallContext::new(&connection.state.commons, gate::deadline(request.headers()));
+        let request = request.map(|stream| {
+            let (inbox, collector) = Inbox::new(stream, &call);
+            self.collectors.extend(collector.map(FutureExt::boxed));
+            inbox
+        });
+        self.connection.calls.spawn(async move {
+            let reply = Reply::new(respond, &call);
+            call::run(&connection.state, call, connection.admission, request, reply).await;
+            connection.had_a_call.store(true, Relaxed);
+        });
+    }
+}

@@ -1,0 +1,148 @@
+//! A request's bytes, held compactly until its call wants them.
+//!
+//! h2 keeps each unread frame separately, so a stalled stream of one-board messages would take 14
+//! times its window in memory; past a budget for such frames, h2 even drops the connection. So the
+//! connection's task moves every frame out of h2 as it arrives. The stream's window reopens only
+//! when the call takes the bytes, which keeps the backpressure.
+
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::task::{Context, Poll, Waker};
+
+use bytes::{Bytes, BytesMut};
+use h2::RecvStream;
+use tonic::Status;
+
+use super::context::{CallContext, out_of_memory};
+use super::memory::Holding;
+
+const BLOCK_BYTES: usize = 32 << 10;
+
+pub(super) struct Inbox(Arc<Mutex<Blocks>>);
+
+struct Blocks {
+    /// `None` for a request that came by no connection.
+    stream: Option<RecvStream>,
+    call: Arc<CallContext>,
+    blocks: VecDeque<BytesMut>,
+    /// The capacity of the blocks.
+    bytes: usize,
+    holding: Holding,
+    /// Whether the request ended whole, once it has ended.
+    ended_whole: Option<bool>,
+    reader: Option<Waker>,
+    collector: Option<Waker>,
+}
+
+fn lock(blocks: &Mutex<Blocks>) -> MutexGuard<'_, Blocks> {
+    blocks.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Blocks {
+    fn new(stream: Option<RecvStream>, call: &Arc<CallContext>) -> Blocks {
+        let (holding, call) = (call.holding(), Arc::clone(call));
+        Blocks {
+            stream,
+            call,
+            blocks: VecDeque::new(),
+            bytes: 0,
+            holding,
+            ended_whole: None,
+            reader: None,
+            collector: None,
+        }
+    }
+
+    /// Takes what has arrived. Ready once nothing more can.
+    fn poll_collect(&mut self, context: &mut Context<'_>) -> Poll<()> {
+        while let (None, Some(stream)) = (self.ended_whole, &mut self.stream) {
+            match stream.poll_data(context) {
+                Poll::Pending => break,
+                Poll::Ready(Some(Ok(data))) => self.push(&data),
+                Poll::Ready(end) => self.ended_whole = Some(end.is_none()),
+            }
+        }
+        self.holding.set(self.bytes);
+        if self.call.account.is_evicted() {
+            (self.blocks, self.bytes, self.ended_whole) = (VecDeque::new(), 0, Some(false));
+        }
+        if self.ended_whole.is_some() { Poll::Ready(()) } else { Poll::Pending }
+    }
+
+    fn push(&mut self, data: &[u8]) {
+        let fits = self.blocks.back().is_some_and(|block| block.len() + data.len() <= BLOCK_BYTES);
+        let mut block = fits.then(|| self.blocks.pop_back()).flatten().unwrap_or_default();
+        self.bytes -= block.capacity();
+        // Copied, because a frame keeps alive the whole buffer that it was read into.
+        block.extend_from_slice(data);
+        self.bytes += block.capacity();
+        self.blocks.push_back(block);
+    }
+}
+
+impl Drop for Blocks {
+    fn drop(&mut self) {
+        self.collector.take().into_iter().for_each(Waker::wake);
+    }
+}
+
+impl Inbox {
+    /// Unless the request has already arrived whole, also returns the future that collects the rest.
+    pub fn new(
+        stream: RecvStream,
+        call: &Arc<CallContext>,
+    ) -> (Inbox, Option<impl Future<Output = ()> + use<>>) {
+        let mut blocks = Blocks::new(Some(stream), call);
+        let is_open = blocks.poll_collect(&mut Context::from_waker(Waker::noop())).is_pending();
+        let blocks = Arc::new(Mutex::new(blocks));
+        let collector = is_open.then(|| Arc::downgrade(&blocks)).map(|blocks| {
+            std::future::poll_fn(move |context| {
+                let Some(blocks) = blocks.upgrade() else { return Poll::Ready(()) };
+                let mut blocks = lock(&blocks);
+                let collected = blocks.poll_collect(context);
+                blocks.collector = Some(context.waker().clone());
+                blocks.reader.take().into_iter().for_each(Waker::wake);
+                collected
+            })
+        });
+        (Inbox(blocks), collector)
+    }
+
+    /// A request that has arrived whole, in these pieces.
+    #[cfg(any(test, feature = "fuzzing"))]
+    pub fn of<'a>(pieces: impl Iterator<Item = &'a [u8]>, call: &Arc<CallContext>) -> Inbox {
+        let mut blocks = Blocks::new(None, call);
+        blocks.blocks = pieces.map(BytesMut::from).collect();
+        (blocks.bytes, blocks.ended_whole) =
+            (blocks.blocks.iter().map(BytesMut::capacity).sum(), Some(true));
+        Inbox(Arc::new(Mutex::new(blocks)))
+    }
+
+    pub fn poll_block(&self, context: &mut Context<'_>) -> Poll<Option<Result<Bytes, Status>>> {
+        let inbox = &mut *lock(&self.0);
+        match (inbox.blocks.pop_front(), inbox.ended_whole) {
+            (Some(block), _) => {
+                inbox.call.note_progress();
+                inbox.bytes -= block.capacity();
+                inbox.holding.set(inbox.bytes);
+                if let Some(stream) = &mut inbox.stream {
+                    // This fails only for a stream that is gone, which the call learns by other means.
+                    let _ = stream.flow_control().release_capacity(block.len());
+                }
+                Poll::Ready(Some(Ok(block.freeze())))
+            }
+            (None, Some(true)) => Poll::Ready(None),
+            (None, Some(false)) if inbox.call.account.is_evicted() => {
+                Poll::Ready(Some(Err(out_of_memory())))
+            }
+            // Not CANCELLED, which tonic would pass to the handler as the clean end of a whole file.
+            (None, Some(false)) => {
+                Poll::Ready(Some(Err(Status::aborted("the request was cut off"))))
+            }
+            (None, None) => {
+                inbox.reader = Some(context.waker().clone());
+                Poll::Pending
+            }
+        }
+    }
+}

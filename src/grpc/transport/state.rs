@@ -1,0 +1,68 @@
+//! What every connection and call shares.
+
+use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
+
+use tokio::sync::Semaphore;
+
+use super::context::Commons;
+use super::credentials::Credentials;
+use super::metrics::Metrics;
+use super::phase::Lifecycle;
+use super::route::Route;
+use super::settings::Limits;
+
+pub(crate) struct State {
+    pub(super) limits: Limits,
+    pub(super) metrics: Metrics,
+    pub(super) lifecycle: Lifecycle,
+    pub(super) commons: Arc<Commons>,
+    pub(super) call_slots: Arc<Semaphore>,
+    credentials: RwLock<Credentials>,
+    routes: Vec<Route>,
+    /// For any other path.
+    fallback: Route,
+}
+
+impl State {
+    pub(in crate::grpc) fn new(
+        limits: Limits,
+        credentials: Credentials,
+        (routes, fallback): (Vec<Route>, Route),
+        metrics: Metrics,
+        lifecycle: Lifecycle,
+    ) -> State {
+        State {
+            limits,
+            metrics,
+            lifecycle,
+            commons: Arc::new(Commons::new(limits.memory_bytes)),
+            call_slots: Arc::new(Semaphore::new(limits.streams)),
+            credentials: RwLock::new(credentials),
+            routes,
+            fallback,
+        }
+    }
+
+    pub(super) fn route(&self, path: &str) -> &Route {
+        self.routes.iter().find(|route| route.path == path).unwrap_or(&self.fallback)
+    }
+
+    pub(super) fn credentials(&self) -> RwLockReadGuard<'_, Credentials> {
+        self.credentials.read().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Later connections and calls meet these. Those that are open go on.
+    pub fn replace_credentials(&self, credentials: Credentials) {
+        *self.credentials.write().unwrap_or_else(PoisonError::into_inner) = credentials;
+    }
+
+    /// The memory that calls and connections hold now, by their own account.
+    pub fn bytes_held(&self) -> usize {
+        self.commons.ledger.total()
+    }
+
+    /// The most that they have held since this was last asked.
+    pub fn take_peak_bytes(&self) -> usize {
+        self.commons.ledger.take_peak()
+    }
+}

@@ -1,0 +1,74 @@
+//! What one client can do to the others: hold the search threads, or the memory.
+
+use bytes::Bytes;
+use futures_util::future::join_all;
+use prost::Message;
+use tokio::time::timeout;
+
+use crate::support::raw::{RawConnection, framed, gzipped};
+use crate::support::*;
+
+fn on(rows: u32, columns: u32, line: u32, board: &str) -> pb::JudgeRequest {
+    pb::JudgeRequest { size: Some(pb::BoardSize { rows, columns, line }), ..winner(&[board]) }
+}
+
+#[tokio::test]
+async fn an_easy_board_does_not_wait_for_hard_ones_to_end() {
+    let server = Server::start(&["--search-threads=1", "--search-time=1000"]);
+    let mut hard = Vec::new();
+    for _ in 0..4 {
+        let mut client = server.client().await;
+        hard.push(tokio::spawn(async move { client.judge(on(8, 8, 5, &"B".repeat(64))).await }));
+    }
+    server.wait_for_metric("oxo_open_streams", 4.0).await;
+    for (board, answer) in
+        [("B".repeat(16), pb::Answer::Draw), ("XO?".into(), pb::Answer::Unspecified)]
+    {
+        let response = timeout(PATIENCE, server.client().await.judge(on(4, 4, 4, &board))).await;
+        assert_eq!(answers(response.unwrap().unwrap().get_ref()), [answer]);
+    }
+    assert!(!hard.iter().any(|call| call.is_finished()));
+}
+
+#[tokio::test]
+async fn a_deadline_ends_a_stream_that_has_a_backlog() {
+    let server = Server::start(&[]);
+    let padded = gzipped(&winner(&[format!("{:1000}", "X?").as_str(); 4096]).encode_to_vec());
+    let mut connection = RawConnection::open(&server).await;
+    let headers = [("grpc-encoding", "gzip"), ("grpc-timeout", "2m")];
+    let _call = connection.send("JudgeStream", &headers, padded.repeat(30), true).await;
+    server
+        .wait_for_metric(r#"oxo_calls_total{method="JudgeStream",status="DeadlineExceeded"}"#, 1.0)
+        .await;
+    assert!(server.metric(r#"oxo_rejections_total{code="bad-square"}"#) < 30.0 * 4096.0);
+}
+
+#[cfg(target_os = "linux")]
+#[tokio::test]
+async fn stalled_streams_of_the_largest_messages_stay_within_the_memory_and_give_it_back() {
+    let largest = winner(&[format!("{:1018}", "X?").as_str(); 4096]).encode_to_vec();
+    for (message, headers) in
+        [(framed(&largest, false), &[][..]), (gzipped(&largest), &[("grpc-encoding", "gzip")])]
+    {
+        let server = Server::start(&["--max-memory=128M", "--table-size=1M"]);
+        let resident = || kilobytes(server.child.id(), "VmRSS");
+        let (at_first, backlog) = (resident(), Bytes::from(message.repeat(3)));
+        let (healthy, mut replies) = open_stream(&mut server.client().await).await.unwrap();
+        let stalled = join_all((0..2).map(async |_| {
+            let (mut connection, mut calls) = (RawConnection::open(&server).await, Vec::new());
+            for _ in 0..100 {
+                calls.push(connection.send("JudgeStream", headers, backlog.clone(), false).await);
+            }
+            (connection, calls)
+        }))
+        .await;
+        let refused = r#"oxo_calls_total{method="JudgeStream",status="ResourceExhausted"}"#;
+        eventually("most are refused", || server.metric(refused) > 150.0).await;
+        healthy.send(winner(&["XOBBBBBBB"])).await.unwrap();
+        assert_eq!(answers(&replies.message().await.unwrap().unwrap()), [pb::Answer::XWins]);
+        assert_at_most(kilobytes(server.child.id(), "VmHWM"), 128 << 10, "peak kB");
+        drop(stalled);
+        eventually("the memory is back", || resident() < at_first + 20_000).await;
+    }
+    assert!(oxo(&["serve", "--max-memory=64M"], "").stderr.contains("at least 128M"));
+}

@@ -1,0 +1,172 @@
+//! Where the gRPC specifications, and the usual tools, expect something of a server or a client.
+
+use std::io::{Read, Write};
+
+use tonic::Code;
+use tonic_health::pb::HealthCheckRequest;
+use tonic_health::pb::health_client::HealthClient;
+use tonic_reflection::pb::v1alpha::server_reflection_client::ServerReflectionClient;
+use tonic_reflection::pb::v1alpha::server_reflection_request::MessageRequest;
+use tonic_reflection::pb::v1alpha::server_reflection_response::MessageResponse;
+
+use crate::support::raw::{RawConnection, framed};
+use crate::support::*;
+
+fn http1(address: &str, path: &str) -> String {
+    let (mut socket, mut page) = (std::net::TcpStream::connect(address).unwrap(), String::new());
+    write!(socket, "GET {path} HTTP/1.1\r\nHost: oxo\r\n\r\n").unwrap();
+    socket.read_to_string(&mut page).unwrap();
+    page
+}
+
+#[tokio::test]
+async fn unknown_names_are_answered_inside_streams_that_stay_open() {
+    let server = Server::start(&[]);
+    let request = HealthCheckRequest { service: "nothing".into() };
+    let mut watch =
+        HealthClient::new(server.channel().await).watch(request).await.unwrap().into_inner();
+    assert_eq!(watch.message().await.unwrap().unwrap().status().as_str_name(), "SERVICE_UNKNOWN");
+
+    let requests = ["no.Such", "oxo.v1.JudgeService"].map(|symbol| {
+        tonic_reflection::pb::v1alpha::ServerReflectionRequest {
+            host: String::new(),
+            message_request: Some(MessageRequest::FileContainingSymbol(symbol.into())),
+        }
+    });
+    let responses = ServerReflectionClient::new(server.channel().await)
+        .server_reflection_info(tokio_stream::iter(requests))
+        .await;
+    let found: Vec<_> = drain(responses.unwrap().into_inner())
+        .await
+        .0
+        .into_iter()
+        .filter_map(|response| response.message_response)
+        .collect();
+    assert!(
+        matches!(&found[..], [MessageResponse::ErrorResponse(error), MessageResponse::FileDescriptorResponse(_)] if error.error_code == 5)
+    );
+    server.wait_for_metric("oxo_open_streams", 1.0).await;
+}
+
+#[tokio::test]
+async fn a_later_batch_with_no_problem_takes_the_options_of_the_one_before() {
+    let server = Server::start(&[]);
+    let size = Some(pb::BoardSize { rows: 2, columns: 2, line: 2 });
+    let later = pb::JudgeRequest { problem: 0, ..winner(&["BBBB", "bbbb"]) };
+    let requests =
+        [pb::JudgeRequest { size, strict: true, ..winner(&[]) }, later, winner(&["bbbbbbbbb"])];
+    let (responses, status) = drain(
+        server
+            .client()
+            .await
+            .judge_stream(tokio_stream::iter(requests))
+            .await
+            .unwrap()
+            .into_inner(),
+    )
+    .await;
+    let found: Vec<_> = responses.iter().flat_map(answers).collect();
+    assert!(
+        found == [pb::Answer::XWins, pb::Answer::Unspecified, pb::Answer::Draw] && status.is_none()
+    );
+}
+
+#[tokio::test]
+async fn what_is_no_grpc_call_is_told_so() {
+    let server = Server::start(&[]);
+    let mut connection = RawConnection::open(&server).await;
+    let expired =
+        connection.send("Judge", &[("grpc-timeout", "0n")], framed(b"\x08\x01", false), true).await;
+    assert_eq!(expired.status().await.code(), Code::DeadlineExceeded);
+    let judge = "/oxo.v1.JudgeService/Judge";
+    for (method, path, kind, status) in [
+        ("GET", judge, "application/grpc", 405),
+        ("PUT", judge, "application/grpc", 405),
+        ("GET", "/", "", 415),
+        ("GET", "/health", "", 200),
+    ] {
+        let request = http::Request::builder()
+            .method(method)
+            .uri(format!("http://oxo{path}"))
+            .header("content-type", kind);
+        let (response, _) = connection.0.send_request(request.body(()).unwrap(), true).unwrap();
+        assert_eq!(response.await.unwrap().status(), status, "{method} {path}");
+    }
+    let page = http1(&server.address, "/");
+    assert!(page.starts_with("HTTP/1.1 505") && page.contains("a gRPC service"), "{page}");
+}
+
+#[cfg(unix)]
+#[tokio::test]
+async fn a_hang_up_reads_the_token_again_keeps_a_good_one_and_drops_no_call() {
+    use rustix::process::{Pid, Signal, kill_process};
+    let folder = Folder::new();
+    let server =
+        Server::start(&["--token-file", &folder.file("token", "old"), "--drain-timeout=1000"]);
+    let is_admitted = |token| {
+        run(command(&["judge", "--server", &server.address]).env("OXO_TOKEN", token), WINNER_IN)
+            .status
+            == 0
+    };
+    let mut connection = RawConnection::open(&server).await;
+    let _open =
+        connection.send("JudgeStream", &[("authorization", "Bearer old")], Vec::new(), false).await;
+    server.wait_for_metric("oxo_open_streams", 1.0).await;
+    for (content, logged) in [("new", "the token again"), ("", "kept the old")] {
+        folder.file("token", content);
+        kill_process(Pid::from_child(&server.child), Signal::HUP).unwrap();
+        eventually(logged, || server.log().contains(logged)).await;
+        assert!(is_admitted("new") && !is_admitted("old"));
+    }
+    server.wait_for_metric("oxo_open_streams", 1.0).await;
+
+    assert!(http1(&server.metrics_address, "/health").starts_with("HTTP/1.1 200"));
+    kill_process(Pid::from_child(&server.child), Signal::TERM).unwrap();
+    eventually("health says so", || {
+        http1(&server.metrics_address, "/health").starts_with("HTTP/1.1 503")
+    })
+    .await;
+}
+
+#[test]
+fn the_command_line_sends_smaller_batches_to_a_server_with_small_limits() {
+    let server = Server::start(&["--max-message-size=16K", "--max-streams-per-connection=1"]);
+    let input = "XO.OX...X\n.........\n".repeat(10_000) + "end\n";
+    for command in ["judge", "analyze"] {
+        assert!(oxo(&[command, "--server", &server.address], &input) == oxo(&[command], &input));
+    }
+}
+
+#[tokio::test]
+async fn the_loss_of_the_only_server_is_named_and_so_is_the_incomplete_output() {
+    let server = Server::start(&["--search-time=1000"]);
+    let flags = ["judge", "--size=8x8", "--line=5", "--server", &server.address];
+    let child = command(&flags).spawn().unwrap();
+    write!(
+        child.stdin.as_ref().unwrap(),
+        "2\nXXXXBBBBOOOO{}\n{}\n",
+        "B".repeat(52),
+        "B".repeat(64)
+    )
+    .unwrap();
+    server.wait_for_metric(r#"oxo_cases_total{answer="x-wins"}"#, 1.0).await;
+    drop(server);
+    let ran = finish(child);
+    assert!(
+        ran.status == 3
+            && ran.stderr.contains("was lost")
+            && ran.stderr.contains("incomplete")
+            && !ran.stderr.contains("https"),
+        "{ran:?}"
+    );
+}
+
+#[test]
+fn a_bad_port_is_wrong_usage() {
+    for address in
+        ["127.0.0.1:99999", "127.0.0.1:0", "127.0.0.1:", "127.0.0.1:http", "user@127.0.0.1:1"]
+    {
+        let ran = oxo(&["judge", "--server", address], WINNER_IN);
+        assert!(ran.status == 2 && ran.stderr.contains("a port from 1 to 65535"), "{ran:?}");
+    }
+}
