@@ -30,6 +30,8 @@
 mod game;
 mod judge;
 mod problem;
+#[cfg(any(test, feature = "cli", feature = "fuzzing"))]
+mod proof;
 #[cfg(feature = "tables")]
 mod records;
 mod solver;

@@ -137,14 +137,7 @@ pub(super) struct SearchFlags {
 
 impl SearchFlags {
     pub fn engine(&self) -> Engine {
-        engine(self.table_size)
-    }
-
-    pub fn threads(&self) -> usize {
-        self.threads.map_or_else(
-            || std::thread::available_parallelism().map_or(1, usize::from),
-            usize::from,
-        )
+        Engine::new(solver(self.table_size).with_threads(self.threads.map_or(0, usize::from)))
     }
 
     pub fn budget(&self) -> Budget {
@@ -152,8 +145,8 @@ impl SearchFlags {
     }
 }
 
-pub(super) fn engine(table_size: Option<usize>) -> Engine {
-    Engine::new(table_size.map_or_else(Solver::default, Solver::with_table_size))
+pub(super) fn solver(table_size: Option<usize>) -> Solver {
+    table_size.map_or_else(Solver::default, Solver::with_table_size)
 }
 
 #[derive(Debug, Args)]

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::game::Square;
+use crate::game::{Board, Square};
 use crate::problem::{Answer, Explanation, MoveValue};
 use crate::text::{self, Case, Diagnostic, printable};
 
@@ -22,6 +22,12 @@ pub(super) fn write_case(out: &mut Vec<u8>, case: &Case, answer: Answer) {
     out.extend(text::letters(case.board, case.problem));
     let rest = ["\",\"answer\":\"", answer.name(), "\",\"output\":\"", answer.as_str(), "\"}\n"];
     rest.iter().for_each(|part| out.extend_from_slice(part.as_bytes()));
+}
+
+/// What `solve` and `verify` both say.
+pub(super) fn position(board: Board, value: &str) -> Value {
+    let size = board.size();
+    json!({ "size": format!("{}x{}", size.rows(), size.columns()), "line": size.line(), "board": board.to_string(), "value": value })
 }
 
 pub(super) fn diagnostic(file: &str, severity: &str, diagnostic: &Diagnostic) -> Value {

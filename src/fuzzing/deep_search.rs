@@ -1,9 +1,9 @@
 //! The solver's own claims, on positions too early for brute force. Budgets count nodes, so that
 //! every finding replays.
 
-use arbitrary::{Arbitrary, Result, Unstructured};
+use arbitrary::Arbitrary;
 
-use super::games::play;
+use super::games::MiddleGame;
 use super::plain::{Grid, Minimax, holds_line, lines_of, squares_in};
 use crate::game::{Outcome, Size};
 use crate::solver::{Budget, Rules, Solver, audit};
@@ -30,43 +30,6 @@ enum Claim {
     UsedTable {
         interrupted_after: u8,
     },
-}
-
-#[derive(Debug)]
-struct MiddleGame(Grid);
-
-impl Arbitrary<'_> for MiddleGame {
-    fn arbitrary(choices: &mut Unstructured<'_>) -> Result<MiddleGame> {
-        // The later ones have over 64 lines, and the last ones use the last bit of a set.
-        let (rows, columns, line) = *choices.choose(&[
-            (4, 4, 4),
-            (4, 5, 4),
-            (5, 5, 4),
-            (4, 6, 4),
-            (7, 4, 4),
-            (3, 7, 3),
-            (2, 12, 3),
-            (5, 6, 4),
-            (6, 6, 5),
-            (7, 7, 5),
-            (6, 7, 4),
-            (7, 9, 5),
-            (8, 8, 4),
-            (8, 8, 5),
-            (8, 8, 6),
-            (4, 16, 4),
-            (16, 4, 5),
-            (2, 32, 4),
-            (1, 64, 3),
-        ])?;
-        let size = Size::new(rows, columns, line).expect("these sizes are possible");
-        let blanks = if choices.ratio(1, 8)? {
-            choices.int_in_range(31..=64)?
-        } else {
-            choices.int_in_range(12..=30)?
-        };
-        Ok(MiddleGame(play(size, blanks, true, choices)?))
-    }
 }
 
 fn solve(solver: &Solver, grid: &Grid, nodes: u64) -> Option<Outcome> {

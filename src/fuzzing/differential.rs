@@ -38,7 +38,7 @@ pub fn check(input: Input<'_>) {
     let validation = validator.finish();
     let is_endless = |fault: &crate::text::Diagnostic| fault.code() == "line-too-long";
     assert!(
-        validation.fault_count > 100 || has_given_up == validation.faults.iter().any(is_endless)
+        validation.fault_count > 100 || !has_given_up || validation.faults.iter().any(is_endless)
     );
     assert_eq!(
         (validation.is_valid(), validation.faults.first()),

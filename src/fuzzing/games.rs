@@ -83,3 +83,41 @@ pub(super) fn score(outcome: Outcome) -> i8 {
         Outcome::Win(Player::O) => -1,
     }
 }
+
+/// A position with 12 blanks or more, on a board large enough to need a real search.
+#[derive(Debug)]
+pub(super) struct MiddleGame(pub Grid);
+
+impl Arbitrary<'_> for MiddleGame {
+    fn arbitrary(choices: &mut Unstructured<'_>) -> Result<MiddleGame> {
+        // The later ones have over 64 lines, and the last ones use the last bit of a set.
+        let (rows, columns, line) = *choices.choose(&[
+            (4, 4, 4),
+            (4, 5, 4),
+            (5, 5, 4),
+            (4, 6, 4),
+            (7, 4, 4),
+            (3, 7, 3),
+            (2, 12, 3),
+            (5, 6, 4),
+            (6, 6, 5),
+            (7, 7, 5),
+            (6, 7, 4),
+            (7, 9, 5),
+            (8, 8, 4),
+            (8, 8, 5),
+            (8, 8, 6),
+            (4, 16, 4),
+            (16, 4, 5),
+            (2, 32, 4),
+            (1, 64, 3),
+        ])?;
+        let size = Size::new(rows, columns, line).expect("these sizes are possible");
+        let blanks = if choices.ratio(1, 8)? {
+            choices.int_in_range(31..=64)?
+        } else {
+            choices.int_in_range(12..=30)?
+        };
+        Ok(MiddleGame(play(size, blanks, true, choices)?))
+    }
+}

@@ -11,7 +11,9 @@ pub mod deep_search;
 pub mod differential;
 pub mod fast_path;
 pub mod final_state;
+pub mod forgery;
 pub mod near_miss;
+pub mod proofs;
 pub mod raw_bytes;
 #[cfg(feature = "tables")]
 pub mod records;

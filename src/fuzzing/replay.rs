@@ -106,6 +106,8 @@ targets! {
     structured: 5000 of choices();
     near_miss: 5000 of choices();
     solver: 2000 of choices();
+    proofs: 500 of choices();
+    forgery: 3000 of choices();
     deep_search: 300 of choices();
     #[cfg(feature = "tables")]
     records: 2000 of choices();

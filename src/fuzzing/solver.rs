@@ -6,7 +6,7 @@ use arbitrary::Arbitrary;
 
 use super::games::{Game, score};
 use super::plain::{Grid, Minimax, holds_line, squares_in};
-use crate::game::{Board, First, Outcome, Player, Size, Square, Symmetries};
+use crate::game::{Board, First, Outcome, Player, Size, Square, SquareSet, Symmetries};
 use crate::judge::Engine;
 use crate::problem::{Analysis, AnalyzeOptions, Answer, Problem};
 use crate::solver::{Budget, Solver, Undecided};
@@ -98,9 +98,12 @@ fn check_symmetries(solver: &Solver, grid: &Grid, value: i8) {
         .filter(|turn| turn.size == grid.size)
         .flat_map(|turn| [marks(turn), marks(&turn.mirrored())]);
     let ([x, o], symmetries) = (marks(grid), Symmetries::of(grid.size));
-    let (key, symmetry) = symmetries.canonical(x, o);
+    let (key, symmetry) = symmetries.canonical(SquareSet(x), SquareSet(o));
     assert_eq!(
-        (Some(key), key.map(|squares| symmetry.undo(squares))),
+        (
+            Some(key.map(|squares| squares.0)),
+            key.map(|squares| symmetries.apply(Symmetries::inverse(symmetry), squares).0)
+        ),
         (images.min(), [x, o]),
         "{grid:?}"
     );

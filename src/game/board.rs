@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::Size;
+use super::{Size, SquareSet};
 
 /// One of the two sides. X moves first, unless something says otherwise.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -48,8 +48,8 @@ impl Square {
     }
 
     /// Each square of `set`, row by row.
-    pub(crate) fn all_in(set: u64, size: Size) -> Vec<Square> {
-        super::indices(set).map(|index| Square::at(index, size)).collect()
+    pub(crate) fn all_in(set: SquareSet, size: Size) -> Vec<Square> {
+        set.indices().map(|index| Square::at(index, size)).collect()
     }
 
     pub(crate) fn index(self, size: Size) -> Option<usize> {
@@ -75,22 +75,22 @@ impl Square {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Board {
     size: Size,
-    x: u64,
-    o: u64,
+    x: SquareSet,
+    o: SquareSet,
 }
 
 impl Board {
     /// A board with no marks.
     pub const fn empty(size: Size) -> Board {
-        Board { size, x: 0, o: 0 }
+        Board { size, x: SquareSet::EMPTY, o: SquareSet::EMPTY }
     }
 
     /// A board from each side's squares, where bit `row * columns + column` stands for a square.
     ///
     /// Returns `None` if the two overlap or hold a square beyond the board.
     pub const fn from_bitboards(size: Size, x: u64, o: u64) -> Option<Board> {
-        if x & o == 0 && (x | o) & !size.all_squares() == 0 {
-            Some(Board { size, x, o })
+        if x & o == 0 && SquareSet(x | o).is_within(size.all_squares()) {
+            Some(Board { size, x: SquareSet(x), o: SquareSet(o) })
         } else {
             None
         }
@@ -103,6 +103,10 @@ impl Board {
 
     /// The squares that `player` holds, as [`from_bitboards`](Self::from_bitboards) takes them.
     pub const fn bitboard(self, player: Player) -> u64 {
+        self.marks(player).0
+    }
+
+    pub(crate) const fn marks(self, player: Player) -> SquareSet {
         match player {
             Player::X => self.x,
             Player::O => self.o,
@@ -116,39 +120,37 @@ impl Board {
 
     /// How many marks `player` has.
     pub const fn count(self, player: Player) -> u32 {
-        self.bitboard(player).count_ones()
+        self.marks(player).len()
     }
 
-    pub(crate) const fn blanks(self) -> u64 {
-        self.size.all_squares() & !(self.x | self.o)
+    pub(crate) const fn blanks(self) -> SquareSet {
+        self.size.all_squares().without(self.x).without(self.o)
     }
 
     pub(crate) fn mark_at(self, index: usize) -> Option<Player> {
-        [Player::X, Player::O].into_iter().find(|&player| self.bitboard(player) >> index & 1 == 1)
+        [Player::X, Player::O].into_iter().find(|&player| self.marks(player).contains(index))
     }
 
     /// This board with the square at `index` replaced.
     pub(crate) fn with(self, index: usize, mark: Option<Player>) -> Board {
-        let held_by = |player| u64::from(mark == Some(player)) << index;
-        let others = !(1 << index);
-        Board {
-            size: self.size,
-            x: self.x & others | held_by(Player::X),
-            o: self.o & others | held_by(Player::O),
-        }
+        let changed = |player| {
+            let others = self.marks(player).without(SquareSet::only(index));
+            if mark == Some(player) { others.with(index) } else { others }
+        };
+        Board { size: self.size, x: changed(Player::X), o: changed(Player::O) }
     }
 
     /// The lines that `player` has completed.
-    pub(crate) fn lines(self, player: Player) -> impl Iterator<Item = u64> {
-        self.size.lines_within(self.bitboard(player))
+    pub(crate) fn lines(self, player: Player) -> impl Iterator<Item = SquareSet> {
+        self.size.lines_within(self.marks(player))
     }
 
     pub(crate) fn has_line(self, player: Player) -> bool {
-        self.size.has_line(self.bitboard(player))
+        self.size.has_line(self.marks(player))
     }
 
     /// The marks of `player` that lie on every one of that player's lines.
-    pub(crate) fn common_to_all_lines(self, player: Player) -> u64 {
-        self.lines(player).fold(self.bitboard(player), |common, line| common & line)
+    pub(crate) fn common_to_all_lines(self, player: Player) -> SquareSet {
+        self.lines(player).fold(self.marks(player), |common, line| common & line)
     }
 }

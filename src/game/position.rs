@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::{Board, Player, Size, Square, indices};
+use super::{Board, Player, Size, Square, SquareSet};
 
 /// How a game ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -134,7 +134,7 @@ impl Position {
         };
         if next_player(board, first) == winner {
             Err(Unreachable::LoserMovedLast { winner })
-        } else if board.common_to_all_lines(winner) == 0 {
+        } else if board.common_to_all_lines(winner).is_empty() {
             Err(Unreachable::SeparateLines { winner })
         } else {
             Ok(Position { board, first, outcome: Some(Outcome::Win(winner)) })
@@ -142,7 +142,7 @@ impl Position {
     }
 
     fn without_line(board: Board, first: Player) -> Position {
-        Position { board, first, outcome: (board.blanks() == 0).then_some(Outcome::Draw) }
+        Position { board, first, outcome: board.blanks().is_empty().then_some(Outcome::Draw) }
     }
 
     /// The marks on the board.
@@ -173,24 +173,25 @@ impl Position {
 
     /// Each legal move, row by row, with the position after it.
     pub fn moves(self) -> impl Iterator<Item = (Square, Position)> {
-        indices(self.playable())
+        self.playable()
+            .indices()
             .map(move |index| (Square::at(index, self.board.size()), self.after(index)))
     }
 
     /// The position after a move, or `None` if the move is not legal.
     pub fn play(self, square: Square) -> Option<Position> {
         let index = square.index(self.board.size())?;
-        (self.playable() >> index & 1 == 1).then(|| self.after(index))
+        self.playable().contains(index).then(|| self.after(index))
     }
 
     /// The moves of one legal game that reaches this position.
     pub(crate) fn history(self) -> Vec<Square> {
         let last = match self.outcome {
-            Some(Outcome::Win(winner)) => indices(self.board.common_to_all_lines(winner)).next(),
+            Some(Outcome::Win(winner)) => self.board.common_to_all_lines(winner).first(),
             _ => None,
         };
         let mut moves_of = [self.first, self.first.opponent()].map(|player| {
-            let marks = || indices(self.board.bitboard(player));
+            let marks = || self.board.marks(player).indices();
             let is_last = move |&index: &usize| Some(index) == last;
             marks().filter(move |index| !is_last(index)).chain(marks().filter(is_last))
         });
@@ -200,8 +201,8 @@ impl Position {
             .collect()
     }
 
-    fn playable(self) -> u64 {
-        if self.outcome.is_none() { self.board.blanks() } else { 0 }
+    fn playable(self) -> SquareSet {
+        if self.outcome.is_none() { self.board.blanks() } else { SquareSet::EMPTY }
     }
 
     /// The position after a move that is known to be legal.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::indices;
+use super::SquareSet;
 
 /// The shape of a game: the board's rows and columns, and how many marks in a row win.
 ///
@@ -100,27 +100,28 @@ impl Size {
         self.rows() * self.columns()
     }
 
-    pub(crate) const fn all_squares(self) -> u64 {
-        u64::MAX >> (64 - self.squares())
+    pub(crate) const fn all_squares(self) -> SquareSet {
+        SquareSet(u64::MAX >> (64 - self.squares()))
     }
 
     /// Whether `marks` holds a winning line.
-    pub(crate) fn has_line(self, marks: u64) -> bool {
-        self.line_starts(marks).any(|(_, starts)| starts != 0)
+    pub(crate) fn has_line(self, marks: SquareSet) -> bool {
+        self.line_starts(marks).any(|(_, starts)| !starts.is_empty())
     }
 
     /// Every winning line that lies wholly within `squares`.
-    pub(crate) fn lines_within(self, squares: u64) -> impl Iterator<Item = u64> {
+    pub(crate) fn lines_within(self, squares: SquareSet) -> impl Iterator<Item = SquareSet> {
         self.line_starts(squares).flat_map(move |(step, starts)| {
-            indices(starts).map(move |start| {
-                (0..self.line()).fold(0, |line, nth| line | 1 << (start as u32 + nth * step))
+            starts.indices().map(move |start| {
+                (0..self.line())
+                    .fold(SquareSet::EMPTY, |line, nth| line.with(start + (nth * step) as usize))
             })
         })
     }
 
     /// For each direction in which a line fits: the distance between its bits, and the squares of
     /// `squares` at which a whole line begins.
-    fn line_starts(self, squares: u64) -> impl Iterator<Item = (u32, u64)> {
+    fn line_starts(self, squares: SquareSet) -> impl Iterator<Item = (u32, SquareSet)> {
         let (rows, columns, line) = (self.rows(), self.columns(), self.line());
         let fits_across = line <= columns;
         // A line of one square points in every direction, and must be counted once.
@@ -138,7 +139,10 @@ impl Size {
         .into_iter()
         .filter(|&(fits, ..)| fits)
         .map(move |(_, step, room)| {
-            (step, (0..line).fold(room, |starts, nth| starts & squares >> (nth * step)))
+            (
+                step,
+                SquareSet((0..line).fold(room, |starts, nth| starts & squares.0 >> (nth * step))),
+            )
         })
     }
 }

@@ -26,13 +26,13 @@ impl Category {
             Reason::Unreachable(_) => Category::PlayAfterWin,
             Reason::TurnUnknown => Category::NotOver,
             Reason::GameNotOver(_) if problem == Problem::FinalState => Category::NotOver,
-            Reason::GameNotOver(_) if board.blanks().count_ones() == 1 => Category::OneSquareLeft,
+            Reason::GameNotOver(_) if board.blanks().len() == 1 => Category::OneSquareLeft,
             Reason::GameNotOver(mover) => Category::ToMove(mover),
             Reason::GameOver(Outcome::Draw) => Category::Drawn,
             Reason::GameOver(Outcome::Win(winner)) if lines_of(winner) > 1 => {
                 Category::WonWithSeveralLines
             }
-            Reason::GameOver(_) if board.blanks() == 0 => Category::WonOnLastSquare,
+            Reason::GameOver(_) if board.blanks().is_empty() => Category::WonOnLastSquare,
             Reason::GameOver(Outcome::Win(winner)) => Category::Won(winner),
         }
     }

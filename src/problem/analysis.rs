@@ -75,14 +75,13 @@ impl Analysis {
         let Ok(position) = position else { return Prepared { analysis, unsolved: None } };
         let size = board.size();
         if let Some(Outcome::Win(winner)) = position.outcome() {
-            let squares = board.lines(winner).fold(0, |squares, line| squares | line);
-            analysis.winning_squares = Square::all_in(squares, size);
+            analysis.winning_squares = Square::all_in(board.lines(winner).collect(), size);
         }
         analysis.value = position.outcome().map(Ok);
         if let Some(play) = classic::play(position) {
             analysis.value = Some(Ok(play.value));
             analysis.best_move = play.square.map(|index| Square::at(index.into(), size));
-            analysis.best_moves = Square::all_in(play.best_moves.into(), size);
+            analysis.best_moves = Square::all_in(play.best_moves, size);
             analysis.plies = Some(play.plies.into());
         } else if let Some(mover) = position.to_move() {
             let Advice { value, square } = Solver::glance(position, mover);

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 use std::sync::{LazyLock, OnceLock};
 
 use super::{Answer, Problem, final_state};
-use crate::game::{ClassicBoard, Outcome, Position, indices};
+use crate::game::{ClassicBoard, Outcome, Position, SquareSet};
 use crate::solver::{Budget, Solver};
 
 /// A power of two, so that masking an index replaces the bounds check.
@@ -85,7 +85,7 @@ pub(super) struct Play {
     /// The index of the move that does so, unless the game is over.
     pub square: Option<u8>,
     /// Every move that keeps the value.
-    pub best_moves: u16,
+    pub best_moves: SquareSet,
 }
 
 /// `None` unless the position is 3×3.
@@ -99,15 +99,15 @@ pub(super) fn play(position: Position) -> Option<Play> {
 
 fn compute_play(position: Position) -> Play {
     let value = SOLVER.solve(position, &Budget::unlimited()).expect("the budget has no end");
-    let mut found = Play { value, plies: 0, square: None, best_moves: 0 };
+    let mut found = Play { value, plies: 0, square: None, best_moves: SquareSet::EMPTY };
     let Some(mover) = position.to_move() else { return found };
     let board = position.board();
     let mut best_merit = None;
-    for index in indices(board.blanks()) {
+    for index in board.blanks().indices() {
         let Some(next) = play(position.after(index)).filter(|next| next.value == value) else {
             continue;
         };
-        found.best_moves |= 1 << index;
+        found.best_moves = found.best_moves.with(index);
         let plies = i16::from(next.plies);
         // Against two threats every move loses as soon, and a block is still the natural one.
         let blocks = board.with(index, Some(mover.opponent())).has_line(mover.opponent());

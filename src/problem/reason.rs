@@ -89,7 +89,7 @@ pub(crate) fn position(
         (_, Ordering::Less) => Player::O,
         // On equal counts, whoever made the last move did not make the first.
         _ if board.has_line(Player::X) => Player::O,
-        _ if board.has_line(Player::O) || board.blanks() == 0 => Player::X,
+        _ if board.has_line(Player::O) || board.blanks().is_empty() => Player::X,
         _ => to_move.ok_or(Reason::TurnUnknown)?,
     };
     Position::with_first(board, first).map_err(Reason::Unreachable)

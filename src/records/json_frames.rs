@@ -94,9 +94,7 @@ impl Frames {
             let has_ended = match self.framing {
                 Framing::Lines => is_line_end,
                 _ if in_string => is_line_end,
-                Framing::Array => {
-                    is_outside && matches!(byte, b',' | b']') || is_outside && is_line_end
-                }
+                Framing::Array => is_outside && (is_line_end || matches!(byte, b',' | b']')),
                 Framing::Sequence => {
                     is_outside && (is_line_end || matches!(self.text.last(), Some(b'}' | b']')))
                 }

@@ -149,6 +149,12 @@ fn is_json(opening: &[u8], boards: usize, faults: usize) -> bool {
     let is_board_on_each_line = values == lines.len() && boards == values;
     match lines.first().copied().unwrap_or_default() {
         [b'{', ..] => true,
+        // An array that goes on to further lines.
+        first @ ([b'['] | [b'[', .., b'[' | b'{' | b','])
+            if !first.contains(&b'\'') || first.contains(&b'"') =>
+        {
+            true
+        }
         // Rows on lines of their own, a count or an `end` make it text.
         [b'[' | b'"', ..] if faults == 0 && boards > 0 => is_board_on_each_line,
         [b'[' | b'"', ..] if boards > 0 => 2 * values > lines.len() && 2 * boards >= values,

@@ -1,13 +1,12 @@
 //! The solver's inner claims, laid open to the fuzz oracles.
 
-use std::cell::OnceCell;
-
 use super::budget::Meter;
-use super::node::{self, Node};
-use super::search::{ENDLESS, Search};
-use super::table::Bound;
+use super::geometry::{Geometry, for_words};
+use super::node::Node;
+use super::search::Search;
+use super::table::{Bound, ENDLESS};
 use super::{Budget, Solver, pairing};
-use crate::game::Size;
+use crate::game::{Size, SquareSet};
 
 /// What the table says about a position with the attacker to move.
 pub(crate) struct Claim {
@@ -22,15 +21,15 @@ pub(crate) struct Claim {
 /// Every proved claim in the table.
 pub(crate) fn claims(solver: &Solver) -> Vec<Claim> {
     let claim = |([attacker, defender], patience, bound): ([u64; 2], u8, Bound)| match bound {
-        Bound::Wins { by } => Some(Claim { attacker, defender, zone: None, winning_move: by }),
+        Bound::Wins { by } => Some(Claim { attacker, defender, zone: None, winning_move: 1 << by }),
         Bound::Held { zone } => (patience == ENDLESS).then_some(Claim {
             attacker,
             defender,
-            zone: Some(zone),
+            zone: Some(zone.0),
             winning_move: 0,
         }),
     };
-    solver.table.entries().into_iter().filter_map(claim).collect()
+    solver.resources.table.contents().filter_map(claim).collect()
 }
 
 /// Whether `attacker`, to move, can force a win. The counts of marks need not be those of a game.
@@ -41,23 +40,22 @@ pub(crate) fn attacker_wins(
     defender: u64,
     budget: &Budget,
 ) -> Option<bool> {
-    let (allowance, mut scratch) = (budget.start(), node::scratch(size, 66));
-    let meter = Meter::new(&allowance);
-    let mut search = Search {
-        size,
-        symmetries: &OnceCell::new(),
-        table: &solver.table,
-        rules: solver.rules,
-        meter,
-    };
-    let (node, scratch) = Node::new(size, attacker, defender, &mut scratch);
-    search.meter.grant(u64::MAX).ok()?;
-    search.attack(&node, ENDLESS, scratch).ok().map(|bound| matches!(bound, Bound::Wins { .. }))
+    let (allowance, resources) = (budget.start(), &solver.resources);
+    for_words!(size, W => {
+        let geometry = &Geometry::<W>::of(size);
+        let mut search = Search::new(geometry, &resources.table, resources.rules, Meter::new(&allowance), None);
+        let bound = search.attack(&Node::new(geometry, SquareSet(attacker), SquareSet(defender)), ENDLESS);
+        bound.ok().map(|bound| matches!(bound, Bound::Wins { .. }))
+    })
 }
 
 /// The zone of a pairing that stops `attacker`, and its pairs.
 pub(crate) fn pairing(size: Size, attacker: u64, defender: u64) -> Option<(u64, Vec<u64>)> {
-    let (mut scratch, mut pairs) = (node::scratch(size, 1), Vec::new());
-    let (node, _) = Node::new(size, attacker, defender, &mut scratch);
-    Some((pairing::find(&node.mover, |pair| pairs.push(pair))?, pairs))
+    let mut pairs = Vec::new();
+    let zone = for_words!(size, W => {
+        let geometry = &Geometry::<W>::of(size);
+        let node = Node::new(geometry, SquareSet(attacker), SquareSet(defender));
+        pairing::find(geometry, &node.mover, |[a, b]| pairs.push(1 << a | 1 << b))
+    });
+    Some((zone?.0, pairs))
 }

@@ -147,39 +147,65 @@ pub(super) struct Halt;
 pub(super) struct Meter<'a> {
     allowance: &'a Allowance<'a>,
     nodes: u64,
-    quota_end: u64,
+    /// Those that its parts have counted.
+    deducted: u64,
+    quota: u64,
 }
 
 impl<'a> Meter<'a> {
-    /// Often enough to stop within a millisecond or two; seldom enough that the clock costs nothing.
+    /// Often enough to stop within a millisecond; seldom enough that the clock costs nothing.
     const NODES_PER_CHECK: u64 = 512;
 
+    /// A meter with all the nodes that the allowance gives.
     pub fn new(allowance: &'a Allowance<'a>) -> Meter<'a> {
-        Meter { allowance, nodes: 0, quota_end: 0 }
+        Meter { allowance, nodes: 0, deducted: 0, quota: allowance.budget.nodes }
     }
 
     pub fn nodes(&self) -> u64 {
         self.nodes
     }
 
-    /// Allows about `nodes` more, if the allowance has not run out.
-    pub fn grant(&mut self, nodes: u64) -> Result<(), Undecided> {
-        self.quota_end = self.nodes.saturating_add(nodes).min(self.allowance.budget.nodes);
-        if self.nodes >= self.quota_end { Err(Undecided) } else { self.allowance.check() }
+    pub fn quota(&self) -> u64 {
+        self.quota
     }
 
-    pub fn count_node(&mut self) -> Result<(), Halt> {
+    /// Sets the quota for the parts that follow, if the allowance has not run out.
+    pub fn grant(&mut self, nodes: u64) -> Result<(), Undecided> {
+        self.quota = nodes.min(self.allowance.budget.nodes.saturating_sub(self.deducted));
+        if self.quota == 0 { Err(Undecided) } else { self.allowance.check() }
+    }
+
+    /// A meter for one thread, with what is left of the quota.
+    pub fn part(&self) -> Meter<'a> {
+        Meter { allowance: self.allowance, nodes: 0, deducted: 0, quota: self.quota }
+    }
+
+    /// Takes what a part has counted off the quota.
+    pub fn deduct(&mut self, nodes: u64) {
+        (self.deducted, self.quota) = (self.deducted + nodes, self.quota.saturating_sub(nodes));
+    }
+
+    #[inline]
+    pub fn count_node(&mut self, is_unwanted: impl FnOnce() -> bool) -> Result<(), Halt> {
         self.nodes += 1;
         if self.nodes.is_multiple_of(Self::NODES_PER_CHECK) {
             self.allowance.budget.shared.nodes.fetch_add(Self::NODES_PER_CHECK, Relaxed);
-            self.allowance.check().map_err(|_| Halt)?;
+            if is_unwanted() || self.allowance.check().is_err() {
+                return Err(Halt);
+            }
         }
-        if self.nodes > self.quota_end { Err(Halt) } else { Ok(()) }
+        if self.nodes > self.quota { Err(Halt) } else { Ok(()) }
     }
 }
 
 impl Drop for Meter<'_> {
     fn drop(&mut self) {
-        self.allowance.budget.shared.nodes.fetch_add(self.nodes % Self::NODES_PER_CHECK, Relaxed);
+        if self.nodes > 0 {
+            self.allowance
+                .budget
+                .shared
+                .nodes
+                .fetch_add(self.nodes % Self::NODES_PER_CHECK, Relaxed);
+        }
     }
 }

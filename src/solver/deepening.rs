@@ -4,138 +4,129 @@
 //! search finds it soon. But only an endless one can prove a draw. Nobody knows beforehand which is
 //! needed, so they take turns of growing length, and the table carries each one's work forward.
 
-use std::cell::OnceCell;
+use std::sync::LazyLock;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use super::budget::{Allowance, Halt, Meter, Undecided};
-use super::node::{self, Node};
-use super::potential::Scores;
+use super::budget::{Halt, Meter, Undecided};
+use super::crew::Crew;
+use super::geometry::Geometry;
+use super::root::Root;
 use super::rules::Rules;
-use super::search::{ENDLESS, Search};
-use super::table::{Bound, Table};
-use super::threats;
-use crate::game::{Outcome, Player, Position};
+use super::search::Search;
+use super::table::{ENDLESS, Table};
+use crate::game::{Outcome, Player};
 
 const FIRST_TURN_NODES: u64 = 4096;
+/// A win that has not shown itself by now is unlikely to, so the impatient turns grow more slowly.
+const LONG_TURN_NODES: u64 = 8 << 20;
+/// A shorter turn would be over before another thread had started.
+const SHARED_TURN_NODES: u64 = 16 << 10;
 
-/// What a search has to say about an unfinished position.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Advice {
-    pub value: Result<Outcome, Undecided>,
-    /// The index of the square to play. It keeps the value if that is known, and otherwise is not
-    /// known to lose.
-    pub square: usize,
+/// What all of a solver's searches share.
+pub(super) struct Resources {
+    pub table: Table,
+    pub rules: Rules,
+    /// 0 for all cores, which are counted only when a search is long enough to need them.
+    pub threads: usize,
+    /// The threads at work on searches that are no longer short.
+    pub threads_in_use: AtomicUsize,
 }
 
-/// What is known of the moves from the position being solved.
-struct Root<'a> {
-    node: Node<'a>,
-    mover: Player,
-    scores: Scores,
-    /// The moves that are not yet proved to lose.
-    hopes: u64,
-    /// The move that has stood up to the most patient attack so far.
-    choice: u64,
+impl Resources {
+    pub fn threads(&self) -> usize {
+        static CORES: LazyLock<usize> =
+            LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
+        if self.threads == 0 { *CORES } else { self.threads }
+    }
 }
 
-/// Solves an unfinished position, with `mover` to move.
-pub(super) fn advise(
-    position: Position,
-    mover: Player,
-    table: &Table,
-    rules: Rules,
-    allowance: &Allowance<'_>,
-) -> Advice {
-    let size = position.board().size();
-    let mut search =
-        Search { size, symmetries: &OnceCell::new(), table, rules, meter: Meter::new(allowance) };
-    let mut scratch = node::scratch(size, position.board().blanks().count_ones() as usize + 2);
-    let (node, scratch) = Node::root(position, mover, &mut scratch);
-    let blanks = position.board().blanks();
-    let mut root = Root::new(node, mover, blanks);
-    let value = match root.value_at_a_glance() {
-        Some(value) => Ok(value),
+/// Some of the threads in use, until it is dropped.
+struct Threads<'a>(&'a AtomicUsize, usize);
+
+impl Drop for Threads<'_> {
+    fn drop(&mut self) {
+        self.0.fetch_sub(self.1, Relaxed);
+    }
+}
+
+pub(super) struct Deepening<'a, const W: usize> {
+    pub resources: &'a Resources,
+    pub geometry: &'a Geometry<W>,
+    pub meter: Meter<'a>,
+    pub root: Root<W>,
+}
+
+type Verdict = Result<Option<Player>, Halt>;
+
+impl<'a, const W: usize> Deepening<'a, W> {
+    pub fn solve(&mut self, blanks: u32) -> Result<Outcome, Undecided> {
+        self.resources.table.begin_search();
         // With more patience than this, a search costs as much as an endless one.
-        None => root.deepen(&mut search, blanks.count_ones() as u8 / 4, scratch),
-    };
-    Advice { value, square: root.choice.trailing_zeros() as usize }
-}
-
-/// What the threats on the board say, with no search.
-pub(super) fn glance(position: Position, mover: Player) -> Advice {
-    let mut scratch = node::scratch(position.board().size(), 1);
-    let mut root =
-        Root::new(Node::root(position, mover, &mut scratch).0, mover, position.board().blanks());
-    let value = root.value_at_a_glance().ok_or(Undecided);
-    Advice { value, square: root.choice.trailing_zeros() as usize }
-}
-
-impl<'a> Root<'a> {
-    fn new(node: Node<'a>, mover: Player, blanks: u64) -> Root<'a> {
-        let (scores, hopes) = (Scores::of(&node, false), threats::defences(&node));
-        let fork_to_spoil = threats::fork(&node.waiter).unwrap_or(0);
-        let choices = [hopes, threats::wins(&node.waiter), fork_to_spoil, blanks];
-        let choice = choices.into_iter().find_map(|squares| scores.best(squares)).unwrap_or(0);
-        Root { node, mover, scores, hopes, choice }
-    }
-
-    /// The value, if the threats on the board settle it with no search.
-    fn value_at_a_glance(&mut self) -> Option<Outcome> {
-        let Node { mover, waiter } = self.node;
-        let fork = || threats::fork(&mover).filter(|_| threats::wins(&waiter) == 0);
-        if let Some(square) = self.scores.best(threats::wins(&mover)).or_else(fork) {
-            self.choice = square;
-            Some(Outcome::Win(self.mover))
-        } else if mover.needs.is_empty() && waiter.needs.is_empty() {
-            Some(Outcome::Draw)
-        } else {
-            (self.hopes == 0).then_some(Outcome::Win(self.mover.opponent()))
-        }
-    }
-
-    fn deepen(
-        &mut self,
-        search: &mut Search<'_>,
-        most_patience: u8,
-        scratch: &mut [u64],
-    ) -> Result<Outcome, Undecided> {
-        let (mut patience, mut turn) = (0, FIRST_TURN_NODES);
+        let most_patience =
+            if self.resources.rules.in_force().patience { blanks as u8 / 4 } else { 0 };
+        let (mut patience, mut turn, mut own_thread) = (0, FIRST_TURN_NODES, None);
         loop {
-            search.meter.grant(turn)?;
-            while patience < most_patience && search.rules.in_force().patience {
-                match self.find_winner(search, patience, scratch) {
+            self.meter.grant(turn.min(LONG_TURN_NODES + turn / 16))?;
+            while patience < most_patience {
+                match self.find_winner(patience, own_thread.is_some()) {
                     Ok(Some(winner)) => return Ok(Outcome::Win(winner)),
                     Ok(None) => patience += 1,
                     Err(Halt) => break,
                 }
             }
-            search.meter.grant(turn)?;
-            if let Ok(winner) = self.find_winner(search, ENDLESS, scratch) {
+            self.meter.grant(turn)?;
+            if let Ok(winner) = self.find_winner(ENDLESS, own_thread.is_some()) {
                 return Ok(winner.map_or(Outcome::Draw, Outcome::Win));
             }
             turn = turn.saturating_mul(2);
+            if own_thread.is_none() {
+                self.resources.threads_in_use.fetch_add(1, Relaxed);
+                own_thread = Some(Threads(&self.resources.threads_in_use, 1));
+            }
         }
     }
 
-    fn find_winner(
-        &mut self,
-        search: &mut Search<'_>,
-        patience: u8,
-        scratch: &mut [u64],
-    ) -> Result<Option<Player>, Halt> {
-        if let Bound::Wins { by } = search.attack(&self.node, patience, scratch)? {
-            self.choice = by;
-            return Ok(Some(self.mover));
-        }
-        let most_stubborn = self.choice;
-        while let Some(square) = self.scores.best(self.hopes) {
-            self.choice = square;
-            let (child, scratch) = self.node.play(square, scratch);
-            if let Bound::Held { .. } = search.attack(&child, patience, scratch)? {
-                return Ok(None);
-            }
-            self.hopes ^= square;
-        }
-        self.choice = most_stubborn;
-        Ok(Some(self.mover.opponent()))
+    /// One search from the root, with the help of any threads that no other search is using.
+    fn find_winner(&mut self, patience: u8, may_share: bool) -> Verdict {
+        let Resources { table, rules, threads_in_use, .. } = self.resources;
+        let wanted = if may_share && self.meter.quota() >= SHARED_TURN_NODES {
+            self.resources.threads()
+        } else {
+            0
+        };
+        let in_use = if wanted > 1 { threads_in_use.fetch_max(wanted, Relaxed) } else { wanted };
+        let helpers = Threads(threads_in_use, wanted.saturating_sub(in_use));
+        let (geometry, crew) = (self.geometry, (helpers.1 > 0).then(|| Box::new(Crew::new())));
+        let run = |root: &mut Root<W>, meter: Meter<'a>| {
+            let mut search = Search::new(geometry, table, *rules, meter, crew.as_deref());
+            let verdict = root.find_winner(&mut search, patience);
+            crew.as_deref().inspect(|crew| crew.disband());
+            (verdict, search.meter.nodes())
+        };
+        let (verdict, nodes) = if helpers.1 == 0 {
+            run(&mut self.root, self.meter.part())
+        } else {
+            std::thread::scope(|scope| {
+                let start = |_| {
+                    let (mut root, meter) = (self.root.clone(), self.meter.part());
+                    // If no thread can be started, the others do its share.
+                    std::thread::Builder::new()
+                        .spawn_scoped(scope, move || (run(&mut root, meter).0, root))
+                        .ok()
+                };
+                let helpers: Vec<_> = (0..helpers.1).filter_map(start).collect();
+                let (mut verdict, nodes) = run(&mut self.root, self.meter.part());
+                for helper in helpers {
+                    let (found, root) =
+                        helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+                    if verdict.is_err() && found.is_ok() {
+                        (verdict, self.root) = (found, root);
+                    }
+                }
+                (verdict, nodes)
+            })
+        };
+        self.meter.deduct(nodes);
+        verdict
     }
 }

@@ -1,15 +1,20 @@
 //! The exact value of a position: alpha-beta minimax with a transposition table.
 //!
-//! `search` is the algorithm, and `deepening` drives it. Each other file is one thing that they
-//! consult.
+//! `search` is the algorithm, `deepening` drives it from the `root`, and `prover` writes down what it
+//! has found. Each other file is one thing that they consult.
 
 #[cfg(any(test, feature = "fuzzing"))]
 pub(crate) mod audit;
 mod budget;
+mod crew;
 mod deepening;
+mod geometry;
 mod node;
 mod pairing;
 mod potential;
+#[cfg(any(test, feature = "cli", feature = "fuzzing"))]
+mod prover;
+mod root;
 mod rules;
 mod search;
 mod table;
@@ -18,9 +23,14 @@ mod threats;
 use std::fmt;
 use std::ops::ControlFlow;
 
+use budget::Meter;
 pub(crate) use budget::{Allowance, Turns};
 pub use budget::{Budget, Undecided};
-pub(crate) use deepening::Advice;
+use deepening::{Deepening, Resources};
+use geometry::{Geometry, for_words};
+#[cfg(any(test, feature = "cli", feature = "fuzzing"))]
+pub(crate) use prover::ProveError;
+use root::Root;
 pub(crate) use rules::Rules;
 use table::Table;
 
@@ -42,8 +52,16 @@ use crate::game::{Outcome, Player, Position, Square};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Solver {
-    table: Table,
-    rules: Rules,
+    resources: Resources,
+}
+
+/// What a search has to say about an unfinished position.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Advice {
+    pub value: Result<Outcome, Undecided>,
+    /// The index of the square to play. It keeps the value if that is known, and otherwise is not
+    /// known to lose.
+    pub square: usize,
 }
 
 impl Solver {
@@ -51,12 +69,30 @@ impl Solver {
 
     /// A solver whose table takes up to `bytes`. Memory is taken only as searches fill it.
     pub fn with_table_size(bytes: usize) -> Solver {
-        Solver { table: Table::new(bytes), rules: Rules::ALL }
+        Solver {
+            resources: Resources {
+                table: Table::new(bytes),
+                rules: Rules::ALL,
+                threads: 1,
+                threads_in_use: 0.into(),
+            },
+        }
+    }
+
+    /// Lets long searches use up to `threads` threads between them, their callers' included. There
+    /// is one by default, and 0 stands for all cores. They change how long an answer takes, never the value.
+    #[must_use]
+    pub fn with_threads(self, threads: usize) -> Solver {
+        Solver { resources: Resources { threads, ..self.resources } }
     }
 
     #[cfg(any(test, feature = "fuzzing"))]
     pub(crate) fn using(self, rules: Rules) -> Solver {
-        Solver { rules, ..self }
+        Solver { resources: Resources { rules, ..self.resources } }
+    }
+
+    pub(crate) fn threads(&self) -> usize {
+        self.resources.threads()
     }
 
     /// How the game ends if both sides play perfectly from `position`.
@@ -82,21 +118,32 @@ impl Solver {
         mover: Player,
         allowance: &Allowance<'_>,
     ) -> Advice {
-        deepening::advise(position, mover, &self.table, self.rules, allowance)
+        let board = position.board();
+        for_words!(board.size(), W => {
+            let geometry = &Geometry::<W>::of(board.size());
+            let (root, at_a_glance) = Root::new(geometry, position, mover);
+            let mut search = Deepening { resources: &self.resources, geometry, meter: Meter::new(allowance), root };
+            let value = at_a_glance.map_or_else(|| search.solve(board.blanks().len()), Ok);
+            Advice { value, square: search.root.choice }
+        })
     }
 
     /// The same with no search, so that it takes microseconds and seldom finds the value.
     pub(crate) fn glance(position: Position, mover: Player) -> Advice {
-        deepening::glance(position, mover)
+        for_words!(position.board().size(), W => {
+            let (root, value) = Root::new(&Geometry::<W>::of(position.board().size()), position, mover);
+            Advice { value: value.ok_or(Undecided), square: root.choice }
+        })
     }
 
     /// The legal moves, the most promising first.
     pub(crate) fn ranked_moves(position: Position) -> Vec<(Square, Position)> {
         let size = position.board().size();
-        let mut scratch = node::scratch(size, 1);
-        let (root, _) =
-            node::Node::root(position, position.to_move().unwrap_or(Player::X), &mut scratch);
-        let scores = potential::Scores::of(&root, true);
+        let scores = for_words!(size, W => {
+            let geometry = &Geometry::<W>::of(size);
+            let root = node::Node::root(geometry, position, position.to_move().unwrap_or(Player::X));
+            potential::Scores::of(geometry, &root, true)
+        });
         let mut moves: Vec<_> = position.moves().collect();
         moves.sort_by_key(|(square, _)| {
             std::cmp::Reverse(square.index(size).map(|index| scores.at(index)))

@@ -1,88 +1,98 @@
-//! A position as the search sees it: what each side still needs to complete each line.
+//! A position as the search sees it: how many marks each side still needs on each line.
 
-use crate::game::{Player, Position, Size};
+use super::geometry::{Geometry, LineSet};
+use crate::game::{Player, Position, SquareSet};
+
+/// Lines that need this many marks or more are not told apart.
+pub(super) const FAR: usize = 6;
 
 /// One player's view of the board.
 #[derive(Clone, Copy)]
-pub(super) struct Side<'a> {
-    pub marks: u64,
-    /// For each line free of the opponent's marks, its blank squares.
-    pub needs: &'a [u64],
-}
-
-impl Side<'_> {
-    /// The blank squares that lie on one of this side's open lines.
-    pub fn useful_squares(&self) -> u64 {
-        self.needs.iter().fold(0, |squares, need| squares | need)
-    }
+pub(super) struct Side<const W: usize> {
+    pub marks: SquareSet,
+    /// The lines free of the opponent's marks, by how many more marks they need, less one.
+    by_need: [LineSet<W>; FAR],
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Node<'a> {
-    pub mover: Side<'a>,
-    pub waiter: Side<'a>,
+pub(super) struct Node<const W: usize> {
+    pub mover: Side<W>,
+    pub waiter: Side<W>,
 }
 
-/// Room for the line lists of `nodes` nodes.
-pub(super) fn scratch(size: Size, nodes: usize) -> Vec<u64> {
-    let starts = |side: u32| (side + 1).saturating_sub(size.line());
-    let (down, across) = (starts(size.rows()), starts(size.columns()));
-    let lines = size.rows() * across + size.columns() * down + 2 * down * across;
-    vec![0; 2 * lines as usize * nodes]
-}
-
-impl<'a> Node<'a> {
-    /// The node for these marks, and the scratch space that it leaves free.
-    pub fn new(
-        size: Size,
-        mover: u64,
-        waiter: u64,
-        scratch: &'a mut [u64],
-    ) -> (Node<'a>, &'a mut [u64]) {
-        let side = |marks: u64, other: u64, scratch| {
-            let open = size.lines_within(size.all_squares() & !other);
-            let (needs, rest) = store(open.map(|line| line & !marks), scratch);
-            (Side { marks, needs }, rest)
-        };
-        let (first, scratch) = side(mover, waiter, scratch);
-        let (second, scratch) = side(waiter, mover, scratch);
-        (Node { mover: first, waiter: second }, scratch)
+impl<const W: usize> Side<W> {
+    fn new(geometry: &Geometry<W>, marks: SquareSet, opponent: SquareSet) -> Self {
+        let mut side = Side { marks, by_need: [LineSet::EMPTY; FAR] };
+        side.file(
+            geometry,
+            opponent
+                .indices()
+                .fold(geometry.all, |open, square| open.without(geometry.through(square))),
+        );
+        side
     }
 
-    /// The same for a position in which it is the turn of `mover`.
-    pub fn root(
-        position: Position,
-        mover: Player,
-        scratch: &'a mut [u64],
-    ) -> (Node<'a>, &'a mut [u64]) {
-        let board = position.board();
-        Node::new(board.size(), board.bitboard(mover), board.bitboard(mover.opponent()), scratch)
-    }
-
-    /// The node after the mover takes `square`, and the scratch space that it leaves free.
-    pub fn play<'b>(&self, square: u64, scratch: &'b mut [u64]) -> (Node<'b>, &'b mut [u64]) {
-        let (advanced, scratch) =
-            store(self.mover.needs.iter().map(|need| need & !square), scratch);
-        // Written without a branch, which would be mispredicted about once per blocked line.
-        let mut kept = 0;
-        for &need in self.waiter.needs {
-            scratch[kept] = need;
-            kept += usize::from(need & square == 0);
+    fn file(&mut self, geometry: &Geometry<W>, lines: LineSet<W>) {
+        for line in lines.lines() {
+            let need = geometry.line(line).without(self.marks).len() as usize;
+            self.by_need[need.clamp(1, FAR) - 1].insert(line);
         }
-        let (unblocked, scratch) = scratch.split_at_mut(kept);
-        let mover = Side { marks: self.waiter.marks, needs: unblocked };
-        let waiter = Side { marks: self.mover.marks | square, needs: advanced };
-        (Node { mover, waiter }, scratch)
     }
 
-    /// The blank squares on which a mark could still matter.
-    pub fn live_squares(&self) -> u64 {
-        self.mover.useful_squares() | self.waiter.useful_squares()
+    /// The open lines that need just so many more marks.
+    #[inline]
+    pub fn needing(&self, marks: usize) -> LineSet<W> {
+        self.by_need[marks - 1]
+    }
+
+    #[inline]
+    pub fn open(&self) -> LineSet<W> {
+        self.by_need.into_iter().fold(LineSet::EMPTY, |open, lines| open | lines)
+    }
+
+    /// The blank squares of each of `lines`, which must be open.
+    #[inline]
+    pub fn needs(
+        &self,
+        geometry: &Geometry<W>,
+        lines: LineSet<W>,
+    ) -> impl Iterator<Item = SquareSet> {
+        geometry.squares(lines).map(|line| line.without(self.marks))
     }
 }
 
-fn store(needs: impl Iterator<Item = u64>, scratch: &mut [u64]) -> (&[u64], &mut [u64]) {
-    let count = scratch.iter_mut().zip(needs).map(|(slot, need)| *slot = need).count();
-    let (stored, rest) = scratch.split_at_mut(count);
-    (stored, rest)
+impl<const W: usize> Node<W> {
+    /// Neither side may have a line.
+    pub fn new(geometry: &Geometry<W>, mover: SquareSet, waiter: SquareSet) -> Self {
+        Node {
+            mover: Side::new(geometry, mover, waiter),
+            waiter: Side::new(geometry, waiter, mover),
+        }
+    }
+
+    pub fn root(geometry: &Geometry<W>, position: Position, mover: Player) -> Self {
+        Node::new(geometry, position.board().marks(mover), position.board().marks(mover.opponent()))
+    }
+
+    /// The node after the mover takes `square`, which must complete no line.
+    #[inline]
+    pub fn play(&self, geometry: &Geometry<W>, square: usize) -> Self {
+        let (through, before) = (geometry.through(square), &self.mover.by_need);
+        let by_need = std::array::from_fn(|level| match level + 2 < FAR {
+            true => before[level].without(through) | before[level + 1] & through,
+            false => before[level].without(through),
+        });
+        let mut played = Side { marks: self.mover.marks.with(square), by_need };
+        played.file(geometry, before[FAR - 1] & through);
+        let blocked = Side {
+            marks: self.waiter.marks,
+            by_need: self.waiter.by_need.map(|lines| lines.without(through)),
+        };
+        Node { mover: blocked, waiter: played }
+    }
+
+    /// The same marks with the other side to move.
+    pub fn passed(&self) -> Self {
+        Node { mover: self.waiter, waiter: self.mover }
+    }
 }

@@ -3,36 +3,52 @@
 //! If disjoint pairs of blank squares can be chosen so that each of a player's open lines holds a
 //! whole pair, that player never completes one: the opponent answers each move with its partner.
 
-use super::node::Side;
-use crate::game::indices;
+use super::geometry::{Geometry, LineSet};
+use super::node::{FAR, Side};
+use crate::game::SquareSet;
 
-/// The paired squares of a strategy that stops `attacker`, if a greedy search finds one.
-pub(super) fn find(attacker: &Side<'_>, mut on_pair: impl FnMut(u64)) -> Option<u64> {
-    let needs = attacker.needs;
-    if needs.len() > 64 {
-        return None;
-    }
-    // For each square, the set of lines through it.
-    let mut through = [0u64; 64];
-    for (line, &need) in needs.iter().enumerate() {
-        indices(need).for_each(|index| through[index] |= 1 << line);
-    }
-    let mut unpaired_lines = u64::MAX.checked_shr(64 - needs.len() as u32).unwrap_or(0);
-    let mut paired = 0;
-    while let Some(free) = indices(unpaired_lines)
-        .map(|line| needs[line] & !paired)
-        .min_by_key(|free| free.count_ones())
-    {
-        let pairs =
-            indices(free).flat_map(|a| indices(free >> a >> 1).map(move |b| (a, a + 1 + b)));
-        let (a, b) = pairs.max_by_key(|&(a, b)| {
-            let covered = through[a] & through[b] & unpaired_lines;
-            let narrowed = (through[a] ^ through[b]) & unpaired_lines;
-            3 * covered.count_ones() as i32 - narrowed.count_ones() as i32
-        })?;
-        unpaired_lines &= !(through[a] & through[b]);
-        paired |= 1 << a | 1 << b;
-        on_pair(1 << a | 1 << b);
+/// The paired squares of a strategy that stops `attacker`, if a greedy search finds one. It serves
+/// the line with the fewest free squares first, by the pair that does the other lines least harm.
+#[inline]
+pub(super) fn find<const W: usize>(
+    geometry: &Geometry<W>,
+    attacker: &Side<W>,
+    mut on_pair: impl FnMut([usize; 2]),
+) -> Option<SquareSet> {
+    // The lines that still lack a pair, by how many free squares they have, less one.
+    let mut by_free: [LineSet<W>; FAR] = std::array::from_fn(|level| attacker.needing(level + 1));
+    let (mut unpaired, mut paired) = (attacker.open(), SquareSet::EMPTY);
+    while let Some(line) = by_free.iter().find_map(|&lines| (lines & unpaired).lines().next()) {
+        let mut free = geometry.line(line).without(attacker.marks | paired);
+        let mut best = None;
+        while let Some(a) = free.first() {
+            free = free.without_first();
+            for b in free.indices() {
+                let (first, second) =
+                    (geometry.through(a) & unpaired, geometry.through(b) & unpaired);
+                let covered = first & second;
+                let narrowed = (first | second).without(covered);
+                // A line with two free squares needs them both.
+                if !(narrowed & by_free[1]).is_empty() {
+                    continue;
+                }
+                let merit = 3 * covered.len() as i32
+                    - narrowed.len() as i32
+                    - 2 * (narrowed & by_free[2]).len() as i32;
+                // One word, so that choosing the best takes no branch.
+                best = best.max(Some((merit + 4096) << 12 | (a << 6 | b) as i32));
+            }
+        }
+        let (a, b) = (best? as usize >> 6 & 63, best? as usize & 63);
+        unpaired = unpaired.without(geometry.through(a) & geometry.through(b));
+        paired = paired.with(a).with(b);
+        on_pair([a, b]);
+        let narrowed = geometry.through(a) | geometry.through(b);
+        for level in 0..FAR - 1 {
+            by_free[level] = by_free[level].without(narrowed) | by_free[level + 1] & narrowed;
+        }
+        // One that had far more is now taken for having few, which only puts it earlier.
+        by_free[FAR - 1] = by_free[FAR - 1].without(narrowed);
     }
     Some(paired)
 }

@@ -1,148 +1,302 @@
 //! Alpha-beta minimax with null windows.
 //!
 //! A position has three possible values, so two yes-or-no searches settle it: can the mover force
-//! a win, and if not, can the opponent? The side that tries to win is the *attacker*. Each search
-//! returns a [`Bound`], and stops at the first move that proves its side's case.
+//! a win, and if not, can the opponent? The side that tries to win is the *attacker*.
 //!
-//! A proof that the attacker is held comes with a *zone*: it would still stand if the attacker
-//! were given every blank square outside the zone. So once one attacking move has failed, every
-//! move outside its zone fails too, and is not searched.
+//! # Contract
 //!
-//! *Patience* limits how many moves the attacker may make that threaten nothing. Any search can
-//! prove a win, but only one with [`ENDLESS`] patience proves a hold.
-
-use std::cell::OnceCell;
+//! [`attack`](Search::attack) has the attacker to move, and [`defend`](Search::defend) the defender,
+//! who must have no win at once. Neither side has a line. Each returns a [`Bound`]:
+//!
+//! - `Wins`: the attacker can force a win, under any patience. From `attack`, `by` is a blank that
+//!   keeps it.
+//! - `Held`: under [`ENDLESS`] patience the attacker cannot, even if given every blank outside
+//!   `zone`, which is all blanks. Under less, it says only that no win was found.
+//!
+//! So once one attacking move has failed, every move outside its zone fails too, and is not searched.
+//! `docs/proofs.md` says why that, and a pairing, is sound.
+//!
+//! *Patience* limits how many moves the attacker may make that threaten nothing, and to the likeliest.
 
 use super::budget::{Halt, Meter};
-use super::node::{Node, Side};
-use super::pairing;
+use super::crew::{Claim, Crew};
+use super::geometry::Geometry;
+use super::node::Node;
 use super::potential::Scores;
 use super::rules::Rules;
-use super::table::{Bound, Key, Table};
-use super::threats::{self, has_several, lowest};
-use crate::game::{Size, Symmetries};
+use super::table::{self, Bound, ENDLESS, Found, Key, Table};
+use super::{pairing, threats};
+use crate::game::{SquareSet, Symmetries};
 
-pub(super) const ENDLESS: u8 = u8::MAX;
+/// An impatient attacker tries only so many of the moves that threaten nothing.
+const QUIET_MOVES: usize = 14;
+/// With more of the attacker's marks, two positions are too seldom images of each other to look.
+const MAX_SYMMETRIC_MARKS: u32 = 6;
+/// A move whose search takes fewer nodes is not worth sharing out.
+const SHARED_WORK: u64 = 64;
+const STORES_PER_REPORT: u64 = 64;
 
-pub(super) struct Search<'a> {
-    pub size: Size,
-    /// Built on first use, because many searches end before they need the table.
-    pub symmetries: &'a OnceCell<Symmetries>,
-    pub table: &'a Table,
-    pub rules: Rules,
+pub(super) struct Search<'a, const W: usize> {
+    pub geometry: &'a Geometry<W>,
     pub meter: Meter<'a>,
+    table: &'a Table,
+    rules: Rules,
+    crew: Option<&'a Crew>,
+    /// The nodes that the table has saved.
+    saved: u64,
+    stores: u64,
+    /// Counts the places where want of patience has left a move untried.
+    cuts: u64,
 }
 
 type Proof = Result<Bound, Halt>;
 
-impl Search<'_> {
-    /// Can the mover force a win?
-    pub fn attack(&mut self, node: &Node<'_>, patience: u8, scratch: &mut [u64]) -> Proof {
-        self.meter.count_node()?;
-        let wins = threats::wins(&node.mover);
-        if wins != 0 {
-            return Ok(Bound::Wins { by: lowest(wins) });
-        }
-        let must_block = threats::wins(&node.waiter);
-        if must_block != 0 {
-            let bound = if has_several(must_block) {
-                Bound::Held { zone: 0 }
-            } else {
-                let (child, scratch) = node.play(must_block, scratch);
-                self.defend(&child, patience, scratch)?
-            };
-            return Ok(match bound {
-                Bound::Wins { .. } => Bound::Wins { by: must_block },
-                Bound::Held { zone } => {
-                    Bound::Held { zone: without_instant_wins(zone | must_block, &node.mover) }
-                }
-            });
-        }
-        if let Some(by) = threats::fork(&node.mover).filter(|_| self.rules.in_force().forks) {
-            return Ok(Bound::Wins { by });
-        }
+/// The moves of one node that are still to be searched.
+struct Moves {
+    left: SquareSet,
+    /// Those that another thread was busy with.
+    put_off: SquareSet,
+    work_before: u64,
+}
 
-        let symmetries = self.symmetries.get_or_init(|| Symmetries::of(self.size));
-        let (squares, symmetry) = symmetries.canonical(node.mover.marks, node.waiter.marks);
-        let key = Key { size: self.size, squares, patience };
-        if let Some(bound) = self.table.get(&key).filter(|_| self.rules.in_force().table) {
-            return Ok(bound.map(|squares| symmetry.undo(squares)));
-        }
-        let nodes_before = self.meter.nodes();
-        let bound = self.attack_freely(node, patience, scratch)?;
-        self.table.put(
-            &key,
-            bound.map(|squares| symmetry.apply(squares)),
-            self.meter.nodes() - nodes_before,
+impl<'a, const W: usize> Search<'a, W> {
+    pub fn new(
+        geometry: &'a Geometry<W>,
+        table: &'a Table,
+        rules: Rules,
+        meter: Meter<'a>,
+        crew: Option<&'a Crew>,
+    ) -> Self {
+        Search { geometry, meter, table, rules, crew, saved: 0, stores: 0, cuts: 0 }
+    }
+
+    /// Can the mover force a win?
+    pub fn attack(&mut self, node: &Node<W>, patience: u8) -> Proof {
+        self.meter.count_node(|| self.crew.is_some_and(Crew::is_disbanded))?;
+        let bound = self.attack_with_threats(node, patience)?;
+        debug_assert!(match bound {
+            Bound::Wins { by } => self.blanks(node).contains(by),
+            Bound::Held { zone } => zone.is_within(self.blanks(node)),
+        });
+        debug_assert!(
+            patience != ENDLESS || self.leaves_no_line(node, bound),
+            "the attacker could have a line outside the zone"
         );
         Ok(bound)
     }
 
-    fn attack_freely(&mut self, node: &Node<'_>, patience: u8, scratch: &mut [u64]) -> Proof {
-        if let Some(zone) =
-            pairing::find(&node.mover, drop).filter(|_| self.rules.in_force().pairings)
+    #[inline]
+    fn attack_with_threats(&mut self, node: &Node<W>, patience: u8) -> Proof {
+        let (geometry, rules) = (self.geometry, self.rules.in_force());
+        if let Some(by) = threats::wins(geometry, &node.mover).first() {
+            return Ok(Bound::Wins { by });
+        }
+        let must_block = threats::wins(geometry, &node.waiter);
+        if let Some(by) = must_block.first() {
+            let zone = match must_block.has_several() {
+                true => SquareSet::EMPTY,
+                false => match self.defend(&node.play(geometry, by), patience)? {
+                    Bound::Wins { .. } => return Ok(Bound::Wins { by }),
+                    Bound::Held { zone } => zone,
+                },
+            };
+            // A threat forces a reply only from an attacker who cannot win at once.
+            return Ok(Bound::Held {
+                zone: threats::without_instant_wins(geometry, &node.mover, zone | must_block),
+            });
+        }
+        if let Some(fork) = threats::forks(geometry, &node.mover).next().filter(|_| rules.forks) {
+            return Ok(Bound::Wins { by: fork.square });
+        }
+        let (key, symmetry) = self.key(node, patience);
+        if let Some(Found { bound, work, is_proved }) = self.table.get(&key).filter(|_| rules.table)
         {
+            self.cuts += u64::from(!is_proved);
+            self.saved = self.saved.wrapping_add(work);
+            return Ok(self.image(bound, Symmetries::inverse(symmetry)));
+        }
+        let (work_before, cuts_before) = (self.work(), self.cuts);
+        let bound = self.attack_freely(node, patience)?;
+        // If patience never ran out, the endless search need not do this again.
+        let key =
+            Key { patience: if self.cuts == cuts_before { ENDLESS } else { patience }, ..key };
+        self.table.put(&key, self.image(bound, symmetry), self.work().wrapping_sub(work_before));
+        self.stores += 1;
+        if self.stores.is_multiple_of(STORES_PER_REPORT) {
+            self.table.report_stored(STORES_PER_REPORT);
+        }
+        Ok(bound)
+    }
+
+    fn attack_freely(&mut self, node: &Node<W>, patience: u8) -> Proof {
+        let (geometry, rules) = (self.geometry, self.rules.in_force());
+        if let Some(zone) = pairing::find(geometry, &node.mover, drop).filter(|_| rules.pairings) {
             return Ok(Bound::Held { zone });
         }
-        let live = node.live_squares();
-        let forcing = threats::forcing_moves(&node.mover);
-        let allowed = if patience == 0 { forcing } else { live };
-        let scores = Scores::of(node, true);
-        let (mut unrefuted, mut zones) = (live, 0);
-        while let Some(square) = scores.best(unrefuted & allowed) {
-            let is_free = patience == ENDLESS || square & forcing != 0;
-            let (child, scratch) = node.play(square, scratch);
+        let (scores, forcing) =
+            (Scores::of(geometry, node, true), threats::forcing_moves(geometry, &node.mover));
+        let allowed = match patience {
+            ENDLESS => scores.live,
+            0 => forcing,
+            _ => scores
+                .ranked(scores.live.without(forcing))
+                .take(QUIET_MOVES)
+                .fold(forcing, SquareSet::with),
+        };
+        let (mut unrefuted, mut zones) = (scores.live, SquareSet::EMPTY);
+        let mut moves = self.moves(allowed);
+        while let Some((square, _claim)) = self.next(node, &mut moves, &scores) {
+            let is_free = patience == ENDLESS || forcing.contains(square);
             let Bound::Held { zone } =
-                self.defend(&child, patience - u8::from(!is_free), scratch)?
+                self.defend(&node.play(geometry, square), patience - u8::from(!is_free))?
             else {
                 return Ok(Bound::Wins { by: square });
             };
-            unrefuted &= if self.rules.in_force().zones { zone } else { !square };
+            unrefuted &=
+                if rules.zones { zone } else { scores.live.without(SquareSet::only(square)) };
+            moves.left &= unrefuted;
             zones |= zone;
         }
         // Moves skipped for want of patience stay in the zone, so that earlier nodes still try them.
+        self.cuts += u64::from(!unrefuted.is_empty());
         Ok(Bound::Held { zone: zones | unrefuted })
     }
 
-    /// Can the waiter force a win? The mover must have no immediate win.
-    pub fn defend(&mut self, node: &Node<'_>, patience: u8, scratch: &mut [u64]) -> Proof {
-        self.meter.count_node()?;
-        if node.waiter.needs.is_empty() {
-            return Ok(Bound::Held { zone: 0 });
-        }
-        let is_plain = !self.rules.in_force().forks && threats::wins(&node.waiter) == 0;
-        let mut untried = if is_plain { node.live_squares() } else { threats::defences(node) };
-        if untried == 0 {
-            return Ok(Bound::Wins { by: 0 });
-        }
-        let scores = Scores::of(node, false);
-        while let Some(square) = scores.best(untried) {
-            let (child, scratch) = node.play(square, scratch);
-            if let Bound::Held { zone } = self.attack(&child, patience, scratch)? {
-                return Ok(Bound::Held { zone: zone | square });
+    /// Can the waiter force a win?
+    pub fn defend(&mut self, node: &Node<W>, patience: u8) -> Proof {
+        Ok(match self.find_defence(node, patience)? {
+            Some((square, zone)) => {
+                Bound::Held { zone: square.map_or(zone, |square| zone.with(square)) }
             }
-            untried ^= square;
+            None => Bound::Wins { by: 0 },
+        })
+    }
+
+    /// A move that holds, unless none is needed, and the zone after it.
+    #[inline]
+    pub fn find_defence(
+        &mut self,
+        node: &Node<W>,
+        patience: u8,
+    ) -> Result<Option<(Option<usize>, SquareSet)>, Halt> {
+        let geometry = self.geometry;
+        debug_assert!(
+            threats::wins(geometry, &node.mover).is_empty(),
+            "the defender could have won at once"
+        );
+        self.meter.count_node(|| self.crew.is_some_and(Crew::is_disbanded))?;
+        if node.waiter.open().is_empty() {
+            return Ok(Some((None, SquareSet::EMPTY)));
         }
-        Ok(Bound::Wins { by: 0 })
+        let hold = |search: &mut Self, square| match search
+            .attack(&node.play(geometry, square), patience)?
+        {
+            Bound::Held { zone } => Ok(Some((Some(square), zone))),
+            Bound::Wins { .. } => Ok(None),
+        };
+        let must_block = threats::wins(geometry, &node.waiter);
+        if let Some(square) = must_block.first() {
+            return if must_block.has_several() { Ok(None) } else { hold(self, square) };
+        }
+        let defences =
+            threats::fork_defences(geometry, node).filter(|_| self.rules.in_force().forks);
+        if let Some(only) = defences.filter(|defences| !defences.has_several()) {
+            return only.first().map_or(Ok(None), |square| hold(self, square));
+        }
+        let scores = Scores::of(geometry, node, false);
+        let mut moves = self.moves(defences.unwrap_or(scores.live));
+        // A move that leaves a pairing ends the matter, and is often not the one that looks best.
+        let likeliest = if geometry.size.line() <= 4 { 3 } else { 12 };
+        for square in scores
+            .ranked(moves.left)
+            .take(if patience > 0 && self.rules.in_force().pairings { likeliest } else { 0 })
+        {
+            if let Some(zone) = pairing::find(geometry, &node.play(geometry, square).mover, drop) {
+                return Ok(Some((Some(square), zone)));
+            }
+        }
+        while let Some((square, _claim)) = self.next(node, &mut moves, &scores) {
+            if let Some(held) = hold(self, square)? {
+                return Ok(Some(held));
+            }
+        }
+        Ok(None)
+    }
+
+    fn moves(&self, squares: SquareSet) -> Moves {
+        Moves { left: squares, put_off: SquareSet::EMPTY, work_before: self.work() }
+    }
+
+    /// Takes the best of `moves` that no other thread has, or else the best that one does.
+    #[inline]
+    fn next(
+        &self,
+        node: &Node<W>,
+        moves: &mut Moves,
+        scores: &Scores,
+    ) -> Option<(usize, Option<Claim<'a>>)> {
+        let mut taken = None;
+        if let Some(crew) =
+            self.crew.filter(|_| self.work().wrapping_sub(moves.work_before) >= SHARED_WORK)
+        {
+            while let (None, Some(square)) =
+                (&taken, scores.best(moves.left.without(moves.put_off)))
+            {
+                let claim =
+                    crew.claim(table::hash([node.mover.marks.with(square), node.waiter.marks]));
+                taken = claim.map(|claim| (square, Some(claim)));
+                moves.put_off = moves.put_off.with(square);
+            }
+        }
+        let (square, claim) = taken.or_else(|| Some((scores.best(moves.left)?, None)))?;
+        moves.left = moves.left.without(SquareSet::only(square));
+        Some((square, claim))
+    }
+
+    fn work(&self) -> u64 {
+        self.meter.nodes().wrapping_add(self.saved)
+    }
+
+    /// The key of `node`, and the symmetry that leads to it.
+    #[inline]
+    pub fn key(&self, node: &Node<W>, patience: u8) -> (Key, usize) {
+        let (attacker, defender) = (node.mover.marks, node.waiter.marks);
+        let (squares, symmetry) = match attacker.len() <= MAX_SYMMETRIC_MARKS {
+            true => self.geometry.symmetries().canonical(attacker, defender),
+            false => ([attacker, defender], 0),
+        };
+        (Key { size: self.geometry.size, squares, patience }, symmetry)
+    }
+
+    #[inline]
+    fn image(&self, bound: Bound, symmetry: usize) -> Bound {
+        let apply = |squares| self.geometry.symmetries().apply(symmetry, squares);
+        match bound {
+            _ if symmetry == 0 => bound,
+            Bound::Wins { by } => {
+                Bound::Wins { by: apply(SquareSet::only(by)).first().unwrap_or(by) }
+            }
+            Bound::Held { zone } => Bound::Held { zone: apply(zone) },
+        }
+    }
+
+    pub fn blanks(&self, node: &Node<W>) -> SquareSet {
+        self.geometry.size.all_squares().without(node.mover.marks | node.waiter.marks)
+    }
+
+    /// Whether a hold's zone keeps two squares of each of the attacker's lines, as any true one must.
+    fn leaves_no_line(&self, node: &Node<W>, bound: Bound) -> bool {
+        let Bound::Held { zone } = bound else { return true };
+        !self.rules.in_force().zones
+            || node
+                .mover
+                .needs(self.geometry, node.mover.open())
+                .all(|need| (need & zone).has_several())
     }
 }
 
-impl Bound {
-    fn map(self, change: impl FnOnce(u64) -> u64) -> Bound {
-        match self {
-            Bound::Wins { by } => Bound::Wins { by: change(by) },
-            Bound::Held { zone } => Bound::Held { zone: change(zone) },
-        }
+impl<const W: usize> Drop for Search<'_, W> {
+    fn drop(&mut self) {
+        self.table.report_stored(self.stores % STORES_PER_REPORT);
     }
-}
-
-/// Widens `zone` to two squares of each of the attacker's lines. A defender's threat forces a
-/// reply only from an attacker who cannot win at once, even with every square outside the zone.
-fn without_instant_wins(mut zone: u64, attacker: &Side<'_>) -> u64 {
-    for &need in attacker.needs {
-        while !has_several(need & zone) {
-            zone |= lowest(need & !zone);
-        }
-    }
-    zone
 }

@@ -1,134 +1,285 @@
-//! The transposition table: fixed in size, and shared between threads.
+//! The transposition table: bounded in size, and shared between threads with no lock.
 //!
 //! An entry holds its whole key, so two positions that hash alike can evict each other but are
-//! never confused.
+//! never confused. Its last word has a version, which a writer makes odd while it works and a reader
+//! reads before and after the rest, so an entry that is half written is never believed.
+//!
+//! The table starts small and moves to larger tiers as it fills, so that an easy board costs little
+//! memory and stays in the processor's cache.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::OnceLock;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicU64, AtomicUsize, fence};
 
-use crate::game::Size;
+use crate::game::{Size, SquareSet};
 
 /// A bound on the value of a position, for the side that tries to win it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Bound {
-    /// The value is at least a win. If the attacker is to move, playing `by` keeps it.
-    Wins { by: u64 },
+    /// The value is a win. If the attacker is to move, playing `by` keeps it.
+    Wins { by: usize },
     /// The value is at most a draw, and stays so if the attacker is given every blank square
     /// outside `zone`.
-    Held { zone: u64 },
+    Held { zone: SquareSet },
+}
+
+/// The patience under which a hold is a proof.
+pub(super) const ENDLESS: u8 = u8::MAX;
+
+pub(super) struct Found {
+    pub bound: Bound,
+    /// About how many nodes it took.
+    pub work: u64,
+    pub is_proved: bool,
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct Key {
     pub size: Size,
     /// The attacker's marks and the defender's.
-    pub squares: [u64; 2],
+    pub squares: [SquareSet; 2],
     /// A win stands under any patience; a hold only under this much or less.
     pub patience: u8,
 }
 
-/// Both sides' marks, the zone or winning move, and a word of size, patience, bound and work. Plain words let the
-/// allocator hand out zeroed pages, which cost nothing until they are touched.
-type Entry = [u64; 4];
-/// The first entry keeps the costliest proof; the second, the latest.
-type Bucket = [Entry; 2];
+/// Both sides' marks, the zone or the winning move, and a [`Tag`].
+type Entry = [AtomicU64; 4];
 
-const MAX_SHARDS: usize = 64;
-const PATIENCE_SHIFT: u32 = 24;
-const WINS_FLAG: u64 = 1 << 32;
-const WORK_SHIFT: u32 = 33;
+/// One line of the processor's cache.
+#[derive(Default)]
+#[repr(align(64))]
+struct Bucket([Entry; 2]);
 
-pub(super) struct Table {
-    shards: Vec<Mutex<Vec<Bucket>>>,
-    buckets_per_shard: usize,
+/// From the lowest bit: the size (21 bits), patience (8), whether it is a win (1), the logarithm
+/// of the proof's work (6), the age (4), and the version (24). It is 0 in an unused entry.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Tag(u64);
+
+impl Tag {
+    const PATIENCE: u32 = 21;
+    const WINS: u32 = 29;
+    const WORK: u32 = 30;
+    const AGE: u32 = 36;
+    const VERSION: u32 = 40;
+
+    fn field(self, shift: u32, end: u32) -> u64 {
+        self.0 >> shift & ((1 << (end - shift)) - 1)
+    }
+
+    fn size(self) -> u64 {
+        self.field(0, Tag::PATIENCE)
+    }
+
+    fn is_being_written(self) -> bool {
+        self.0 >> Tag::VERSION & 1 == 1
+    }
+
+    /// What an entry is worth keeping: its work, which counts for a quarter as much with each age.
+    fn worth(self, now: u64) -> i64 {
+        let age = now.wrapping_sub(self.field(Tag::AGE, Tag::VERSION)) % 16;
+        if self.size() == 0 {
+            i64::MIN
+        } else {
+            self.field(Tag::WORK, Tag::AGE) as i64 - 2 * age as i64
+        }
+    }
+
+    fn bound(self, squares: u64) -> Bound {
+        match self.field(Tag::WINS, Tag::WORK) {
+            0 => Bound::Held { zone: SquareSet(squares) },
+            _ => Bound::Wins { by: squares as usize },
+        }
+    }
 }
 
-impl Key {
-    /// Never zero, so an unused entry matches no key.
-    fn size_tag(&self) -> u64 {
-        u64::from(self.size.rows() << 16 | self.size.columns() << 8 | self.size.line())
-    }
+const GROWTH: usize = 8;
+const SMALLEST_TIER_BUCKETS: usize = 256;
 
-    fn matches(&self, entry: &Entry) -> bool {
-        entry[..2] == self.squares && entry[3] % (1 << PATIENCE_SHIFT) == self.size_tag()
-    }
+pub(super) struct Table {
+    /// The number of buckets in each tier, and the buckets once they are needed.
+    tiers: Vec<(usize, OnceLock<Box<[Bucket]>>)>,
+    current: AtomicUsize,
+    tiers_begun: AtomicUsize,
+    /// The entries stored, as last reported.
+    stored: AtomicU64,
+    /// Entries grow old by the searches that begin after they were stored, not during their own.
+    age: AtomicU64,
+    stored_at_last_age: AtomicU64,
+}
 
-    fn hash(&self) -> u64 {
-        let fold = |word: u64, odd: u64| {
-            let product = u128::from(word) * u128::from(odd);
-            (product >> 64) as u64 ^ product as u64
-        };
-        let first = fold(self.squares[0], 0x9e37_79b9_7f4a_7c15);
-        fold(first ^ self.squares[1], 0xd1b5_4a32_d192_ed03)
+fn size_tag(size: Size) -> u64 {
+    u64::from(size.rows() << 14 | size.columns() << 7 | size.line())
+}
+
+pub(super) fn hash([attacker, defender]: [SquareSet; 2]) -> u64 {
+    let fold = |word: u64, odd: u64| {
+        let product = u128::from(word) * u128::from(odd);
+        (product >> 64) as u64 ^ product as u64
+    };
+    fold(fold(attacker.0, 0x9e37_79b9_7f4a_7c15) ^ defender.0, 0xd1b5_4a32_d192_ed03)
+}
+
+fn bucket_of(buckets: &[Bucket], squares: [SquareSet; 2]) -> &Bucket {
+    &buckets[((u128::from(hash(squares)) * buckets.len() as u128) >> 64) as usize]
+}
+
+/// The first three words and the tag, unless a writer is at work on them.
+#[inline]
+fn read(entry: &Entry) -> Option<([u64; 3], Tag)> {
+    let tag = Tag(entry[3].load(Acquire));
+    let words = [0, 1, 2].map(|word| entry[word].load(Relaxed));
+    fence(Acquire);
+    (!tag.is_being_written() && entry[3].load(Relaxed) == tag.0).then_some((words, tag))
+}
+
+/// Replaces the entry with the same key, or else the one that is worth less. It gives up rather
+/// than wait for another writer.
+#[inline]
+fn write(buckets: &[Bucket], words: [u64; 3], tag: Tag, now: u64) {
+    let entries = &bucket_of(buckets, [SquareSet(words[0]), SquareSet(words[1])]).0;
+    let tags = entries.each_ref().map(|entry| Tag(entry[3].load(Relaxed)));
+    let is_same = |nth: usize| {
+        tags[nth].size() == tag.size()
+            && [0, 1].map(|word| entries[nth][word].load(Relaxed)) == words[..2]
+    };
+    let nth = (0..2)
+        .find(|&nth| is_same(nth))
+        .unwrap_or(usize::from(tags[1].worth(now) <= tags[0].worth(now)));
+    let (entry, old, step) = (&entries[nth], tags[nth], 1 << Tag::VERSION);
+    if !old.is_being_written()
+        && entry[3].compare_exchange(old.0, old.0.wrapping_add(step), Acquire, Relaxed).is_ok()
+    {
+        fence(Release);
+        (0..3).for_each(|word| entry[word].store(words[word], Relaxed));
+        entry[3].store((old.0 / step * step).wrapping_add(2 * step) | (tag.0 % step), Release);
     }
 }
 
 impl Table {
     pub fn new(bytes: usize) -> Table {
-        let buckets = (bytes / size_of::<Bucket>()).max(1);
-        let shards = buckets.min(MAX_SHARDS);
+        // The smaller tiers stay, and take the rest.
+        let largest = (bytes / size_of::<Bucket>() * (GROWTH - 1) / GROWTH).max(1);
+        let sizes = std::iter::successors(Some(largest), |size| {
+            Some(size / GROWTH).filter(|&size| size >= SMALLEST_TIER_BUCKETS)
+        });
+        let mut tiers: Vec<_> = sizes.map(|size| (size, OnceLock::new())).collect();
+        tiers.reverse();
+        let [stored, age, stored_at_last_age] = [0; 3].map(AtomicU64::new);
         Table {
-            shards: (0..shards).map(|_| Mutex::default()).collect(),
-            buckets_per_shard: buckets / shards,
+            tiers,
+            current: AtomicUsize::new(0),
+            tiers_begun: AtomicUsize::new(1),
+            stored,
+            age,
+            stored_at_last_age,
         }
     }
 
-    pub fn get(&self, key: &Key) -> Option<Bound> {
-        let (shard, index) = self.locate(key);
-        let &[.., zone, meta] = shard.get(index)?.iter().find(|entry| key.matches(entry))?;
-        if meta & WINS_FLAG != 0 {
-            return Some(Bound::Wins { by: zone });
-        }
-        ((meta >> PATIENCE_SHIFT) as u8 >= key.patience).then_some(Bound::Held { zone })
+    #[inline]
+    fn buckets(&self) -> &[Bucket] {
+        let (size, buckets) = &self.tiers[self.current.load(Acquire)];
+        buckets.get_or_init(|| (0..*size).map(|_| Bucket::default()).collect())
     }
 
-    /// Stores a bound whose proof visited `work` nodes.
-    pub fn put(&self, key: &Key, bound: Bound, work: u64) {
-        let (zone, flag) = match bound {
-            Bound::Wins { by } => (by, WINS_FLAG),
-            Bound::Held { zone } => (zone, 0),
-        };
-        let work = work.min(u64::MAX >> WORK_SHIFT);
-        let meta =
-            work << WORK_SHIFT | flag | u64::from(key.patience) << PATIENCE_SHIFT | key.size_tag();
-        let entry = [key.squares[0], key.squares[1], zone, meta];
-        let (mut shard, index) = self.locate(key);
-        if shard.is_empty() {
-            *shard = vec![Bucket::default(); self.buckets_per_shard];
-        }
-        let [costliest, latest] = &mut shard[index];
-        if key.matches(costliest) {
-            *costliest = entry;
-        } else if work >= costliest[3] >> WORK_SHIFT {
-            *latest = std::mem::replace(costliest, entry);
+    #[inline]
+    pub fn get(&self, key: &Key) -> Option<Found> {
+        let entries = bucket_of(self.buckets(), key.squares).0.iter().filter_map(read);
+        let ([.., squares], tag) = { entries }.find(|(words, tag)| {
+            words[..2] == key.squares.map(|set| set.0) && tag.size() == size_tag(key.size)
+        })?;
+        let bound = tag.bound(squares);
+        let patience = if let Bound::Wins { .. } = bound {
+            ENDLESS
         } else {
-            *latest = entry;
+            tag.field(Tag::PATIENCE, Tag::WINS) as u8
+        };
+        let work = 1 << tag.field(Tag::WORK, Tag::AGE);
+        (patience >= key.patience).then_some(Found { bound, work, is_proved: patience == ENDLESS })
+    }
+
+    /// Stores a bound whose proof took `work` nodes.
+    #[inline]
+    pub fn put(&self, key: &Key, bound: Bound, work: u64) {
+        let (squares, wins) = match bound {
+            Bound::Wins { by } => (by as u64, 1),
+            Bound::Held { zone } => (zone.0, 0),
+        };
+        let (work, now) = (u64::from(work.max(1).ilog2().min(40)), self.age.load(Relaxed) % 16);
+        let tag = now << Tag::AGE
+            | work << Tag::WORK
+            | wins << Tag::WINS
+            | u64::from(key.patience) << Tag::PATIENCE
+            | size_tag(key.size);
+        write(self.buckets(), [key.squares[0].0, key.squares[1].0, squares], Tag(tag), now);
+    }
+
+    /// Notes that so many more entries were stored, and moves to the next tier if this one is full.
+    pub fn report_stored(&self, entries: u64) {
+        let (before, current) =
+            (self.stored.fetch_add(entries, Relaxed), self.current.load(Relaxed));
+        let Some((size, next)) = self.tiers.get(current + 1) else { return };
+        // One thread moves the entries. The others carry on meanwhile.
+        let is_half_full = before + entries >= self.tiers[current].0 as u64;
+        if is_half_full
+            && self.tiers_begun.compare_exchange(current + 1, current + 2, Relaxed, Relaxed).is_ok()
+        {
+            let larger = next.get_or_init(|| (0..*size).map(|_| Bucket::default()).collect());
+            self.entries()
+                .for_each(|(words, tag)| write(larger, words, tag, self.age.load(Relaxed)));
+            self.current.store(current + 1, Release);
         }
+    }
+
+    /// Notes that a search begins. If the table has been filled since the last age, a new one does.
+    pub fn begin_search(&self) {
+        let (stored, entries) =
+            (self.stored.load(Relaxed), 2 * self.tiers[self.tiers.len() - 1].0 as u64);
+        let is_due = |then: u64| (stored >= then + entries).then_some(stored);
+        if self.stored_at_last_age.fetch_update(Relaxed, Relaxed, is_due).is_ok() {
+            self.age.fetch_add(1, Relaxed);
+        }
+    }
+
+    fn entries(&self) -> impl Iterator<Item = ([u64; 3], Tag)> {
+        self.buckets()
+            .iter()
+            .flat_map(|bucket| &bucket.0)
+            .filter_map(read)
+            .filter(|(_, tag)| tag.size() != 0)
     }
 
     /// The squares, patience and bound of each entry.
     #[cfg(any(test, feature = "fuzzing"))]
-    pub fn entries(&self) -> Vec<([u64; 2], u8, Bound)> {
-        let entries = self
-            .shards
-            .iter()
-            .flat_map(|shard| shard.lock().unwrap_or_else(PoisonError::into_inner).concat());
-        let read = |[attacker, defender, squares, meta]: Entry| {
-            let bound = if meta & WINS_FLAG != 0 {
-                Bound::Wins { by: squares }
-            } else {
-                Bound::Held { zone: squares }
-            };
-            ([attacker, defender], (meta >> PATIENCE_SHIFT) as u8, bound)
-        };
-        entries.filter(|entry| entry[3] != 0).map(read).collect()
+    pub fn contents(&self) -> impl Iterator<Item = ([u64; 2], u8, Bound)> {
+        self.entries().map(|([attacker, defender, squares], tag)| {
+            ([attacker, defender], tag.field(Tag::PATIENCE, Tag::WINS) as u8, tag.bound(squares))
+        })
     }
+}
 
-    fn locate(&self, key: &Key) -> (MutexGuard<'_, Vec<Bucket>>, usize) {
-        let scale = |hash: u64, range: usize| ((u128::from(hash) * range as u128) >> 64) as usize;
-        let hash = key.hash();
-        let shard = &self.shards[scale(hash, self.shards.len())];
-        // Entries are written whole, so a panic elsewhere cannot leave one half done.
-        let shard = shard.lock().unwrap_or_else(PoisonError::into_inner);
-        (shard, scale(hash.rotate_left(8), self.buckets_per_shard))
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_costly_proof_outlasts_its_own_search_but_not_many_later_ones() {
+        let table = Table::new(0);
+        let key = |n| Key {
+            size: Size::CLASSIC,
+            squares: [SquareSet(n), SquareSet::EMPTY],
+            patience: ENDLESS,
+        };
+        let fill = |keys: std::ops::Range<u64>| {
+            keys.for_each(|n| table.put(&key(n), Bound::Wins { by: 0 }, 1));
+            table.report_stored(10);
+        };
+        table.put(&key(1), Bound::Wins { by: 0 }, 1 << 12);
+        fill(2..100);
+        assert!(table.get(&key(1)).is_some());
+        for search in 1..10 {
+            table.begin_search();
+            fill(100 * search..100 * search + 10);
+        }
+        assert!(table.get(&key(1)).is_none());
     }
 }

@@ -86,6 +86,7 @@ fn each_record_is_found_on_its_line_and_a_bad_one_costs_only_itself() {
             "[[1,-1,0,0,0,0,0,0,0],\n[[1,0,0],[0,0,0],[0,0,2]]]",
             "1 XO......., 2 bad-square",
         ),
+        (&[], "[\n  \"X........\",\n  \"XO.......\"\n]\n", "2 X........, 3 XO......."),
         (&[], "[]", ""),
         (&[], "", "1 no-boards"),
     ] {

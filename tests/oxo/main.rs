@@ -13,6 +13,7 @@ mod forms;
 mod generate;
 mod interference;
 mod limits;
+mod proofs;
 mod protocol;
 mod rules;
 mod service;

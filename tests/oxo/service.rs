@@ -80,7 +80,10 @@ async fn a_bad_request_ends_the_call_after_the_answers_before_it() {
         ("search_seconds", pb::JudgeRequest { search_seconds: f64::NAN, ..good.clone() }),
     ] {
         assert_eq!(violated_field(&client.judge(bad.clone()).await.unwrap_err()), field);
-        let requests = tokio_stream::iter([good.clone(), bad, good.clone()]);
+        // On a stream, a later message may leave the problem out.
+        let problem = if bad.problem == 0 { 7 } else { bad.problem };
+        let requests =
+            tokio_stream::iter([good.clone(), pb::JudgeRequest { problem, ..bad }, good.clone()]);
         let (responses, status) =
             drain(client.judge_stream(requests).await.unwrap().into_inner()).await;
         assert_eq!((responses.len(), violated_field(&status.unwrap())), (1, field.into()));

@@ -179,19 +179,18 @@ async fn a_search_ends_undecided_before_the_calls_deadline() {
     let mut request =
         tonic::Request::new(pb::JudgeRequest { size: EIGHT, ..winner(&[&hard(), &hard()]) });
     request.set_timeout(Duration::from_secs(2));
-    // A loaded machine may miss the margin, but then the deadline itself ends the call.
-    match server.client().await.judge(request).await {
-        Ok(response) => assert!(
-            response
-                .get_ref()
-                .results
-                .iter()
-                .all(|result| matches!(result.outcome, Some(Judged::Undecided(_))))
-        ),
-        Err(status) => {
-            assert!(matches!(status.code(), Code::DeadlineExceeded | Code::Cancelled), "{status}")
-        }
-    }
+    let results = server
+        .client()
+        .await
+        .judge(request)
+        .await
+        .expect("the reply comes before the deadline")
+        .into_inner()
+        .results;
+    assert!(
+        results.len() == 2
+            && results.iter().all(|result| matches!(result.outcome, Some(Judged::Undecided(_))))
+    );
 }
 
 #[tokio::test]

@@ -145,7 +145,7 @@ impl Analyze {
         budget: &Budget,
         report: &mut Report,
     ) -> Result<(), Failure> {
-        let (engine, threads) = (self.search.engine(), self.search.threads());
+        let engine = self.search.engine();
         let search = |Task { row, unsolved, options }| {
             let complete = |analysis| {
                 engine.complete(Prepared { analysis, unsolved }, options.all_moves, budget)
@@ -157,7 +157,7 @@ impl Analyze {
             if tasks.iter().any(|task| task.unsolved.is_some()) {
                 report.writer.foresee(tasks.iter().map(|task| &task.row));
                 workers::in_order(
-                    || threads,
+                    || engine.solver().threads(),
                     tasks,
                     search,
                     |rows| report.add(&rows),

@@ -85,7 +85,13 @@ impl Judge {
                 print(&judge, &mut transcript)
             };
             let solve = |position| engine.solver().solve(position, &budget);
-            workers::in_order(|| self.search.threads(), unsolved, solve, settle, || budget.cancel())
+            workers::in_order(
+                || engine.solver().threads(),
+                unsolved,
+                solve,
+                settle,
+                || budget.cancel(),
+            )
         };
         let stopped = input.for_each_chunk(|chunk| step(Some(chunk)).err().transpose())?;
         stopped.map_or_else(|| step(None).err().unwrap_or(Ok(SUCCESS)), Ok)

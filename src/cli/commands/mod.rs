@@ -10,9 +10,11 @@ mod icpc;
 mod judge;
 mod proto;
 mod serve;
+mod solve;
 mod test;
 mod testlib;
 mod validate;
+mod verify;
 
 pub(super) use hosted::HOSTED_COMMANDS;
 
@@ -24,6 +26,8 @@ pub(super) enum Command {
     Analyze(analyze::Analyze),
     Validate(validate::Validate),
     Explain(explain::Explain),
+    Solve(solve::Solve),
+    Verify(verify::Verify),
     Check(check::Check),
     Test(test::Test),
     Generate(generate::Generate),
@@ -43,6 +47,8 @@ impl Command {
             Command::Analyze(command) => command.run(),
             Command::Validate(command) => command.run(),
             Command::Explain(command) => command.run(),
+            Command::Solve(command) => command.run(),
+            Command::Verify(command) => command.run(),
             Command::Check(command) => command.run(),
             Command::Test(command) => command.run(),
             Command::Generate(command) => command.run(),

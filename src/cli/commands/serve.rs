@@ -14,6 +14,7 @@ use crate::cli::terminal::Format;
 use crate::cli::{log, signals};
 use crate::grpc::server::{self, Settings};
 use crate::grpc::transport::{Credentials, Limits, TlsFiles};
+use crate::judge::Engine;
 use crate::solver::Solver;
 
 const DEFAULT_MEMORY_BYTES: usize = 1 << 30;
@@ -80,7 +81,7 @@ struct LimitFlags {
     #[arg(long, env = "OXO_SEARCH_TIME", value_name = "SECONDS", default_value = "30", value_parser = seconds)]
     search_time: Duration,
     /// Searches that run at once; others take turns with them [default: one less than the number of cores]
-    #[arg(long, env = "OXO_SEARCH_THREADS", value_name = "N", value_parser = count(256))]
+    #[arg(long, visible_alias = "threads", env = "OXO_SEARCH_THREADS", value_name = "N", value_parser = count(256))]
     search_threads: Option<usize>,
     /// Memory for the transposition table that all searches share [default: 64M]
     #[arg(long, env = "OXO_TABLE_SIZE", value_name = "SIZE", value_parser = flags::table_bytes)]
@@ -116,8 +117,11 @@ impl Serve {
             }),
         };
         let credentials = self.access.credentials()?;
-        let state =
-            server::assemble(flags::engine(self.limits.table_size), &settings, credentials.clone());
+        let state = server::assemble(
+            Engine::new(flags::solver(self.limits.table_size)),
+            &settings,
+            credentials.clone(),
+        );
         let mut runtime = tokio::runtime::Builder::new_multi_thread();
         // Every call may have a search that waits for its turn, each on a thread.
         runtime

@@ -7,7 +7,7 @@ mod json_lines;
 
 use std::io::{self, IsTerminal};
 
-pub(super) use facts::Row;
+pub(super) use facts::{Row, value_name};
 
 use super::failure::Failure;
 use super::terminal;

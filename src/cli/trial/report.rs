@@ -14,7 +14,7 @@ use crate::text::{plural, spell};
 pub(crate) struct Groups(BTreeMap<Option<(Category, Answer, Answer)>, Vec<Test>>);
 
 fn simplicity(test: &Test) -> Reverse<u32> {
-    Reverse(test.board.blanks().count_ones())
+    Reverse(test.board.blanks().len())
 }
 
 impl Groups {

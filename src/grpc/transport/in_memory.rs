@@ -37,10 +37,15 @@ pub(crate) async fn call(
     }
     let request = request.map(|body| Inbox::of(body.chunks(piece_bytes), &context));
     let answering = pin!(async {
-        let (head, body) = call::answer(route, request, &context).await.into_parts();
-        let body = body.collect().await.expect("a status travels in the trailers");
-        let status = Status::from_header_map(body.trailers().unwrap_or(&head.headers));
-        (body.to_bytes().into(), status.expect("every call ends with a status").code())
+        let (head, mut body) = call::answer(route, request, &context).await.into_parts();
+        let (mut reply, mut status) = (Vec::new(), Status::from_header_map(&head.headers));
+        while status.is_none() {
+            let frame =
+                body.frame().await.and_then(Result::ok).expect("every call ends with a status");
+            reply.extend_from_slice(frame.data_ref().map_or(&[], |data| data));
+            status = frame.trailers_ref().and_then(Status::from_header_map);
+        }
+        (reply, status.map_or(Code::Unknown, |status| status.code()))
     });
     context.paced(&state.commons, answering).await
 }

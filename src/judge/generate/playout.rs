@@ -1,7 +1,7 @@
 //! Boards from random games, for sizes too large to list.
 
 use super::Random;
-use crate::game::{Board, Player, Size, indices};
+use crate::game::{Board, Player, Size, SquareSet};
 use crate::problem::Problem;
 
 /// With so few blanks a search takes moments, so generating needs no budget, and its output cannot
@@ -45,7 +45,7 @@ impl Game<'_> {
     /// Plays up to `moves` moves that complete no line, blocking the opponent's where it can.
     fn prolong(&mut self, moves: usize) {
         for _ in 0..moves {
-            let quiet = self.board.blanks() & !self.winning_squares(self.mover);
+            let quiet = self.board.blanks().without(self.winning_squares(self.mover));
             let blocks = quiet & self.winning_squares(self.mover.opponent());
             if !self.play_one_of(blocks) && !self.play_one_of(quiet) {
                 return;
@@ -53,13 +53,16 @@ impl Game<'_> {
         }
     }
 
-    fn winning_squares(&self, player: Player) -> u64 {
-        let wins = indices(self.board.blanks())
+    fn winning_squares(&self, player: Player) -> SquareSet {
+        let wins = self
+            .board
+            .blanks()
+            .indices()
             .filter(|&index| self.board.with(index, Some(player)).has_line(player));
-        wins.fold(0, |squares, index| squares | 1 << index)
+        wins.map(SquareSet::only).collect()
     }
 
-    fn play_one_of(&mut self, squares: u64) -> bool {
+    fn play_one_of(&mut self, squares: SquareSet) -> bool {
         let Some(index) = self.random.square(squares) else { return false };
         (self.board, self.mover) =
             (self.board.with(index, Some(self.mover)), self.mover.opponent());

@@ -3,6 +3,8 @@
 //! It is written here, in 64-bit arithmetic only, because a seed must give the same test data on
 //! every platform, and no crate promises that across its own releases.
 
+use crate::game::SquareSet;
+
 pub(crate) struct Random(u64);
 
 impl Random {
@@ -25,7 +27,7 @@ impl Random {
     }
 
     /// The index of one square of a set.
-    pub fn square(&mut self, squares: u64) -> Option<usize> {
-        crate::game::indices(squares).nth(self.below(squares.count_ones() as usize))
+    pub fn square(&mut self, squares: SquareSet) -> Option<usize> {
+        squares.indices().nth(self.below(squares.len() as usize))
     }
 }

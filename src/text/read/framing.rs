@@ -300,7 +300,7 @@ impl Framing {
         let problem = self.problem?;
         let admitted = if self.options.problem.is_none()
             && problem == Problem::Winner
-            && board.blanks() == 0
+            && board.blanks().is_empty()
         {
             self.problem = None;
             Err(Fault::CountWithoutBlank)

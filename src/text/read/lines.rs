@@ -143,6 +143,9 @@ impl Lines {
     pub fn finish(&mut self) -> Option<Line<'_>> {
         self.reclaim();
         if let Some(broken) = self.decoder.finish() {
+            if self.text.len() == MAX_LINE_LENGTH {
+                return Some(self.deliver(LineEnd::TooLong));
+            }
             self.push(Err(broken));
         }
         if self.text.pop_if(|last| *last == CONTROL_Z).is_some() {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::game::{Board, Outcome, Player, Position, Square, Unreachable, indices};
+use crate::game::{Board, Outcome, Player, Position, Square, Unreachable};
 use crate::problem::{Analysis, Answer, Explanation, MoveValue, Reason};
 
 /// The column as in a spreadsheet, then the row from 1 at the top: `a1` is the top left corner.
@@ -121,7 +121,7 @@ impl Explanation {
         let end = moves.fold(self.board, |board, (player, square)| {
             square.index(board.size()).map_or(board, |index| board.with(index, Some(player)))
         });
-        end.blanks() != 0 && !end.has_line(Player::X) && !end.has_line(Player::O)
+        !end.blanks().is_empty() && !end.has_line(Player::X) && !end.has_line(Player::O)
     }
 }
 
@@ -130,7 +130,9 @@ fn winning_move(board: Board, winner: Player) -> String {
     if lines == 1 {
         return format!("The game is over: {winner} completed a line with the last move.");
     }
-    let squares: Vec<String> = indices(board.common_to_all_lines(winner))
+    let squares: Vec<String> = board
+        .common_to_all_lines(winner)
+        .indices()
         .map(|index| Square::at(index, board.size()).to_string())
         .collect();
     let which = if lines == 2 { "both lines".into() } else { format!("all {lines} lines") };

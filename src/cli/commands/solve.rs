@@ -1,0 +1,143 @@
+//! `oxo solve`
+
+use std::io::{BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use indicatif::HumanCount;
+use serde_json::json;
+use tempfile::NamedTempFile;
+
+use crate::cli::failure::{Exit, Failure, NOT_DONE, REJECTED, SUCCESS};
+use crate::cli::flags::{SearchFlags, SizeFlags, TurnFlags};
+use crate::cli::json;
+use crate::cli::progress::Progress;
+use crate::cli::rows::value_name;
+use crate::cli::terminal::{self, Format, Severity};
+use crate::game::{Board, Position};
+use crate::judge::Engine;
+use crate::problem::Analysis;
+use crate::solver::{Budget, ProveError, Undecided};
+
+/// Solve one position, and write a proof of its value if asked
+#[derive(Debug, clap::Args)]
+#[command(
+    after_help = "Example:\n  oxo solve --size 5x6 --line 4 --proof 5x6.proof",
+    mut_arg("search_time", |flag| flag.help("Time for the search and the proof, after which it is undecided [default: no limit]"))
+)]
+pub(crate) struct Solve {
+    /// The squares, row by row or as a grid; the empty board if absent
+    #[arg(allow_hyphen_values = true)]
+    board: Option<String>,
+    /// Also write a proof here, for `oxo verify`
+    #[arg(long, value_name = "FILE")]
+    proof: Option<PathBuf>,
+    /// Words, or one JSON object
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    #[command(flatten)]
+    turns: TurnFlags,
+    #[command(flatten)]
+    size: SizeFlags,
+    #[command(flatten)]
+    search: SearchFlags,
+}
+
+impl Solve {
+    pub(super) fn run(self) -> Exit {
+        let size = self.size.stated_size()?;
+        let board = match self
+            .board
+            .as_ref()
+            .map_or(Ok(Board::empty(size)), |text| Board::parse(text, size))
+        {
+            Ok(board) => board,
+            Err(fault) => {
+                terminal::diagnose_as(self.format, "<board>", Severity::Error, &fault);
+                return Ok(REJECTED);
+            }
+        };
+        let position = self
+            .turns
+            .position(board)?
+            .map_err(|reason| Failure::Rejected(reason.sentence(board)))?;
+        // A place that cannot be written is better found now than after an hour's search.
+        self.proof.as_deref().map(scratch_beside).transpose()?;
+
+        let budget = self
+            .search
+            .search_time
+            .map_or_else(Budget::unlimited, Budget::per_search)
+            .shared_from_now();
+        let (engine, began, progress) =
+            (self.search.engine(), Instant::now(), Progress::start(&budget, None));
+        let facts = engine.analyze(board, self.turns.options()?, &budget);
+        let (nodes, seconds) = (budget.nodes(), began.elapsed().as_secs_f64());
+        let value = facts.value.expect("a position has a value");
+        terminal::print_verdict(match self.format {
+            Format::Text => {
+                let play = facts
+                    .reason
+                    .to_move()
+                    .zip(facts.best_move)
+                    .map(|(mover, square)| format!("move: {mover} {square}\n"));
+                let value = value.map_or("undecided".into(), |value| value.to_string());
+                format!(
+                    "{size}: {value}\n{}{} nodes in {seconds:.3} s\n",
+                    play.unwrap_or_default(),
+                    HumanCount(nodes)
+                )
+            }
+            Format::Json => {
+                let mut object = json::position(board, value_name(value));
+                object["to_move"] = json!(facts.reason.to_move().map(|mover| mover.to_string()));
+                object["move"] = json!(facts.best_move.map(|square| square.to_string()));
+                (object["nodes"], object["seconds"]) = (json!(nodes), json!(seconds));
+                json::line(&object)
+            }
+        })?;
+        if let Some(path) = &self.proof {
+            write_proof(path, &engine, position, &facts, &budget)?;
+        }
+        drop(progress);
+        Ok(if value.is_ok() { SUCCESS } else { NOT_DONE })
+    }
+}
+
+/// The proof is written here and then renamed, so that it appears whole or not at all.
+fn scratch_beside(path: &Path) -> Result<NamedTempFile, Failure> {
+    let mut builder = tempfile::Builder::new();
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+    let scratch = match path.metadata() {
+        Ok(existing) if !existing.is_file() => {
+            Err(std::io::Error::other("it exists, and is not a regular file"))
+        }
+        _ => builder.tempfile_in(path.parent().unwrap_or(path)),
+    };
+    scratch.map_err(Failure::io("write", path.display()))
+}
+
+fn write_proof(
+    path: &Path,
+    engine: &Engine,
+    position: Position,
+    facts: &Analysis,
+    budget: &Budget,
+) -> Result<(), Failure> {
+    let mut out = BufWriter::new(scratch_beside(path)?);
+    let square = facts.best_move.and_then(|square| square.index(position.board().size()));
+    let mut write = || {
+        let value = facts.value.unwrap_or(Err(Undecided))?;
+        engine.solver().prove(position, (value, square), &budget.start(), &mut out)?;
+        out.flush()?;
+        Ok(out.get_ref().as_file().sync_all()?)
+    };
+    let written = write().map_err(|error| match error {
+        ProveError::Io(cause) => cause,
+        ProveError::Undecided(_) => std::io::Error::other("the search time ran out first"),
+    });
+    written
+        .and_then(|()| out.into_parts().0.persist(path).map(drop).map_err(|error| error.error))
+        .map_err(Failure::io("write", path.display()))
+}

@@ -1,0 +1,50 @@
+//! `oxo verify`
+
+use std::io::BufReader;
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use crate::cli::failure::{Exit, Failure, SUCCESS};
+use crate::cli::input::Input;
+use crate::cli::json;
+use crate::cli::rows::value_name;
+use crate::cli::terminal::{self, Format};
+use crate::proof::{self, Statement, VerifyError};
+use crate::text::plural;
+
+/// Check a proof from `oxo solve --proof`, without searching
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Example:\n  oxo verify 5x6.proof")]
+pub(crate) struct Verify {
+    /// The proof; - for standard input
+    file: PathBuf,
+    /// Words, or one JSON object
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}
+
+impl Verify {
+    pub(super) fn run(self) -> Exit {
+        let input = Input::open(Some(&self.file))?;
+        let name = input.name.clone();
+        let (Statement { board, first, value }, steps) = proof::verify(BufReader::new(input))
+            .map_err(|error| match error {
+                VerifyError::Io(cause) => Failure::io("read", name)(cause),
+                wrong => Failure::Rejected(format!("{name} is no proof: {wrong}")),
+            })?;
+        terminal::print_verdict(match self.format {
+            Format::Text => format!(
+                "verified in {}: {value}\non {}, begun by {first}, from {board}\n",
+                plural(steps, "step"),
+                board.size()
+            ),
+            Format::Json => {
+                let mut object = json::position(board, value_name(Ok(value)));
+                (object["first"], object["steps"]) = (json!(first.to_string()), json!(steps));
+                json::line(&object)
+            }
+        })?;
+        Ok(SUCCESS)
+    }
+}

@@ -1,0 +1,122 @@
+//! `oxo solve` and `oxo verify`.
+
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+const VERSION_1: &[u8] = include_bytes!("../proofs/version-1.proof");
+
+fn words(line: &str) -> Vec<&str> {
+    line.split(' ').collect()
+}
+
+#[test]
+fn each_value_comes_with_a_proof_that_verifies_on_any_number_of_threads() {
+    let folder = Folder::new();
+    let proof = folder.path("proof");
+    for (flags, value) in [
+        ("--size=3x3", "draw"),
+        ("XO.......", "x-wins"),
+        ("OO.X..... --first=o", "o-wins"),
+        ("XXXOO....", "x-wins"),
+        ("--size=1x1 --line=1", "x-wins"),
+        ("--size=8x8 --line=2", "x-wins"),
+        ("--size=5x5 --line=4", "draw"),
+        ("--size=6x6 --line=4 --first=o", "o-wins"),
+        ("--size=8x8 --line=4", "x-wins"),
+        ("--size=7x7 --line=5", "draw"),
+        ("--size=4x7 --line=4 --threads=1", "draw"),
+        ("--size=4x7 --line=4 --threads=4 --table-size=1M", "draw"),
+    ] {
+        let solved: Value =
+            oxo(&[&["solve", "--format=json", "--proof", &proof], &words(flags)[..]].concat(), "")
+                .stdout
+                .parse()
+                .unwrap();
+        let verified = oxo(&["verify", "--format=json", &proof], "");
+        let proved: Value = verified.stdout.parse().expect(&verified.stderr);
+        assert_eq!(solved["value"], value, "{flags}");
+        assert!(
+            ["size", "line", "board", "value"].iter().all(|field| solved[field] == proved[field]),
+            "{proved}"
+        );
+    }
+}
+
+#[test]
+fn a_proof_of_format_version_1_still_opens() {
+    let proved: Value = oxo(&["verify", "-", "--format=json"], VERSION_1).stdout.parse().unwrap();
+    assert_eq!(
+        json!([proved["size"], proved["line"], proved["board"], proved["value"]]),
+        json!(["3x3", 3, ".........", "draw"])
+    );
+}
+
+#[test]
+fn a_proof_that_is_cut_altered_misapplied_or_endless_in_its_counts_is_refused() {
+    // The checksum is made right, so that it is the reasoning that must fail.
+    let forged = |place: usize, byte: u8| {
+        let mut bytes = VERSION_1[..VERSION_1.len() - 8].to_vec();
+        bytes[place] = byte;
+        let sum = bytes.iter().fold(0xcbf2_9ce4_8422_2325u64, |sum, &byte| {
+            (sum ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
+        });
+        [bytes, sum.to_le_bytes().into()].concat()
+    };
+    let last = VERSION_1.len() - 1;
+    for (proof, words) in [
+        (Vec::new(), "cut short"),
+        (VERSION_1[..last].to_vec(), "cut short"),
+        ([&VERSION_1[..last], &[!VERSION_1[last]]].concat(), "altered"),
+        ([VERSION_1, b"\n"].concat(), "after its end"),
+        (b"XO.......\nend\n".to_vec(), "not an Oxo proof"),
+        (forged(10, b'2'), "version"),
+        (forged(14, 2), "step 1 fails"),
+        (forged(16, 0), "one step for a win"),
+        (forged(17, 1), "fails: "),
+        ([&VERSION_1[..21], &[2, 0, 0, 0, 0], &[0xff; 1 << 20]].concat(), "step 1 fails"),
+    ] {
+        let ran = oxo(&["verify", "-"], proof);
+        assert!(
+            ran.status == 1 && ran.stdout.is_empty() && ran.stderr.contains(words),
+            "{words}: {ran:?}"
+        );
+    }
+}
+
+#[test]
+fn with_no_value_there_is_a_move_and_no_file() {
+    let folder = Folder::new();
+    let proof = folder.file("proof", "mine");
+    let ran =
+        oxo(&["solve", "--size=8x8", "--line=5", "--search-time=0.05", "--proof", &proof], "");
+    assert!(
+        ran.status == 3
+            && ran.stdout.contains("undecided\nmove: X ")
+            && ran.stderr.contains("ran out"),
+        "{ran:?}"
+    );
+    assert_eq!(
+        (folder.read("proof").as_str(), std::fs::read_dir(folder.path("")).unwrap().count()),
+        ("mine", 1)
+    );
+    for (flags, status) in [
+        ("--size=8x8 --line=5 --proof=absent/proof", 3),
+        ("--size=4x4", 2),
+        ("XX.......", 1),
+        ("XO", 1),
+    ] {
+        assert_eq!(oxo(&[&["solve"], &words(flags)[..]].concat(), "").status, status, "{flags}");
+    }
+}
+
+#[test]
+fn a_file_is_answered_in_order_on_any_number_of_threads() {
+    let input = oxo(&words("generate --problem=winner --size=5x5 --line=4"), "").stdout;
+    let judge =
+        |threads| oxo(&["judge", "--size=5x5", "--line=4", "--format=json", threads], &input);
+    assert!(
+        judge("--threads=1") == judge("--threads=5")
+            && judge("--threads=1").stdout.lines().count() == 100
+    );
+}
