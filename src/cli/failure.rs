@@ -31,8 +31,6 @@ pub(super) enum Failure {
     /// The test data is at fault, and not the solution.
     #[error("{0}")]
     Jury(String),
-    #[error("interrupted")]
-    Interrupted,
     #[error(transparent)]
     Listen(#[from] ListenError),
     #[error(transparent)]

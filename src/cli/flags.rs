@@ -1,5 +1,6 @@
 //! Flags that several commands share, and the values that flags take.
 
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{env, fs};
@@ -11,7 +12,7 @@ use super::failure::Failure;
 use super::terminal::{self, Format, Severity};
 use crate::game::{Board, First, Player, Position, Size, Unreachable};
 use crate::grpc::transport::Token;
-use crate::judge::Engine;
+use crate::judge::{Engine, Sample, Sampling};
 use crate::problem::{self, AnalyzeOptions, Problem, Reason};
 use crate::solver::{Budget, Solver};
 use crate::text::{Code, Diagnostic};
@@ -170,6 +171,43 @@ impl TokenFlags {
         let unusable = || format!("{origin} must hold a token: one word of printable ASCII");
         Token::new(&text).map(Some).ok_or_else(|| Failure::Usage(unusable()))
     }
+}
+
+/// Which boards to draw from those that a problem allows.
+#[derive(Debug, Args)]
+pub(super) struct SampleFlags {
+    /// The same seed gives the same boards on every platform [default: 0]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// Only boards with so many blanks, such as 2..6 [default: any; for winner beyond 12 squares, 1..14]
+    #[arg(long, value_name = "MIN..MAX", value_parser = blanks)]
+    pub blanks: Option<RangeInclusive<u32>>,
+}
+
+impl SampleFlags {
+    pub fn sample(&self, problem: Problem, size: Size, count: u64) -> Result<Sample, Failure> {
+        let sample = Sample::new(&Sampling {
+            problem,
+            size,
+            count,
+            seed: self.seed.unwrap_or(0),
+            blanks: self.blanks.clone(),
+        });
+        let none = || {
+            Failure::Usage(format!(
+                "found no {problem} board on {size} with so many --blanks that a short search settles"
+            ))
+        };
+        (sample.distinct() > 0).then_some(sample).ok_or_else(none)
+    }
+}
+
+fn blanks(text: &str) -> Result<RangeInclusive<u32>, &'static str> {
+    let (least, most) = text.split_once("..").unwrap_or((text, text));
+    let range = least.parse().ok().zip(most.parse().ok()).map(|(least, most)| least..=most);
+    range
+        .filter(|range| !range.is_empty() && *range.end() <= 64)
+        .ok_or("expected MIN..MAX, from 0 to 64, such as 2..6")
 }
 
 fn dimensions(text: &str) -> Result<(u32, u32), &'static str> {

@@ -34,6 +34,17 @@ impl Input {
         Ok(Input { length, ..Input::new(name, file) })
     }
 
+    /// An input with nothing in it.
+    pub fn empty() -> Input {
+        Input {
+            name: String::new(),
+            source: Box::new(io::empty()),
+            is_terminal: false,
+            length: None,
+            typed: None,
+        }
+    }
+
     pub fn name_of(path: &Path) -> String {
         if path == Path::new(STANDARD_INPUT) {
             "<stdin>".into()

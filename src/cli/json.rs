@@ -63,3 +63,8 @@ fn move_value(value: &MoveValue) -> Value {
 fn square(square: &Square) -> Value {
     json!({ "row": square.row + 1, "column": square.column + 1 })
 }
+
+/// Words for people as a name for programs.
+pub(super) fn name(words: &str) -> String {
+    words.replace(' ', "-")
+}

@@ -49,7 +49,9 @@ pub fn main() -> ExitCode {
     let command = std::env::args_os().nth(1);
     let is_hosted = command.is_some_and(|word| HOSTED_COMMANDS.iter().any(|&name| word == name));
     let usage_status = if is_hosted { failure::NOT_DONE } else { failure::USAGE };
-    let outcome = match Cli::try_parse() {
+    let arguments =
+        std::env::args_os().map(|word| if is_hosted { commands::respell(word) } else { word });
+    let outcome = match Cli::try_parse_from(arguments) {
         Ok(cli) => cli.command.run(),
         Err(help) if !help.use_stderr() => help.print().map(|()| 0).map_err(Failure::Output),
         Err(error) => {

@@ -1,4 +1,4 @@
-//! Requests to stop. Each function starts to catch them, and returns a future for the first.
+//! Signals. Each function starts to catch some, and returns a future for the first.
 
 #[cfg(unix)]
 use tokio::signal::unix::{SignalKind, signal};
@@ -7,38 +7,57 @@ use super::failure::Failure;
 
 /// Ctrl-C or SIGTERM.
 #[cfg(unix)]
-pub(super) fn stop() -> Result<impl Future<Output = ()>, Failure> {
-    first_of([SignalKind::interrupt(), SignalKind::terminate()])
+pub(super) fn stop() -> Result<impl Future<Output = i32>, Failure> {
+    first_of(vec![SignalKind::interrupt(), SignalKind::terminate()])
 }
 
-/// Also the signals by which a terminal ends its jobs.
+/// Each signal that would end the process. One that it was told to ignore, as by nohup, stays ignored.
 #[cfg(unix)]
-pub(super) fn stop_or_hang_up() -> Result<impl Future<Output = ()>, Failure> {
-    first_of([
+pub(super) fn fatal() -> Result<impl Future<Output = i32>, Failure> {
+    // Only Linux tells which those are without `unsafe`.
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let ignored = status
+        .lines()
+        .find_map(|line| u64::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok());
+    let mut kinds = vec![
         SignalKind::interrupt(),
         SignalKind::terminate(),
         SignalKind::hangup(),
         SignalKind::quit(),
-    ])
+    ];
+    kinds.retain(|kind| ignored.unwrap_or(0) >> (kind.as_raw_value() - 1) & 1 == 0);
+    first_of(kinds)
 }
 
 #[cfg(unix)]
-fn first_of<const N: usize>(kinds: [SignalKind; N]) -> Result<impl Future<Output = ()>, Failure> {
-    let signals: Result<Vec<_>, _> = kinds.into_iter().map(signal).collect();
+fn first_of(kinds: Vec<SignalKind>) -> Result<impl Future<Output = i32>, Failure> {
+    let signals: Result<Vec<_>, _> =
+        kinds.into_iter().map(|kind| signal(kind).map(|caught| (kind, caught))).collect();
     let mut signals = signals.map_err(Failure::io("catch", "signals"))?;
-    Ok(async move {
-        futures_util::future::select_all(signals.iter_mut().map(|signal| Box::pin(signal.recv())))
-            .await;
+    Ok(std::future::poll_fn(move |context| {
+        let arrived = signals
+            .iter_mut()
+            .find_map(|(kind, caught)| caught.poll_recv(context).is_ready().then_some(*kind));
+        arrived.map_or(std::task::Poll::Pending, |kind| kind.as_raw_value().into())
+    }))
+}
+
+#[cfg(not(unix))]
+pub(super) fn stop() -> Result<impl Future<Output = i32>, Failure> {
+    Ok(async {
+        let _ = tokio::signal::ctrl_c().await;
+        signal_hook::consts::SIGINT
     })
 }
 
 #[cfg(not(unix))]
-pub(super) fn stop() -> Result<impl Future<Output = ()>, Failure> {
-    Ok(async { _ = tokio::signal::ctrl_c().await })
-}
+pub(super) use stop as fatal;
 
-#[cfg(not(unix))]
-pub(super) use stop as stop_or_hang_up;
+/// Ends the process as the signal would have, since a shell stops a loop only for that.
+pub(super) fn die_of(signal: i32) -> ! {
+    let _ = signal_hook::low_level::emulate_default_handler(signal);
+    std::process::exit(128 + signal)
+}
 
 /// Each SIGHUP, which asks a server to read its files again.
 #[cfg(unix)]

@@ -9,10 +9,10 @@ use super::input::Input;
 use super::progress::Progress;
 use super::terminal::{self, Severity};
 use crate::game::Size;
-use crate::judge::{CheckError, CheckOptions, Checked, Engine, Verdict};
+use crate::judge::{CheckError, Checked, Engine, MAX_STEP_BYTES, Stopped};
 use crate::problem::Problem;
 use crate::solver::Budget;
-use crate::text::{ReadOptions, Spacing, Tolerance, plural, spell};
+use crate::text::{ReadOptions, Tolerance, plural, spell};
 
 pub(super) struct Checker<'a> {
     pub input: &'a Path,
@@ -32,37 +32,55 @@ impl<'a> Checker<'a> {
         Checker { input, reading, engine: search.engine(), budget: search.budget() }
     }
 
-    pub fn check(&self, output: Input, tolerance: Tolerance) -> Result<Checked, Failure> {
+    /// The verdict on `output`. It fails unless the `jury`'s own answers, if any, are right.
+    pub fn check(
+        &self,
+        output: Input,
+        tolerance: Tolerance,
+        jury: Option<&Path>,
+    ) -> Result<Checked, Failure> {
         let input = Input::open(Some(self.input))?.ending_at_close(self.reading);
-        let (input_name, output_name) = (input.name.clone(), output.name.clone());
-        let options = CheckOptions { reading: self.reading, tolerance };
-        let _progress = Progress::start(&self.budget, None);
-        let (input, output) = (BufReader::new(input), BufReader::new(output));
-        self.engine.check(input, output, options, &self.budget).map_err(|error| match error {
-            CheckError::ReadInput(cause) => Failure::io("read", input_name)(cause),
-            CheckError::ReadOutput(cause) => Failure::io("read", output_name)(cause),
-            CheckError::Input(stopped) => {
-                terminal::diagnose(&input_name, Severity::Error, stopped.diagnostic());
-                Failure::Jury(format!(
-                    "{input_name} could not be judged, so the solution gets no verdict"
-                ))
-            }
-        })
-    }
-
-    /// Fails unless the jury's own answers are right.
-    pub fn confirm_jury(&self, answers: &Path) -> Result<(), Failure> {
-        let loosely = Tolerance { spacing: Spacing::Any, ignores_case: true };
-        let checked = self.check(Input::open(Some(answers))?, loosely)?;
-        if checked.verdict == Verdict::Accepted {
-            return Ok(());
+        let mut outputs = vec![(output, tolerance)];
+        if let Some(jury) = jury {
+            outputs.push((Input::open(Some(jury))?, Tolerance::LOOSEST));
         }
-        terminal::lines(&describe(&answers.display().to_string(), &checked));
-        Err(Failure::Jury(format!(
-            "the jury's {} disagrees with Oxo, so the solution gets no verdict",
-            answers.display()
-        )))
+        let (input_name, names): (_, Vec<_>) =
+            (input.name.clone(), outputs.iter().map(|(output, _)| output.name.clone()).collect());
+        let outputs =
+            outputs.into_iter().map(|(output, tolerance)| (buffered(output), tolerance)).collect();
+        let _progress = Progress::start(&self.budget, None);
+        let mut checked = self
+            .engine
+            .check_each(buffered(input), outputs, self.reading, &self.budget)
+            .map_err(|error| match error {
+                CheckError::ReadInput(cause) => Failure::io("read", input_name)(cause),
+                CheckError::ReadOutput(nth, cause) => Failure::io("read", &names[nth])(cause),
+                CheckError::Input(stopped) => unjudged(&input_name, &stopped),
+            })?;
+        checked.get(1).map_or(Ok(()), |jury| confirm_jury(&names[1], jury))?;
+        Ok(checked.swap_remove(0))
     }
+}
+
+fn buffered(input: Input) -> BufReader<Input> {
+    BufReader::with_capacity(MAX_STEP_BYTES, input)
+}
+
+/// Shows why a test's input has no answers.
+pub(super) fn unjudged(name: &str, stopped: &Stopped) -> Failure {
+    terminal::diagnose(name, Severity::Error, stopped.diagnostic());
+    Failure::Jury(format!("{name} could not be judged, so the solution gets no verdict"))
+}
+
+pub(super) fn confirm_jury(name: &str, checked: &Checked) -> Result<(), Failure> {
+    let Some(difference) = &checked.difference else { return Ok(()) };
+    let fault = if difference.mismatch.diagnostic.suggests_utf16() {
+        "seems to be UTF-16 without a byte-order mark (save it as UTF-8)"
+    } else {
+        terminal::lines(&describe(name, checked));
+        "disagrees with Oxo"
+    };
+    Err(Failure::Jury(format!("the jury's {name} {fault}, so the solution gets no verdict")))
 }
 
 /// The verdict on its first line, then the difference and its explanation, as plain text.

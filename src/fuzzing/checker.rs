@@ -7,7 +7,7 @@ use arbitrary::Arbitrary;
 use super::inputs::{Amount, Text};
 use super::observe::assert_safe_to_print;
 use crate::game::Size;
-use crate::judge::{CheckOptions, Checked, Engine, Test, Verdict, all_tests, sample_tests};
+use crate::judge::{CheckOptions, Checked, Engine, Sample, Sampling, Test, Verdict, all_tests};
 use crate::problem::Problem;
 use crate::solver::Budget;
 use crate::text::{ReadOptions, Spacing, Tolerance, input_frame, read_case, spell};
@@ -15,7 +15,7 @@ use crate::text::{ReadOptions, Spacing, Tolerance, input_frame, read_case, spell
 static ENGINE: std::sync::LazyLock<Engine> = std::sync::LazyLock::new(Engine::default);
 static TESTS: std::sync::LazyLock<[Vec<Test>; 2]> = std::sync::LazyLock::new(|| {
     assert_eq!(Problem::ALL.map(|problem| all_tests(problem).len()), [4_520, 19_683]);
-    Problem::ALL.map(|problem| sample_tests(problem, Size::CLASSIC, 4, 1).collect())
+    Problem::ALL.map(|problem| sample(problem, Size::CLASSIC, 4, 1))
 });
 
 /// A solution's output for a few boards.
@@ -29,14 +29,14 @@ pub struct Input<'a> {
     /// The size of the reader's buffer, less one.
     buffer: Amount,
     /// Seldom, also makes a few tests from the last of these.
-    sample: Option<(u8, u8, u8)>,
+    seed: Option<(u8, u8, u8)>,
     text: Text<'a>,
 }
 
 /// Checks one input.
-pub fn check(Input { is_final_state, more_boards, edit, buffer, sample, text }: Input<'_>) {
+pub fn check(Input { is_final_state, more_boards, edit, buffer, seed, text }: Input<'_>) {
     let problem = Problem::ALL[usize::from(is_final_state)];
-    if let Some((0, 0, choice)) = sample {
+    if let Some((0, 0, choice)) = seed {
         check_sample(problem, choice);
     }
     let tests = &TESTS[problem as usize][..=usize::from(more_boards % 4)];
@@ -81,6 +81,7 @@ pub fn check(Input { is_final_state, more_boards, edit, buffer, sample, text }: 
             .iter()
             .all(|&verdict| (verdict == Verdict::WrongAnswer)
                 == (verdicts[0] == Verdict::WrongAnswer))
+            || output.iter().any(|byte| b"\x0b\x0c".contains(byte))
     );
     assert_eq!(verdicts[0] == Verdict::Accepted, output == right.as_bytes());
 
@@ -98,7 +99,7 @@ pub fn check(Input { is_final_state, more_boards, edit, buffer, sample, text }: 
     );
     let words = |text: &str| -> Vec<Vec<String>> {
         let words_of = |line: &str| {
-            line.split([' ', '\t'])
+            line.split([' ', '\t', '\x0b', '\x0c'])
                 .filter(|word| !word.is_empty())
                 .map(str::to_ascii_lowercase)
                 .collect()
@@ -108,16 +109,23 @@ pub fn check(Input { is_final_state, more_boards, edit, buffer, sample, text }: 
     assert_eq!(verdicts[2] == Verdict::Accepted, words(&text) == words(&right));
 }
 
-/// Generated tests obey the statement, have the right answers in equal shares, and follow the seed.
+fn sample(problem: Problem, size: Size, count: u64, seed: u64) -> Vec<Test> {
+    Sample::new(&Sampling { problem, size, count, seed, blanks: None }).into_tests().collect()
+}
+
+/// Generated tests obey the statement, differ, and have the right answers, which are not all one.
 fn check_sample(problem: Problem, choice: u8) {
     let size = Size::new(2, 3, 2).expect("this size is possible");
-    let tests: Vec<Test> = sample_tests(problem, size, 6, choice.into()).collect();
+    let tests: Vec<Test> = sample(problem, size, 6, choice.into());
     let strictly = ReadOptions { problem: Some(problem), strict: true, size };
     for test in &tests {
         assert_eq!(read_case(&spell(test.board, problem), strictly), Ok(test.board));
         assert_eq!(ENGINE.answer(problem, test.board, &Budget::unlimited()), Ok(test.answer));
         let share = |answer| tests.iter().filter(|other| other.answer == answer).count();
-        assert!(share(test.answer) == share(tests[0].answer) && share(test.answer) < tests.len());
+        assert!(
+            share(test.answer) < tests.len()
+                && tests.iter().filter(|&other| other == test).count() == 1
+        );
     }
     assert_eq!(tests.len(), 6);
 }
@@ -136,6 +144,7 @@ fn assert_blames_first_difference(checked: &Checked, output: &[u8], right: &str)
         let found = found.trim_end_matches([' ', '\t']);
         let agreed = found.chars().zip(wanted.chars()).take_while(|(a, b)| a == b).count();
         let fix = match (found.chars().nth(agreed), wanted.chars().nth(agreed)) {
+            _ if found.contains('\0') => "NUL bytes",
             (Some('\u{a0}'), _) => "text pasted",
             (None, Some('.')) => "the full stop",
             (Some(a), Some(b)) if a.eq_ignore_ascii_case(&b) => "letter case",

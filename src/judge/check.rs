@@ -51,8 +51,9 @@ pub(crate) enum CheckError {
     Input(#[from] Stopped),
     #[error(transparent)]
     ReadInput(io::Error),
-    #[error(transparent)]
-    ReadOutput(io::Error),
+    /// With the number of that output, from 0.
+    #[error("{1}")]
+    ReadOutput(usize, io::Error),
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -68,14 +69,30 @@ impl Engine {
     /// the solution would be fair.
     pub(crate) fn check(
         &self,
-        mut input: impl BufRead,
+        input: impl BufRead,
         output: impl BufRead,
         options: CheckOptions,
         budget: &Budget,
     ) -> Result<Checked, CheckError> {
-        let mut judge = FileJudge::new(self.clone(), options.reading, budget.clone());
+        let mut checked =
+            self.check_each(input, vec![(output, options.tolerance)], options.reading, budget)?;
+        Ok(checked.remove(0))
+    }
+
+    /// The same for several outputs, in one pass over an input that may be a pipe.
+    pub(crate) fn check_each(
+        &self,
+        mut input: impl BufRead,
+        outputs: Vec<(impl BufRead, Tolerance)>,
+        reading: ReadOptions,
+        budget: &Budget,
+    ) -> Result<Vec<Checked>, CheckError> {
+        let mut judge = FileJudge::new(self.clone(), reading, budget.clone());
         let mut transcript = Transcript::with_cases();
-        let mut tally = Tally::new(Comparison::new(output, options.tolerance));
+        let mut tallies: Vec<_> = outputs
+            .into_iter()
+            .map(|(output, tolerance)| Tally::new(Comparison::new(output, tolerance)))
+            .collect();
         let mut input_warnings = Vec::new();
         loop {
             let unread = input.fill_buf().map_err(CheckError::ReadInput)?;
@@ -83,22 +100,29 @@ impl Engine {
             judge.step((length > 0).then(|| &unread[..length]), &mut transcript)?;
             input.consume(length);
             input_warnings.extend_from_slice(transcript.warnings());
-            for (&case, &answer) in transcript.cases().iter().zip(transcript.answers()) {
-                tally.add(case, answer).map_err(CheckError::ReadOutput)?;
+            for (nth, tally) in tallies.iter_mut().enumerate() {
+                let mut cases = transcript.cases().iter().zip(transcript.answers());
+                cases
+                    .try_for_each(|(case, &answer)| tally.add(case, answer))
+                    .map_err(|cause| CheckError::ReadOutput(nth, cause))?;
             }
             transcript.clear();
             if length == 0 {
                 break;
             }
         }
-        let mut checked = tally.finish().map_err(CheckError::ReadOutput)?;
-        if let (Verdict::WrongAnswer, Some(difference)) = (checked.verdict, &mut checked.difference)
-        {
-            let explain =
-                |Expected { case, .. }| self.explain(case.problem, case.board, budget).ok();
-            difference.explanation = difference.expected.and_then(explain);
-        }
-        Ok(Checked { input_warnings, ..checked })
+        let finish = |(nth, tally): (usize, Tally<_>)| {
+            let mut checked = tally.finish().map_err(|cause| CheckError::ReadOutput(nth, cause))?;
+            if let (Verdict::WrongAnswer, Some(difference)) =
+                (checked.verdict, &mut checked.difference)
+            {
+                let explain =
+                    |Expected { case, .. }| self.explain(case.problem, case.board, budget).ok();
+                difference.explanation = difference.expected.and_then(explain);
+            }
+            Ok(Checked { input_warnings: input_warnings.clone(), ..checked })
+        };
+        tallies.into_iter().enumerate().map(finish).collect()
     }
 }
 
@@ -115,10 +139,11 @@ impl<R: BufRead> Tally<R> {
         Tally { comparison, cases: 0, wrong: None, misspelled: None }
     }
 
-    fn add(&mut self, case: Case, answer: Answer) -> io::Result<()> {
+    #[inline]
+    fn add(&mut self, case: &Case, answer: Answer) -> io::Result<()> {
         self.cases += 1;
-        if self.wrong.is_none() {
-            let expected = Some(Expected { number: self.cases, case, answer });
+        if self.wrong.is_none() && !self.comparison.takes_exactly(answer)? {
+            let expected = Some(Expected { number: self.cases, case: *case, answer });
             self.wrong = self.comparison.expect(answer)?.map(|mismatch| (expected, mismatch));
             self.misspelled =
                 self.misspelled.or(expected.filter(|_| self.comparison.has_presentation_error()));
@@ -131,13 +156,9 @@ impl<R: BufRead> Tally<R> {
             self.wrong = self.comparison.expect_end()?.map(|mismatch| (None, mismatch));
         }
         let presentation = self.comparison.into_presentation();
-        let (verdict, difference) = match (self.wrong, presentation.error) {
-            (Some(wrong), _) => (Verdict::WrongAnswer, Some(wrong)),
-            (None, Some(mismatch)) => {
-                (Verdict::PresentationError, Some((self.misspelled, mismatch)))
-            }
-            (None, None) => (Verdict::Accepted, None),
-        };
+        let verdict = Verdict::of(self.wrong.is_some(), presentation.error.is_some());
+        let difference =
+            self.wrong.or(presentation.error.map(|mismatch| (self.misspelled, mismatch)));
         Ok(Checked {
             verdict,
             cases: self.cases,
@@ -153,6 +174,15 @@ impl<R: BufRead> Tally<R> {
 }
 
 impl Verdict {
+    /// A wrong answer outranks a fault of presentation, wherever each stands.
+    pub fn of(has_wrong_answer: bool, has_presentation_error: bool) -> Verdict {
+        match (has_wrong_answer, has_presentation_error) {
+            (true, _) => Verdict::WrongAnswer,
+            (_, true) => Verdict::PresentationError,
+            _ => Verdict::Accepted,
+        }
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Verdict::Accepted => "accepted",

@@ -51,6 +51,21 @@ impl<R: BufRead> Comparison<R> {
         self.presentation.error.is_some()
     }
 
+    /// Takes the next line if it is `expected` to the byte, as nearly all are.
+    #[inline]
+    pub fn takes_exactly(&mut self, expected: Answer) -> io::Result<bool> {
+        if self.has_ended || self.presentation.blank.is_some() {
+            return Ok(false);
+        }
+        let mut unread = self.output.fill_buf()?;
+        let available = unread.len();
+        let is_taken = self.lines.skip_exactly(&mut unread, expected.as_str());
+        let taken = available - unread.len();
+        self.output.consume(taken);
+        self.lines_read += u64::from(is_taken);
+        Ok(is_taken)
+    }
+
     /// Reads the next line that is not blank, which should give `expected`.
     pub fn expect(&mut self, expected: Answer) -> io::Result<Option<Mismatch>> {
         let compared = self.next_line(|said, presentation| {
@@ -93,7 +108,11 @@ impl<R: BufRead> Comparison<R> {
                 if self.has_ended { self.lines.finish() } else { self.lines.next(&mut unread) };
             let taken = available - unread.len();
             self.output.consume(taken);
-            let Some(said) = line.map(SolutionLine::new) else { continue };
+            let Some(said) =
+                line.map(|line| SolutionLine::new(line, self.presentation.tolerance.spacing))
+            else {
+                continue;
+            };
             self.lines_read += 1;
             self.has_ended |= said.is_too_long();
 

@@ -12,11 +12,11 @@ mod work;
 
 pub(crate) use category::Category;
 pub(crate) use check::{CheckError, CheckOptions, Checked, Difference, Verdict};
-pub(crate) use compare::{Comparison, Mismatch};
+pub(crate) use compare::Comparison;
 pub use engine::{Engine, Stopped};
 pub(crate) use file::MAX_STEP_BYTES;
 pub use file::{FileJudge, Transcript};
-pub(crate) use generate::{Random, Test, all_tests, sample_tests};
+pub(crate) use generate::{Random, Sample, Sampling, Test, all_tests};
 pub(crate) use question::{Question, analyze_string};
 pub use validate::{Validation, Validator};
 pub(crate) use work::{Search, Work};

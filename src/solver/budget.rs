@@ -67,7 +67,6 @@ impl Budget {
         Budget { deadline: Some(deadline), ..self }
     }
 
-    #[cfg(any(test, feature = "fuzzing"))]
     pub(crate) fn at_most_nodes(self, nodes: u64) -> Budget {
         Budget { nodes, ..self }
     }

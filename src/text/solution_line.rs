@@ -21,12 +21,15 @@ pub(crate) enum Spacing {
     /// Trailing spaces, CRLF, a byte-order mark, no final newline, and trailing blank lines.
     #[default]
     Usual,
-    /// Also blank lines anywhere, and any run of spaces and tabs for a space or for nothing
+    /// Also blank lines anywhere, and any run of white space for a space or for nothing
     /// around a line.
     Any,
 }
 
 impl Tolerance {
+    /// For a jury's answers, of which only the substance matters.
+    pub const LOOSEST: Tolerance = Tolerance { spacing: Spacing::Any, ignores_case: true };
+
     /// The usual tolerance, or none.
     pub fn of(strict: bool) -> Tolerance {
         Tolerance {
@@ -36,9 +39,16 @@ impl Tolerance {
     }
 }
 
-fn is_space(character: &char) -> bool {
-    matches!(character, ' ' | '\t')
+impl Spacing {
+    /// The loosest has C's idea of white space, as the default validator of ICPC does.
+    fn is_space(self, character: char) -> bool {
+        matches!(character, ' ' | '\t')
+            || self == Spacing::Any && matches!(character, '\x0b' | '\x0c')
+    }
 }
+
+const IF_NUL: &str =
+    "NUL bytes suggest UTF-16 without a byte-order mark; save or print the text as UTF-8";
 
 /// One line of a solution's output.
 pub(crate) struct SolutionLine<'a> {
@@ -48,8 +58,9 @@ pub(crate) struct SolutionLine<'a> {
 }
 
 impl<'a> SolutionLine<'a> {
-    pub fn new(line: Line<'a>) -> SolutionLine<'a> {
-        let length = line.text.iter().rposition(|last| !is_space(last)).map_or(0, |last| last + 1);
+    pub fn new(line: Line<'a>, spacing: Spacing) -> SolutionLine<'a> {
+        let length =
+            line.text.iter().rposition(|&last| !spacing.is_space(last)).map_or(0, |last| last + 1);
         SolutionLine { line, text: &line.text[..length] }
     }
 
@@ -82,13 +93,14 @@ impl<'a> SolutionLine<'a> {
     /// The first way in which this line, which gives `answer`, spells it wrongly.
     pub fn misspelling(&self, answer: Answer, tolerance: Tolerance) -> Option<Diagnostic> {
         let is_loose = tolerance.spacing == Spacing::Any;
+        let is_space = |character: &char| tolerance.spacing.is_space(*character);
         let follows_space = |offset: usize| offset == 0 || is_space(&self.text[offset - 1]);
         let mut found = (self.text.iter().enumerate())
             .filter(|&(offset, character)| {
                 !(is_loose && is_space(character) && follows_space(offset))
             })
             .map(|(offset, &character)| {
-                (offset, if is_loose && character == '\t' { ' ' } else { character })
+                (offset, if is_loose && is_space(&character) { ' ' } else { character })
             });
         let mut expected = answer.as_str().chars();
         loop {
@@ -154,12 +166,20 @@ impl<'a> SolutionLine<'a> {
         )
     }
 
-    fn place(&self, diagnostic: Diagnostic, offset: usize) -> Diagnostic {
+    fn place(&self, mut diagnostic: Diagnostic, offset: usize) -> Diagnostic {
+        if self.line.text.contains(&'\0') {
+            diagnostic.0.help = IF_NUL.into();
+        }
         diagnostic.at(self.line.number, offset).quoting(self.line.text)
     }
 }
 
 impl Diagnostic {
+    /// Whether this is about a line of output that seems to be UTF-16.
+    pub(crate) fn suggests_utf16(&self) -> bool {
+        self.help() == IF_NUL
+    }
+
     pub(crate) fn missing_line(expected: Answer, line: u64) -> Diagnostic {
         let message =
             format!("expected \"{expected}\", but that line is missing: the output has ended");

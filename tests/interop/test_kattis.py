@@ -1,17 +1,49 @@
-"""The example problem package, run by problemtools."""
+"""The example problem packages, run by problemtools and by BAPCtools."""
+
+import pytest
 
 from support import ROOT, shell
 
+SOLUTIONS = {
+    "final-state": ("play_every_game.cpp", "count_marks_only.cpp"),
+    "winner": ("minimax.cpp", "always_a_draw.cpp"),
+}
+# It needs other versions of some libraries than problemtools does.
+BT = ROOT / ".ci/tools/bapctools/bin/bt"
 
-def test_problemtools_accepts_and_rejects_by_oxos_checker(tmp_path):
-    shell(f"{ROOT}/examples/kattis/build-package finalstate", tmp_path)
-    verify = "verifyproblem finalstate -p config data validators submissions -l info"
+
+def build(folder, problem, tool):
+    shell(f"{ROOT}/examples/kattis/build-package game {problem} {tool}", folder)
+    # As DOMjudge's import leaves it.
+    shell("find game -type f -name oxo -exec chmod -x {} +", folder)
+
+
+def spoil_the_jurys_answer(folder):
+    """The default checker would pass all the rest. Only Oxo's notices this."""
+    answers = next(folder.glob("game/data/sample/*.ans"))
+    lines = answers.read_text().splitlines(keepends=True)
+    answers.write_text(next(line for line in lines if line != lines[0]) + "".join(lines[1:]))
+
+
+@pytest.mark.parametrize("problem", SOLUTIONS)
+def test_problemtools_accepts_and_rejects_by_oxos_checker(tmp_path, problem):
+    build(tmp_path, problem, "problemtools")
+    verify = "verifyproblem game -p config data validators submissions -l info"
     report = shell(f"{verify} 2>&1", tmp_path)
-    assert "finalstate tested: 0 errors" in report
-    assert "play_every_game.cpp (C++) OK: AC" in report
-    assert "count_marks_only.cpp (C++) OK: WA" in report
-
-    # The default checker would pass all of the above. Only Oxo's notices a wrong jury answer.
-    answers = tmp_path / "finalstate/data/sample/final-state-001.ans"
-    answers.write_text(answers.read_text().replace("invalid", "valid", 1))
+    right, wrong = SOLUTIONS[problem]
+    assert "game tested: 0 errors" in report
+    assert f"{right} (C++) OK: AC" in report and f"{wrong} (C++) OK: WA" in report
+    spoil_the_jurys_answer(tmp_path)
     assert "output validator oxo exited with status 3" in shell(f"! {verify} 2>&1", tmp_path)
+
+
+@pytest.mark.parametrize("problem", SOLUTIONS)
+def test_bapctools_accepts_and_rejects_by_oxos_checker(tmp_path, problem):
+    build(tmp_path, problem, "bapctools")
+    bt = f"cd game && TMPDIR={tmp_path} {BT}"
+    shell(f"{bt} validate --input --no-bar", tmp_path)
+    report = shell(f"{bt} run --no-generate --no-bar 2>&1", tmp_path).splitlines()
+    for solution, verdict in zip(SOLUTIONS[problem], ("AC", "WA"), strict=True):
+        assert any(solution in line and verdict in line for line in report), report
+    spoil_the_jurys_answer(tmp_path)
+    assert "disagrees with Oxo" in shell(f"! ({bt} run --no-generate --no-bar -e) 2>&1", tmp_path)

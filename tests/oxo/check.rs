@@ -247,3 +247,69 @@ fn bad_usage_and_bad_jury_data_are_judge_failures_and_never_verdicts() {
     }
     assert!(folder.read("judgemessage.txt").contains("disagrees with Oxo"));
 }
+
+#[test]
+fn polygons_arguments_are_taken_and_a_report_is_always_written() {
+    let folder = Folder::new();
+    let (input, right, report) =
+        (folder.file("in", WINNER_IN), folder.file("ans", WINNER_OUT), folder.path("report"));
+    let mut validate = vec![
+        "testlib",
+        "validate",
+        "--problem=winner",
+        "--testset",
+        "tests",
+        "--group",
+        "",
+        "--testCase",
+        "1",
+    ];
+    validate.extend([
+        "--testOverviewLogFileName",
+        &report,
+        "--testMarkupFileName",
+        &report,
+        "--testCaseFileName",
+        &report,
+    ]);
+    assert_eq!((oxo(&validate, WINNER_IN).status, folder.read("report").as_str()), (0, ""));
+
+    let unmarked = folder.file("utf16", &utf16(WINNER_OUT, u16::to_le_bytes)[2..]);
+    for (output, answer, status, outcome, words) in [
+        (&right, &right, 0, "accepted", "2 cases"),
+        (&folder.file("out", "<b>\n"), &right, 1, "wrong-answer", "&#60;b&#62;"),
+        (&folder.path("absent"), &right, 2, "presentation-error", "not found"),
+        (&right, &input, 3, "fail", "disagrees"),
+        (&right, &unmarked, 3, "fail", "UTF-16 without a byte-order mark"),
+    ] {
+        let ran = oxo(
+            &["testlib", "check", "--problem=winner", &input, output, answer, &report, "-appes"],
+            "",
+        );
+        let xml = folder.read("report");
+        assert!(
+            ran.status == status
+                && xml.contains(&format!("<result outcome = \"{outcome}\">"))
+                && xml.contains(words),
+            "{xml}"
+        );
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn the_icpc_checker_takes_its_input_from_a_pipe_and_knows_all_white_space() {
+    let folder = Folder::new();
+    let (answer, output) = (
+        folder.file("ans", WINNER_OUT),
+        folder.file("out", format!("\x0c\n{}", WINNER_OUT.replace(' ', "\x0b"))),
+    );
+    let script = format!(
+        "cat examples/samples/winner.in | '{OXO}' icpc check --problem winner /dev/fd/3 {answer} {} 3<&0 <{output}",
+        folder.path("")
+    );
+    assert_eq!(
+        std::process::Command::new("sh").args(["-c", &script]).status().unwrap().code(),
+        Some(42)
+    );
+}

@@ -147,3 +147,31 @@ fn it_writes_no_illegal_file_and_replaces_none() {
         ("mine", 1)
     );
 }
+
+#[test]
+fn boards_differ_while_unused_ones_remain_and_have_the_blanks_asked_for() {
+    for (flags, distinct, blanks) in [
+        ("winner --size=4x4 --line=4 --count=1000 --seed=1", 1000, 1..=14),
+        ("winner --size=4x4 --line=4 --count=200 --blanks=2..5", 200, 2..=5),
+        ("final-state --size=6x6 --line=4 --count=200 --blanks=20", 200, 20..=20),
+        ("winner --count=100 --blanks=8..9", 10, 8..=9),
+        ("final-state --size=2x2 --line=2 --count=100", 81, 0..=4),
+    ] {
+        let folder = Folder::new();
+        let ran = generate(&format!("--problem {flags} --out {}", folder.path("")));
+        let files = std::fs::read_dir(folder.path("")).unwrap().map(|entry| entry.unwrap().path());
+        let text: String = files
+            .filter(|path| path.extension().unwrap() == "in")
+            .map(|path| std::fs::read_to_string(path).unwrap())
+            .collect();
+        let boards: BTreeSet<&str> =
+            text.lines().filter(|line| line.starts_with(['X', 'O', 'B', '.'])).collect();
+        assert!(
+            boards.len() == distinct
+                && boards.iter().all(|board| blanks.contains(&board.matches(['B', '.']).count())),
+            "{flags}"
+        );
+        assert_eq!(ran.stderr.contains(&format!("only {distinct} of")), distinct < 100, "{ran:?}");
+    }
+    assert_eq!(generate("--problem winner --blanks 0").status, 2);
+}

@@ -139,7 +139,12 @@ async fn a_runaways_children_are_ended_at_the_limit_and_on_an_interrupt() {
         if let Some(signal) = signal {
             kill_process(Pid::from_child(&child), signal).unwrap();
         }
-        assert_eq!(finish(child).status, if signal.is_some() { 3 } else { 1 });
+        let status = child.wait_with_output().unwrap().status;
+        let ended_by = std::os::unix::process::ExitStatusExt::signal(&status);
+        assert_eq!(
+            (status.code(), ended_by),
+            (signal.is_none().then_some(1), signal.map(Signal::as_raw))
+        );
         assert!(
             folder
                 .read("pids")
@@ -178,4 +183,125 @@ fn lines_that_are_no_answers_form_one_group_and_earn_no_hint_about_state() {
         );
         assert!(ran.stdout.contains(expected) && !ran.stdout.contains("look for state"), "{ran:?}");
     }
+}
+
+#[test]
+fn a_fault_around_the_logic_is_named_once_and_no_board_is_blamed() {
+    let judge = format!("'{OXO}' judge");
+    for (program, words) in [
+        (&["sh", "-c", "cat in.txt 2>/dev/null; true"][..], &["never read its input"][..]),
+        (&["sleep", "600"], &["time limit exceeded", "never read its input"]),
+        (&["sh", "-c", &format!("{judge} > out.txt")], &["wrote no output"]),
+        (
+            &[&SOLUTION, "prompts"],
+            &["prints \"Enter board: \" before", "otherwise right", "0 of 20 files passed"],
+        ),
+        (
+            &["sh", "-c", &format!("printf 'Boards? '; {judge}")],
+            &["for 20 boards", "otherwise right", "0 of 20 files passed"],
+        ),
+        (&[&SOLUTION, "debugs"], &["lines that are no answers", "otherwise right"]),
+        (
+            &[&SOLUTION, "misspells"],
+            &["writes \"vaild\" for \"valid\"", "958 boards", "otherwise right"],
+        ),
+        (
+            &[&SOLUTION, "prompts-and-forgets-draws"],
+            &["wrong on 16 of 19683", "refuses 16 boards drawn"],
+        ),
+    ] {
+        let limit = if program[0] == "sleep" { "--time-limit=0.3" } else { "--time-limit=60" };
+        let ran = try_in(&Folder::new(), &["--problem=final-state", limit], program);
+        assert!(
+            ran.status == 1 && words.iter().all(|words| ran.stdout.matches(words).count() == 1),
+            "{ran:?}"
+        );
+        assert!(!ran.stdout.contains("smallest") && !ran.stdout.contains("help:"), "{ran:?}");
+    }
+}
+
+#[test]
+fn a_program_that_cannot_start_gets_the_command_that_would_work() {
+    let folder = Folder::new();
+    ["sol.py", "sol.cpp", "unmarked"].iter().for_each(|name| _ = folder.file(name, ""));
+    std::fs::copy(&*SOLUTION, folder.path("a.out")).unwrap();
+    for (program, advice) in [
+        ("sol.py", "-- python3 sol.py\n"),
+        ("./sol.py", "-- python3 ./sol.py\n"),
+        ("a.out", "-- ./a.out\n"),
+        ("python3 sol.py", "-- python3 sol.py\n"),
+        ("sol.cpp", "-o solution sol.cpp`, and end the command with: -- ./solution\n"),
+        ("./unmarked", "`chmod +x ./unmarked`, and end the command with: -- ./unmarked\n"),
+    ] {
+        let ran = try_in(&folder, &["--problem=winner"], &[program]);
+        assert!(ran.status == 3 && ran.stderr.ends_with(advice), "{ran:?}");
+    }
+}
+
+#[test]
+fn with_keep_going_a_crash_fails_only_its_file_and_json_has_the_score() {
+    let folder = Folder::new();
+    let grade = |flags: &[&str], mistake| -> serde_json::Value {
+        let flags =
+            [&["--problem=final-state", "--format=json", "--time-limit=60"], flags].concat();
+        try_in(&folder, &flags, &[&SOLUTION, mistake]).stdout.parse().unwrap()
+    };
+    let (stopped, whole) = (grade(&[], "crashes"), grade(&["--keep-going"], "crashes"));
+    let passed = whole["files_passed"].as_f64().unwrap();
+    assert!(
+        stopped["files_run"].as_u64() < Some(20)
+            && whole["files_run"] == 20
+            && (1.0..20.0).contains(&passed),
+        "{whole}"
+    );
+    assert!(whole["verdict"] == "runtime-error" && whole["score"] == passed / 20.0);
+    assert!(whole["smallest_input"].as_str().unwrap().matches('O').count() >= 8);
+    let wrong = grade(&[], "forgets-draws");
+    assert!(
+        wrong["boards_right"] == 19_683 - 16
+            && wrong["groups"][0]["boards"] == 16
+            && wrong["groups"][0]["found"] == "invalid"
+    );
+    assert!(
+        grade(&[], "none")["score"] == 1.0
+            && std::fs::read_dir(folder.path("")).unwrap().count() == 0
+    );
+}
+
+#[test]
+fn a_larger_variant_is_tried_on_a_sample_or_on_the_setters_files() {
+    let folder = Folder::new();
+    let game = ["--problem=winner", "--size=4x4", "--line=4", "--time-limit=60"];
+    let judge = |line| [OXO, "judge", "--size=4x4", line];
+    assert_eq!(
+        try_in(&folder, &[&game[..], &["--count=300"]].concat(), &judge("--line=4")).stdout,
+        "accepted: all 300 boards, in 3 files\n"
+    );
+    let wrong = try_in(
+        &folder,
+        &[&game[..], &["--count=300"]].concat(),
+        &["sed", "1d; s/.*/X wins the game./"],
+    );
+    assert!(
+        wrong.stdout.starts_with("wrong answer on 200 of 300")
+            && wrong.stdout.ends_with("--size 4x4 --line 4\n"),
+        "{wrong:?}"
+    );
+
+    std::fs::create_dir_all(folder.path("own/deep")).unwrap();
+    folder.file("own/deep/grid.in", "1\nXXXB\nOOOB\nBBBB\nBBBB\n");
+    let own = |program: &[&str]| try_in(&folder, &[&game[..], &["--tests=own"]].concat(), program);
+    assert_eq!(own(&judge("--line=4")).stdout, "accepted: all 1 board, in 1 file\n");
+    assert!(own(&["sed", "1!d; s/.*/O wins the game./"]).stdout.contains("own/deep/grid.in"));
+    folder.file("own/deep/grid.ans", CAT);
+    assert!(own(&judge("--line=4")).stderr.contains("disagrees with Oxo"));
+}
+
+#[test]
+fn under_nohup_a_hang_up_is_ignored() {
+    let script = format!(
+        "trap '' HUP; exec '{OXO}' test --problem winner --count 5 --time-limit 60 -- sh -c 'kill -HUP $PPID; \"$0\" judge' '{OXO}'"
+    );
+    let output = Command::new("sh").args(["-c", &script]).output().unwrap();
+    assert!(output.stdout.starts_with(b"accepted"), "{output:?}");
 }

@@ -18,7 +18,7 @@ fn is_final(board: &[u8], mistake: &str) -> bool {
         (2.., 0) if mistake == "refuses-two-lines" => false,
         (1.., 0) => x == o + 1 || mistake == "no-count-check",
         (0, 1..) => x == o,
-        (0, 0) if x + o == 9 => x == 5 && mistake != "forgets-draws",
+        (0, 0) if x + o == 9 => x == 5 && !mistake.ends_with("forgets-draws"),
         (0, 0) => mistake == "accepts-unfinished" && (x == o || x == o + 1),
         _ => false,
     }
@@ -67,9 +67,12 @@ fn main() {
         }
         let is_poisoned = mistake == "leaks-state" && x_had_a_line && lines(&board, b'O') > 0;
         x_had_a_line = lines(&board, b'X') > 0;
-        println!(
-            "{}",
-            if is_final(&board, &mistake) && !is_poisoned { "valid" } else { "invalid" }
-        );
+        let valid = if mistake == "misspells" { "vaild" } else { "valid" };
+        match mistake.as_str() {
+            "prompts" | "prompts-and-forgets-draws" => print!("Enter board: "),
+            "debugs" => println!("is {line} valid or not?"),
+            _ => {}
+        }
+        println!("{}", if is_final(&board, &mistake) && !is_poisoned { valid } else { "invalid" });
     }
 }

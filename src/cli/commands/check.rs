@@ -51,7 +51,7 @@ impl Check {
         );
         let output = Input::open(Some(&self.output))?;
         let (input_name, output_name) = (Input::name_of(&self.input), output.name.clone());
-        let checked = checker.check(output, Tolerance::of(self.strict))?;
+        let checked = checker.check(output, Tolerance::of(self.strict), None)?;
         for (file, warnings) in
             [(&input_name, &checked.input_warnings), (&output_name, &checked.output_warnings)]
         {
@@ -80,5 +80,5 @@ fn as_json(output_name: &str, checked: &Checked) -> Value {
                 "explanation": explanation.as_ref().map(json::explanation),
             })
         });
-    json!({ "verdict": checked.verdict.name().replace(' ', "-"), "cases": checked.cases, "difference": difference })
+    json!({ "verdict": json::name(checked.verdict.name()), "cases": checked.cases, "difference": difference })
 }

@@ -5,10 +5,10 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use crate::cli::failure::{Exit, Failure, SUCCESS};
-use crate::cli::flags::{self, SizeFlags};
+use crate::cli::flags::{self, SampleFlags, SizeFlags};
 use crate::cli::terminal::{self, Format};
 use crate::game::Size;
-use crate::judge::{Test, all_tests, sample_tests};
+use crate::judge::{Test, all_tests};
 use crate::problem::Problem;
 use crate::text::{STATEMENT_MAX_COUNT, input_frame, plural, spell};
 
@@ -23,14 +23,13 @@ pub(crate) struct Generate {
     #[arg(long, value_parser = flags::problem())]
     problem: Problem,
     /// Every 3x3 board that the problem allows, in place of a sample
-    #[arg(long, conflicts_with_all = ["count", "seed"])]
+    #[arg(long, conflicts_with_all = ["count", "seed", "blanks"])]
     all: bool,
     /// How many boards to sample, balanced over answers and reasons
     #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u64).range(1..))]
     count: u64,
-    /// The same seed gives the same bytes on every platform
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    seed: u64,
+    #[command(flatten)]
+    sample: SampleFlags,
     /// Write pairs of .in and .ans files here, in place of one input on standard output
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -42,7 +41,15 @@ impl Generate {
     pub(super) fn run(self) -> Exit {
         let size = self.size.size(Format::Text)?;
         if !self.all {
-            self.write(self.count, sample_tests(self.problem, size, self.count, self.seed))?;
+            let sample = self.sample.sample(self.problem, size, self.count)?;
+            let distinct = sample.distinct();
+            self.write(self.count, sample.into_tests())?;
+            if distinct < self.count {
+                terminal::lines(&format!(
+                    "unused boards ran out: only {distinct} of the {} differ",
+                    self.count
+                ));
+            }
         } else if size == Size::CLASSIC {
             let tests = all_tests(self.problem);
             self.write(tests.len() as u64, tests.into_iter())?;

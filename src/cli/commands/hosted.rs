@@ -60,7 +60,6 @@ impl CheckFlags {
             self.game.size.size(Format::Text)?,
             &self.search,
         );
-        checker.confirm_jury(jury)?;
-        checker.check(output, tolerance)
+        checker.check(output, tolerance, Some(jury))
     }
 }

@@ -17,6 +17,7 @@ mod validate;
 mod verify;
 
 pub(super) use hosted::HOSTED_COMMANDS;
+pub(super) use testlib::respell;
 
 use super::failure::{Exit, Failure};
 

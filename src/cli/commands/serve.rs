@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::builder::RangedU64ValueParser;
-use futures_util::StreamExt;
+use futures_util::{FutureExt, StreamExt};
 use tracing::Level;
 
 use crate::cli::failure::{Exit, Failure, SUCCESS};
@@ -146,7 +146,7 @@ impl Serve {
             };
             let chores = async { tokio::join!(reload, memory.give_back(&state)).1 };
             tokio::select! {
-                served = server::serve(&state, &settings, &credentials, stop) => Ok(served.map(|()| SUCCESS)?),
+                served = server::serve(&state, &settings, &credentials, stop.map(drop)) => Ok(served.map(|()| SUCCESS)?),
                 never = chores => match never {},
             }
         })

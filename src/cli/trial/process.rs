@@ -3,14 +3,16 @@
 //! This is no sandbox: the program has all the rights of its user.
 
 use std::ffi::OsString;
+use std::fs::FileTimes;
 use std::io::{self, Seek, Write};
 use std::process::{ExitStatus, Stdio};
-use std::time::Duration;
+use std::time::{Duration, UNIX_EPOCH};
 
 use tokio::io::{AsyncRead, AsyncReadExt};
 use tokio::process::Command;
 
-use super::family;
+use super::process_group::{self, ProcessGroup};
+use super::start_advice;
 use crate::cli::failure::Failure;
 
 /// Hundreds of times the right output for any file that is tried.
@@ -35,6 +37,7 @@ pub(crate) struct Ran {
     pub stdout: Vec<u8>,
     /// The last part of it.
     pub stderr: Vec<u8>,
+    pub has_read_input: bool,
 }
 
 impl Program {
@@ -42,10 +45,21 @@ impl Program {
         let name = self.command[0].display();
         let mut command = Command::new(&self.command[0]);
         let input = as_file(input).map_err(Failure::io("write", "a temporary file"))?;
-        command.args(&self.command[1..]).stdin(input).stdout(Stdio::piped()).stderr(Stdio::piped());
-        family::found(command.kill_on_drop(true));
-        let mut child = command.spawn().map_err(Failure::io("start", &name))?;
-        let family = family::Family::of(&child);
+        let shared = input.try_clone().map_err(Failure::io("open", "a temporary file"))?;
+        command
+            .args(&self.command[1..])
+            .stdin(shared)
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
+        process_group::lead_own_group(command.kill_on_drop(true));
+        let mut child = command
+            .spawn()
+            .map_err(|cause| match start_advice::advice(&self.command) {
+                Some(advice) => io::Error::other(format!("{cause}; {advice}")),
+                None => cause,
+            })
+            .map_err(Failure::io("start", &name))?;
+        let group = ProcessGroup::of(&child);
 
         let (mut stdout, mut stderr) = (Vec::new(), Vec::new());
         let (Some(stdout_pipe), Some(stderr_pipe)) = (child.stdout.take(), child.stderr.take())
@@ -55,7 +69,7 @@ impl Program {
         let exit = async {
             let status = child.wait().await;
             // A child left running would hold the pipes open.
-            family.end();
+            group.end();
             status
         };
         let reading = async {
@@ -73,7 +87,7 @@ impl Program {
             Err(_) => Ending::TimeLimit,
         };
         let _ = child.kill().await;
-        Ok(Ran { ending, stdout, stderr })
+        Ok(Ran { ending, stdout, stderr, has_read_input: has_been_read(input) })
     }
 }
 
@@ -82,7 +96,17 @@ fn as_file(content: &[u8]) -> io::Result<std::fs::File> {
     let mut file = tempfile::tempfile()?;
     file.write_all(content)?;
     file.rewind()?;
+    // Where this is not possible, the file only seems to have been read.
+    let _ = file.set_times(FileTimes::new().set_accessed(UNIX_EPOCH));
     Ok(file)
+}
+
+/// Reading moves the shared offset. Mapping the file, or opening /dev/stdin, leaves only a time.
+fn has_been_read(mut input: std::fs::File) -> bool {
+    !matches!(
+        (input.stream_position(), input.metadata().and_then(|about| about.accessed())),
+        (Ok(0), Ok(UNIX_EPOCH))
+    )
 }
 
 async fn keep_tail(mut pipe: impl AsyncRead + Unpin, tail: &mut Vec<u8>) -> io::Result<()> {

@@ -1,57 +1,289 @@
-//! Groups wrong answers by the reason that they were wrong.
+//! What went wrong, in words and as JSON.
 
-use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::Path;
 
-use super::Attempt;
-use crate::judge::{Category, Test};
-use crate::problem::{Answer, Problem};
-use crate::text::{plural, spell};
+use serde_json::{Value, json};
 
-/// Keyed by the kind of board, the right answer and the answer given, or `None` where the program
-/// gave no answer at all.
-#[derive(Default)]
-pub(crate) struct Groups(BTreeMap<Option<(Category, Answer, Answer)>, Vec<Test>>);
+use super::attempt::{Attempt, Neglect, Outcome, Trial};
+use super::process::Ending;
+use super::shrink::shrink;
+use super::start_advice::typed;
+use super::survey::{Survey, Tally};
+use crate::cli::failure::Failure;
+use crate::cli::{json, verdict};
+use crate::game::Size;
+use crate::judge::{CheckOptions, Engine};
+use crate::solver::Budget;
+use crate::text::{ReadOptions, Spacing, plural, printable};
 
-fn simplicity(test: &Test) -> Reverse<u32> {
-    Reverse(test.board.blanks().len())
+const SHOWN_INPUT_LINES: usize = 12;
+/// For explaining the board of a wrong answer, whose value is already known.
+const EXPLAIN_TIME: std::time::Duration = std::time::Duration::from_secs(10);
+
+pub(crate) struct Report<'a> {
+    trial: &'a Trial,
+    survey: Survey,
+    failure: Option<Smallest>,
 }
 
-impl Groups {
-    pub fn add(&mut self, problem: Problem, attempt: &Attempt) {
-        for (index, mismatch) in &attempt.wrong {
-            let test = attempt.tests[*index];
-            let key =
-                mismatch.said.map(|said| (Category::of(problem, test.board), test.answer, said));
-            self.0.entry(key).or_default().push(test);
+/// The smallest failing run that was found.
+struct Smallest {
+    attempt: Attempt,
+    /// Whether the failure that it came from had an answer for each board.
+    was_aligned: bool,
+    file: Option<String>,
+    neglect: Option<Neglect>,
+    is_minimal: bool,
+    is_confirmed: bool,
+}
+
+impl<'a> Report<'a> {
+    /// Runs the program some more, to cut a failure down and confirm it.
+    pub async fn new(trial: &'a Trial, mut survey: Survey) -> Result<Report<'a>, Failure> {
+        let Some((failed, file)) = survey.failed.take() else {
+            return Ok(Report { trial, survey, failure: None });
+        };
+        let (outcome, was_aligned) = (failed.outcome, failed.is_aligned);
+        // Neglect is no one board's doing only if it was there from the start, and is for any board.
+        let mut neglect = failed.neglect().filter(|_| survey.boards.right == 0);
+        let on_one_board = match neglect {
+            Some(_) => Some(trial.attempt(&failed.tests[..1]).await?),
+            None => None,
+        };
+        let (attempt, is_minimal, is_confirmed) = match on_one_board {
+            Some(again) if again.neglect() == neglect => (again, true, true),
+            _ => {
+                neglect = neglect.filter(|&neglect| neglect == Neglect::UnreadInput);
+                let suspects = if was_aligned { survey.groups.boards() } else { Vec::new() };
+                let (smallest, is_minimal) = shrink(trial, failed, &suspects).await?;
+                let is_confirmed =
+                    trial.attempt_on(&smallest.input, &smallest.tests).await?.outcome == outcome;
+                (smallest, is_minimal, is_confirmed)
+            }
+        };
+        Ok(Report {
+            trial,
+            survey,
+            failure: Some(Smallest {
+                attempt,
+                was_aligned,
+                file,
+                neglect,
+                is_minimal,
+                is_confirmed,
+            }),
+        })
+    }
+
+    pub fn is_accepted(&self) -> bool {
+        self.failure.is_none()
+    }
+
+    /// A fault around the logic: its name, and a sentence or two.
+    fn cause(&self) -> Option<(&'static str, String)> {
+        let Tally { tried, right, .. } = self.survey.boards;
+        Some(match (self.failure.as_ref()?.neglect, &self.survey.habit) {
+            (Some(Neglect::UnreadInput), _) => (
+                "unread-input",
+                "The program never read its input. It must read standard input, and not a file as with freopen.".into(),
+            ),
+            (Some(Neglect::NoOutput), _) => (
+                "no-output",
+                "The program wrote no output. It must print to standard output, and not to a file, and flush before it exits.".into(),
+            ),
+            (None, habit) => {
+                let otherwise = match tried - right {
+                    0 => "Its answers are otherwise right.".into(),
+                    wrong => format!("Apart from that, it is wrong on {wrong} of {tried} boards."),
+                };
+                (habit.as_ref()?.name(), format!("The program {}\n{otherwise}", habit.as_ref()?.description()))
+            }
+        })
+    }
+
+    /// The verdict, and all else that is known before anything is saved.
+    pub fn text(&self) -> String {
+        let Survey { files, boards, groups, .. } = &self.survey;
+        let Some(failure) = &self.failure else {
+            return format!(
+                "accepted: all {}, in {}\n",
+                plural(boards.total as u64, "board"),
+                plural(files.total as u64, "file")
+            );
+        };
+        let (cause, tried) = (self.cause().map(|(_, words)| words + "\n"), boards.tried);
+        let extent = match (failure.was_aligned, tried - boards.right) {
+            _ if cause.is_some() => String::new(),
+            (false, _) if files.tried < files.total => format!(" within the first {tried} boards"),
+            (_, 0) => format!(" with the right answer for all {tried} boards"),
+            (_, wrong) => format!(" on {wrong} of {tried} boards"),
+        };
+        let untried = match files.total - files.tried {
+            0 => String::new(),
+            untried => format!("; {untried} were not tried, as they would be with --keep-going"),
+        };
+        let mut text = format!(
+            "{}{extent}\n{} of {} files passed{untried}\n",
+            failure.attempt.outcome.name(),
+            files.right,
+            files.total
+        );
+        text.extend(
+            failure
+                .file
+                .as_ref()
+                .map(|file| format!("The failure below is from {}.\n", printable(file))),
+        );
+        text.extend(cause.as_deref());
+        text.extend(
+            groups
+                .list(self.trial.problem)
+                .iter()
+                .map(|group| format!("  {}, such as {}\n", group.summary, group.example)),
+        );
+        match (cause.is_some(), failure.attempt.outcome) {
+            (false, _) => {
+                format!("{text}\n{}\n{}", failure.presentation(), self.evidence(&failure.attempt))
+            }
+            (true, Outcome::Checked(_)) => text,
+            (true, _) => text + &self.evidence(&failure.attempt),
         }
     }
 
-    /// Every board that was answered wrongly, those with the fewest marks first.
-    pub fn boards(&self) -> Vec<Test> {
-        let mut boards: Vec<Test> = self.0.values().flatten().copied().collect();
-        boards.sort_by_key(simplicity);
-        boards
+    pub fn json(&self, saved: Option<&str>) -> Value {
+        let (Survey { files, boards, groups, .. }, failure, cause) =
+            (&self.survey, self.failure.as_ref(), self.cause());
+        let groups = groups.list(self.trial.problem).into_iter().map(|group| {
+            json!({
+                "boards": group.boards,
+                "expected": group.answers.map(|(expected, _)| expected.name()),
+                "found": group.answers.map(|(_, found)| found.name()),
+                "summary": group.summary,
+                "example": group.example,
+            })
+        });
+        json!({
+            "verdict": json::name(failure.map_or(Outcome::ACCEPTED, |failure| failure.attempt.outcome).name()),
+            "score": files.right as f64 / files.total as f64,
+            "files": files.total,
+            "files_run": files.tried,
+            "files_passed": files.right,
+            "boards": boards.total,
+            "boards_right": boards.right,
+            "cause": cause.as_ref().map(|(name, _)| name),
+            "message": cause.as_ref().map(|(_, words)| words.replace('\n', " ")),
+            "groups": groups.collect::<Value>(),
+            "smallest_input": failure.map(|failure| String::from_utf8_lossy(&failure.attempt.input).lines().map(|line| printable(line) + "\n").collect::<String>()),
+            "saved": saved.map(printable),
+        })
     }
 
-    /// A line for each group, the largest first.
-    pub fn describe(&self, problem: Problem) -> String {
-        let mut groups: Vec<_> = self.0.iter().collect();
-        groups.sort_by_key(|(_, tests)| Reverse(tests.len()));
-        let line = |(key, tests): (&Option<(Category, Answer, Answer)>, &Vec<Test>)| {
-            let kind = key.map(|(category, ..)| format!(" {}", category.description()));
-            let boards = plural(tests.len() as u64, "board") + &kind.unwrap_or_default();
-            let mistake = match *key {
-                Some((_, Answer::Invalid, Answer::Valid)) => format!("accepts {boards}"),
-                Some((_, Answer::Valid, Answer::Invalid)) => format!("refuses {boards}"),
-                Some((_, expected, said)) => {
-                    format!("says \"{said}\" in place of \"{expected}\" for {boards}")
-                }
-                None => format!("prints something that is no answer for {boards}"),
-            };
-            let example = tests.iter().min_by_key(|test| simplicity(test))?;
-            Some(format!("  {mistake}, such as {}\n", spell(example.board, problem)))
+    /// What went wrong in one run.
+    fn evidence(&self, attempt: &Attempt) -> String {
+        let Trial { program, problem, size, tolerance } = self.trial;
+        let ending = match attempt.ran.ending {
+            Ending::TimeLimit => {
+                format!("The program was ended after {:?}; see --time-limit.", program.time_limit)
+            }
+            Ending::OutputLimit => {
+                "The program was ended for printing far more than the answers.".into()
+            }
+            Ending::Exited(status) if !status.success() => {
+                format!("The program ended with {status}.")
+            }
+            Ending::Exited(_) => {
+                let options = CheckOptions {
+                    reading: ReadOptions { problem: Some(*problem), strict: false, size: *size },
+                    tolerance: *tolerance,
+                };
+                let checked = Engine::default().check(
+                    &*attempt.input,
+                    &*attempt.ran.stdout,
+                    options,
+                    &Budget::per_search(EXPLAIN_TIME),
+                );
+                return checked.map_or_else(
+                    |error| format!("{error}\n"),
+                    |checked| verdict::describe("<output>", &checked),
+                );
+            }
         };
-        groups.into_iter().filter_map(line).collect()
+        match String::from_utf8_lossy(&attempt.ran.stderr).as_ref() {
+            "" => ending + "\n",
+            stderr => format!("{ending} Its standard error ends:\n{}", indented(stderr.lines())),
+        }
     }
+
+    /// Saves the smallest failing input, if there is one, and returns where. Unless given a `path`,
+    /// it replaces no file.
+    pub fn save(&self, path: Option<&Path>) -> Result<Option<String>, Failure> {
+        let Some(Smallest { attempt: Attempt { input, .. }, .. }) = &self.failure else {
+            return Ok(None);
+        };
+        if let Some(path) = path {
+            fs::write(path, input).map_err(Failure::io("write", path.display()))?;
+            return Ok(Some(path.display().to_string()));
+        }
+        let mut name = String::from("oxo-failure.in");
+        for number in 2.. {
+            match File::create_new(&name).and_then(|mut file| file.write_all(input)) {
+                Err(error) if error.kind() != io::ErrorKind::AlreadyExists => {
+                    return Err(Failure::io("write", name)(error));
+                }
+                Err(_) if fs::read(&name).ok().as_deref() != Some(input.as_slice()) => {
+                    name = format!("oxo-failure-{number}.in")
+                }
+                _ => break,
+            }
+        }
+        Ok(Some(name))
+    }
+
+    /// The command that shows the failure in `saved` again.
+    pub fn rerun(&self, saved: &str) -> String {
+        let Trial { program, problem, size, tolerance } = self.trial;
+        let (command, saved) =
+            (typed(program.command.iter().map(|word| word.to_string_lossy())), typed([saved]));
+        let mut line = format!("{command} < {saved} | oxo check {saved} - --problem {problem}");
+        if *size != Size::CLASSIC {
+            line += &format!(" --size {}x{} --line {}", size.rows(), size.columns(), size.line());
+        }
+        printable(&(line + if tolerance.spacing == Spacing::Exact { " --strict" } else { "" }))
+    }
+}
+
+impl Smallest {
+    fn presentation(&self) -> String {
+        let Smallest { attempt: smallest, is_minimal, is_confirmed, .. } = self;
+        let (is_minimal, is_confirmed, input) =
+            (*is_minimal, *is_confirmed, String::from_utf8_lossy(&smallest.input));
+        let boards = plural(smallest.tests.len() as u64, "board");
+        let mut text = if is_confirmed {
+            let claim = if is_minimal {
+                "A smallest failing input"
+            } else {
+                "The smallest failing input found"
+            };
+            format!("{claim}, confirmed by a second run, has {boards}:\n")
+        } else {
+            format!(
+                "This input of {boards} failed once, but not in the same way when it was run again:\n"
+            )
+        };
+        let is_cut = input.lines().count() > SHOWN_INPUT_LINES;
+        text +=
+            &indented(input.lines().take(SHOWN_INPUT_LINES).chain(is_cut.then_some("(and more)")));
+        let gives_another_answer =
+            smallest.is_aligned && smallest.wrong.iter().any(|(_, said)| said.is_some());
+        if is_confirmed && is_minimal && smallest.tests.len() > 1 && gives_another_answer {
+            text += "It takes more than one board to fail: look for state that is kept from one case to the next.\n";
+        }
+        text
+    }
+}
+
+fn indented<'a>(lines: impl Iterator<Item = &'a str>) -> String {
+    lines.map(|line| format!("  {}\n", printable(&line.replace('\t', "    ")))).collect()
 }

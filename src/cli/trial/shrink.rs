@@ -1,6 +1,6 @@
 //! Cuts a failing file down to a smallest one that fails in the same way.
 
-use super::{Attempt, Outcome, Trial};
+use super::attempt::{Attempt, Outcome, Trial};
 use crate::cli::failure::Failure;
 use crate::judge::Test;
 
@@ -18,13 +18,18 @@ struct Shrinker<'a> {
 
 /// `suspects` are boards that were answered wrongly in any file, the simplest first. Also says
 /// whether the result is minimal, or only the smallest found before the effort ran out.
-pub(crate) async fn shrink(
+pub(super) async fn shrink(
     trial: &Trial,
     failed: Attempt,
     suspects: &[Test],
 ) -> Result<(Attempt, bool), Failure> {
     // Most bugs need one board, and most of the rest a board and the one before it.
-    let first_wrong = failed.wrong.first().map_or(0, |&(index, _)| index);
+    let first_wrong = failed
+        .habit
+        .as_ref()
+        .map(|habit| habit.first_test)
+        .or(failed.wrong.first().map(|&(index, _)| index))
+        .unwrap_or(0);
     let mut guesses: Vec<Vec<Test>> =
         suspects.iter().take(SUSPECTS_TRIED).map(|&test| vec![test]).collect();
     guesses.extend(

@@ -1,20 +1,34 @@
 //! Boards from random games, for sizes too large to list.
 
-use super::Random;
+use std::ops::RangeInclusive;
+
+use super::random::Random;
 use crate::game::{Board, Player, Size, SquareSet};
 use crate::problem::Problem;
 
-/// With so few blanks a search takes moments, so generating needs no budget, and its output cannot
-/// depend on the speed of the machine.
-const MAX_WINNER_BLANKS: usize = 14;
+/// The most blanks in a `winner` board, unless more are asked for. So few take moments to search.
+pub(super) const LATE_BLANKS: u32 = 14;
 
-/// A board that the statement of `problem` allows.
-pub(super) fn candidate(problem: Problem, size: Size, random: &mut Random) -> Board {
+/// A board that the statement of `problem` allows, which aims at so many `blanks` and may miss.
+pub(super) fn candidate(
+    problem: Problem,
+    size: Size,
+    blanks: Option<&RangeInclusive<u32>>,
+    random: &mut Random,
+) -> Board {
     let mut game = Game { board: Board::empty(size), mover: Player::X, random };
     let squares = size.squares() as usize;
-    if problem == Problem::Winner {
-        let blanks = 1 + game.random.below(MAX_WINNER_BLANKS.min(squares));
-        game.prolong(squares - blanks);
+    if problem == Problem::Winner || blanks.is_some() {
+        let (least, most) =
+            blanks.map_or((1, LATE_BLANKS), |blanks| (*blanks.start(), *blanks.end()));
+        let [least, most] = [least.max(u32::from(problem == Problem::Winner)), most]
+            .map(|blanks| squares.min(blanks as usize));
+        let moves = squares - least - game.random.below(most.saturating_sub(least) + 1);
+        let may_end = problem == Problem::FinalState && moves > 0;
+        game.prolong(moves - usize::from(may_end));
+        let _ = may_end
+            && (game.play_one_of(game.winning_squares(game.mover))
+                || game.play_one_of(game.board.blanks()));
         return game.board;
     }
     let quiet_moves = if game.random.below(2) == 0 { squares } else { game.random.below(squares) };

@@ -172,6 +172,17 @@ impl Lines {
         true
     }
 
+    /// Takes the next line if it is just `text`, which is ASCII, and a line feed.
+    #[inline]
+    pub fn skip_exactly(&mut self, bytes: &mut &[u8], text: &str) -> bool {
+        let is_aligned = self.align(bytes) && self.lines_ended > 0;
+        let rest = bytes
+            .strip_prefix(text.as_bytes())
+            .and_then(|rest| rest.strip_prefix(b"\n"))
+            .filter(|_| is_aligned);
+        rest.inspect(|rest| (*bytes, self.lines_ended) = (rest, self.lines_ended + 1)).is_some()
+    }
+
     /// The number of the line that is being read.
     pub(super) fn next_number(&self) -> u64 {
         self.lines_ended + 1

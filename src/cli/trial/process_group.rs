@@ -14,27 +14,27 @@ static OWNS_ALL_CHILDREN: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|
     own_children().next().is_none() && process::set_child_subreaper(Some(process::getpid())).is_ok()
 });
 
-/// Makes `command` the head of a family of its own.
-pub(super) fn found(command: &mut Command) {
+/// Makes `command` the leader of a process group of its own.
+pub(super) fn lead_own_group(command: &mut Command) {
     #[cfg(unix)]
     command.process_group(0);
     #[cfg(target_os = "linux")]
     std::sync::LazyLock::force(&OWNS_ALL_CHILDREN);
 }
 
-/// Ends the family when dropped, as it is on Ctrl-C.
-pub(super) struct Family {
-    head: Option<u32>,
+/// Ends the group when dropped, as it is on Ctrl-C.
+pub(super) struct ProcessGroup {
+    leader: Option<u32>,
 }
 
-impl Family {
-    pub fn of(head: &Child) -> Family {
-        Family { head: head.id() }
+impl ProcessGroup {
+    pub fn of(leader: &Child) -> ProcessGroup {
+        ProcessGroup { leader: leader.id() }
     }
 
     pub fn end(&self) {
         #[cfg(unix)]
-        if let Some(group) = self.head.and_then(|id| Pid::from_raw(id as i32)) {
+        if let Some(group) = self.leader.and_then(|id| Pid::from_raw(id as i32)) {
             let _ = process::kill_process_group(group, Signal::KILL);
         }
         // Ending an orphan makes orphans of its own children.
@@ -43,7 +43,7 @@ impl Family {
     }
 }
 
-impl Drop for Family {
+impl Drop for ProcessGroup {
     fn drop(&mut self) {
         self.end();
     }

@@ -1,0 +1,142 @@
+//! One run of the program on one file, and its verdict.
+
+use std::io;
+
+use super::habit::{self, Habit};
+use super::process::{Ending, Program, Ran};
+use crate::cli::failure::Failure;
+use crate::game::Size;
+use crate::judge::{Comparison, Test, Verdict};
+use crate::problem::{Answer, Problem};
+use crate::text::{Diagnostic, Tolerance, input_frame, spell};
+
+/// How a program did on one file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Outcome {
+    Checked(Verdict),
+    TimeLimit,
+    OutputLimit,
+    RuntimeError,
+}
+
+impl Outcome {
+    pub const ACCEPTED: Outcome = Outcome::Checked(Verdict::Accepted);
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Outcome::Checked(verdict) => verdict.name(),
+            Outcome::TimeLimit => "time limit exceeded",
+            Outcome::OutputLimit => "output limit exceeded",
+            Outcome::RuntimeError => "runtime error",
+        }
+    }
+}
+
+/// One run on one file.
+pub(super) struct Attempt {
+    pub tests: Vec<Test>,
+    pub input: Vec<u8>,
+    pub outcome: Outcome,
+    pub ran: Ran,
+    /// The index of each test that was answered wrongly, and the answer given, if any.
+    pub wrong: Vec<(usize, Option<Answer>)>,
+    /// Whether there is one answer for each test, so that each wrong one can be blamed on its board.
+    pub is_aligned: bool,
+    /// What had to be seen through to find those answers.
+    pub habit: Option<Habit>,
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// A failure that has nothing to do with any board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Neglect {
+    UnreadInput,
+    NoOutput,
+}
+
+impl Attempt {
+    pub fn neglect(&self) -> Option<Neglect> {
+        let is_silent = self.ran.stdout.trim_ascii().is_empty();
+        match self.outcome {
+            _ if self.is_aligned => None,
+            _ if !self.ran.has_read_input => Some(Neglect::UnreadInput),
+            Outcome::Checked(_) if is_silent => Some(Neglect::NoOutput),
+            _ => None,
+        }
+    }
+}
+
+pub(crate) struct Trial {
+    pub program: Program,
+    pub problem: Problem,
+    pub size: Size,
+    pub tolerance: Tolerance,
+}
+
+/// `tests` as a file that obeys the statement.
+pub(super) fn input_for(problem: Problem, tests: &[Test]) -> Vec<u8> {
+    let (opening, close) = input_frame(problem, tests.len() as u64);
+    let boards: String = tests.iter().map(|test| spell(test.board, problem) + "\n").collect();
+    (opening + &boards + close).into_bytes()
+}
+
+impl Trial {
+    pub(super) async fn attempt(&self, tests: &[Test]) -> Result<Attempt, Failure> {
+        self.attempt_on(&input_for(self.problem, tests), tests).await
+    }
+
+    /// `input` holds the boards of `tests`, however it spells them.
+    pub(super) async fn attempt_on(
+        &self,
+        input: &[u8],
+        tests: &[Test],
+    ) -> Result<Attempt, Failure> {
+        let ran = self.program.run(input).await?;
+        self.assess(input, tests, ran).map_err(Failure::io("read", "the program's output"))
+    }
+
+    fn assess(&self, input: &[u8], tests: &[Test], ran: Ran) -> io::Result<Attempt> {
+        let mut comparison = Comparison::new(ran.stdout.as_slice(), self.tolerance);
+        let (mut wrong, mut has_every_line) = (Vec::new(), true);
+        for (index, test) in tests.iter().enumerate() {
+            if let Some(mismatch) = comparison.expect(test.answer)? {
+                has_every_line &= mismatch.found.is_some();
+                wrong.push((index, mismatch.said));
+            }
+        }
+        let mut is_aligned = comparison.expect_end()?.is_none() && has_every_line;
+        let presentation = comparison.into_presentation();
+        let outcome = match ran.ending {
+            Ending::TimeLimit => Outcome::TimeLimit,
+            Ending::OutputLimit => Outcome::OutputLimit,
+            Ending::Exited(status) if !status.success() => Outcome::RuntimeError,
+            _ => Outcome::Checked(Verdict::of(
+                !wrong.is_empty() || !is_aligned,
+                presentation.error.is_some(),
+            )),
+        };
+        let is_wrong = outcome == Outcome::Checked(Verdict::WrongAnswer);
+        let found =
+            is_wrong.then(|| habit::see_through(&ran.stdout, self.problem, tests.len())).flatten();
+        let habit = found.map(|(habit, answers)| {
+            let given = answers.into_iter().enumerate();
+            wrong = given
+                .filter(|&(index, said)| said != tests[index].answer)
+                .map(|(index, said)| (index, Some(said)))
+                .collect();
+            is_aligned = true;
+            habit
+        });
+        let is_aligned = is_aligned && matches!(outcome, Outcome::Checked(_));
+        Ok(Attempt {
+            tests: tests.to_vec(),
+            input: input.into(),
+            outcome,
+            ran,
+            wrong,
+            is_aligned,
+            habit,
+            warnings: presentation.warnings,
+        })
+    }
+}
