@@ -1,15 +1,22 @@
 //! Prints each of Oxo's speeds beside a baseline from the same run. See `docs/performance.md`.
 //!
-//! `cargo bench` runs everything; `cargo bench -- shell service solver` picks sections.
+//! `cargo bench` runs the usual sections; `cargo bench -- shell solver` picks some.
 
 #![allow(clippy::print_stdout)]
 
+mod earlier_build;
+mod load;
 mod measure;
+mod memory;
 mod plain_search;
+mod raw_call;
+mod replicas;
+mod server;
 mod service;
 mod shell;
 mod solver;
 mod stock_server;
+mod tables;
 
 mod pb {
     include!(concat!(env!("OUT_DIR"), "/stock/oxo.v1.rs"));
@@ -24,16 +31,30 @@ fn main() -> Fallible {
     if arguments == [stock_server::ARGUMENT] {
         return stock_server::serve();
     }
+    if let [flag, file] = &arguments[..]
+        && flag == tables::COPY_ARGUMENT
+    {
+        return tables::copy(file);
+    }
     // `cargo test --all-targets` runs this too, without the flag, and wants no benchmark.
     if !arguments.iter().any(|argument| argument == "--bench") {
         return Ok(());
     }
-    let is_wanted =
-        |name: &str| arguments.len() == 1 || arguments.iter().any(|argument| argument == name);
-    let sections = [
+    let is_named = |name: &str| arguments.iter().any(|argument| argument == name);
+    let usual = [
         ("shell", shell::run as fn() -> Fallible),
+        ("tables", tables::run),
         ("service", service::run),
+        ("load", load::run),
+        ("memory", memory::run),
+        ("replicas", replicas::run),
         ("solver", solver::run),
+        ("threads", solver::run_on_threads),
     ];
-    sections.into_iter().filter(|(name, _)| is_wanted(name)).try_for_each(|(_, run)| run())
+    let on_request =
+        [("earlier", earlier_build::run as fn() -> Fallible), ("8x8", solver::run_largest)];
+    let usual = usual.into_iter().filter(|(name, _)| arguments.len() == 1 || is_named(name));
+    usual
+        .chain(on_request.into_iter().filter(|(name, _)| is_named(name)))
+        .try_for_each(|(_, run)| run())
 }

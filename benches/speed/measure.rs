@@ -1,8 +1,12 @@
 //! Fair comparisons on a noisy machine.
 
-use std::process::Command;
+use std::io::Write;
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
 
 use crate::{Fallible, OXO};
+
+pub const MID_GAME_SIZE: [&str; 4] = ["--size", "4x7", "--line", "4"];
 
 /// The median of `rounds` measurements of each of two contenders, taken in turns, so that a slow
 /// spell of the machine falls on both.
@@ -34,11 +38,23 @@ pub fn take_peak_megabytes(pid: u32) -> Fallible<f64> {
 
 /// `count` boards in random order, with the answers in equal shares.
 pub fn boards(problem: &str, count: usize) -> Fallible<Vec<String>> {
+    generated(problem, count, &[])
+}
+
+/// A `winner` file of `count` different positions that each need a search.
+pub fn mid_game_file(count: usize) -> Fallible<String> {
+    let flags = [&MID_GAME_SIZE[..], &["--blanks", "22..24"]].concat();
+    Ok(format!("{count}\n{}\n", generated("winner", count, &flags)?.join("\n")))
+}
+
+/// The boards that `oxo generate` writes with these flags.
+pub fn generated(problem: &str, count: usize, flags: &[&str]) -> Fallible<Vec<String>> {
     let folder = tempfile::tempdir()?;
     let mut generate = Command::new(OXO);
     generate
         .args(["generate", "--problem", problem, "--count", &count.to_string(), "--out"])
-        .arg(folder.path());
+        .arg(folder.path())
+        .args(flags);
     if !generate.output()?.status.success() {
         return Err("oxo generate failed".into());
     }
@@ -47,5 +63,38 @@ pub fn boards(problem: &str, count: usize) -> Fallible<Vec<String>> {
     inputs.retain(|path| path.extension().is_some_and(|extension| extension == "in"));
     inputs.sort();
     let text = inputs.iter().map(std::fs::read_to_string).collect::<Result<String, _>>()?;
-    Ok(text.lines().filter(|line| line.len() == 9).map(String::from).collect())
+    Ok(text.lines().filter(|line| line.len() >= 9).map(String::from).collect())
+}
+
+/// The wall-clock seconds of a whole process, whose output is dropped.
+pub fn seconds(command: &mut Command) -> Fallible<f64> {
+    // Cargo's library path would slow down the start of every program.
+    command.stdout(Stdio::null()).env_remove("LD_LIBRARY_PATH");
+    let began = Instant::now();
+    let succeeded = command.status()?.success();
+    succeeded
+        .then(|| began.elapsed().as_secs_f64())
+        .ok_or_else(|| format!("{command:?} failed").into())
+}
+
+/// The CPU seconds that a process has used itself, and those of the children that it has waited for.
+pub fn cpu_seconds(pid: u32) -> Fallible<[f64; 2]> {
+    let stat = std::fs::read_to_string(format!("/proc/{pid}/stat"))?;
+    let after_name = stat.rsplit(')').next().unwrap_or_default();
+    let ticks: Vec<f64> =
+        after_name.split_whitespace().skip(11).take(4).map(str::parse).collect::<Result<_, _>>()?;
+    Ok([(ticks[0] + ticks[1]) / 100.0, (ticks[2] + ticks[3]) / 100.0])
+}
+
+/// Feeds `input` through a pipe, to read the figure while the process still waits for more.
+pub fn peak_megabytes_of(arguments: &[&str], input: &[u8]) -> Fallible<f64> {
+    let mut child =
+        Command::new(OXO).args(arguments).stdin(Stdio::piped()).stdout(Stdio::null()).spawn()?;
+    let mut stdin = child.stdin.take().ok_or("stdin is piped")?;
+    stdin.write_all(input)?;
+    std::thread::sleep(Duration::from_millis(200));
+    let peak = take_peak_megabytes(child.id())?;
+    drop(stdin);
+    child.wait()?;
+    Ok(peak)
 }

@@ -1,55 +1,22 @@
 //! `oxo serve` against the stock server, each sharing the machine with its client.
 
-use std::io::{BufRead, BufReader};
-use std::process::{Child, Command, Stdio};
+use std::process::Command;
 use std::time::Instant;
 
 use prost::Message;
-use tonic::transport::{Channel, Endpoint};
 
 use crate::measure::{boards, in_turns, take_peak_megabytes};
-use crate::pb::{self, judge_service_client::JudgeServiceClient, judge_text_request::Chunk};
-use crate::{Fallible, OXO, stock_server};
+use crate::pb::{self, judge_text_request::Chunk};
+use crate::server::Server;
+use crate::{Fallible, stock_server};
 
 const ROUNDS: usize = 9;
 const UNARY_CALLS: usize = 100_000;
 const CHUNK_BYTES: usize = 64 << 10;
 
-struct Server {
-    process: Child,
-    url: String,
-}
-
-impl Server {
-    fn start(command: &mut Command) -> Fallible<Server> {
-        let mut process = command.stderr(Stdio::piped()).spawn()?;
-        let first_line =
-            BufReader::new(process.stderr.as_mut().ok_or("stderr is piped")?).lines().next();
-        let first_line = first_line.ok_or("the server did not start")??;
-        let address = first_line.split_whitespace().find_map(|word| word.strip_prefix("address="));
-        Ok(Server {
-            process,
-            url: format!("http://{}", address.ok_or_else(|| first_line.clone())?),
-        })
-    }
-
-    async fn client(&self) -> Fallible<JudgeServiceClient<Channel>> {
-        let endpoint =
-            Endpoint::from_shared(self.url.clone())?.initial_connection_window_size(1 << 30);
-        Ok(JudgeServiceClient::new(endpoint.connect().await?))
-    }
-}
-
-impl Drop for Server {
-    fn drop(&mut self) {
-        let _ = self.process.kill();
-        let _ = self.process.wait();
-    }
-}
-
 pub fn run() -> Fallible {
     let servers = [
-        Server::start(Command::new(OXO).args(["serve", "--listen=127.0.0.1:0"]))?,
+        Server::oxo(&[])?,
         Server::start(Command::new(std::env::current_exe()?).arg(stock_server::ARGUMENT))?,
     ];
     let report = |work: &str, [ours, theirs]: [f64; 2], notes: [String; 2]| -> Fallible {

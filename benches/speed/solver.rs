@@ -1,18 +1,20 @@
-//! The solver from empty boards, on one core with a fresh table, against plain alpha-beta.
+//! The solver from empty boards, with a fresh table: against plain alpha-beta, and against itself on
+//! more threads.
 
+use std::process::Command;
 use std::time::{Duration, Instant};
 
 use oxo_judge::{Budget, Outcome, Player, Position, Size, Solver};
 
-use crate::Fallible;
-use crate::measure::take_peak_megabytes;
+use crate::measure::{self, MID_GAME_SIZE, in_turns, mid_game_file, take_peak_megabytes};
 use crate::plain_search::PlainSearch;
+use crate::{Fallible, OXO};
 
 const SOLVER_TIME: Duration = Duration::from_secs(60);
-const BASELINE_TIME: Duration = Duration::from_secs(5);
+const BASELINE_TIME: Duration = Duration::from_secs(1);
 const X_WINS: Outcome = Outcome::Win(Player::X);
 
-/// Rows, columns, line, and the published value.
+/// Rows, columns, line, and the published value. That of 7×8 follows from that of 8×8.
 const GAMES: [(u32, u32, u32, Outcome); 15] = [
     (3, 4, 3, X_WINS),
     (4, 4, 3, X_WINS),
@@ -28,18 +30,18 @@ const GAMES: [(u32, u32, u32, Outcome); 15] = [
     (7, 7, 5, Outcome::Draw),
     (8, 8, 4, X_WINS),
     (4, 9, 4, X_WINS),
-    (8, 8, 5, Outcome::Draw),
+    (7, 8, 5, Outcome::Draw),
 ];
 
 pub fn run() -> Fallible {
     println!(
-        "\n| Game | Value | Nodes | Seconds | Peak memory | Plain: nodes | Plain: seconds |\n|---|---|--:|--:|--:|--:|--:|"
+        "\n| Game | Value | Nodes | Seconds | Peak memory | Plain: seconds | Proof: bytes | `verify`: seconds |\n|---|---|--:|--:|--:|--:|--:|--:|"
     );
     for (rows, columns, line, published) in GAMES {
         let size = Size::new(rows, columns, line)?;
         take_peak_megabytes(std::process::id())?;
         let (budget, began) = (Budget::per_search(SOLVER_TIME), Instant::now());
-        let value = Solver::default().solve(Position::start(size), &budget).ok();
+        let value = Solver::default().with_threads(1).solve(Position::start(size), &budget).ok();
         let (seconds, memory) =
             (began.elapsed().as_secs_f64(), take_peak_megabytes(std::process::id())?);
         assert!(value.is_none_or(|value| value == published), "{size}: {value:?}");
@@ -57,10 +59,50 @@ pub fn run() -> Fallible {
 
         let (value, nodes) =
             (value.map_or("undecided".into(), |value| value.to_string()), budget.nodes());
+        let (proof_bytes, verify_seconds) = prove_and_verify(rows, columns, line)?;
         println!(
-            "| {rows}×{columns}, K={line} | {value} | {nodes} | {seconds:.4} | {memory:.0} MB | {} | {plain_seconds} |",
-            plain.nodes
+            "| {rows}×{columns}, K={line} | {value} | {nodes} | {seconds:.4} | {memory:.0} MB | {plain_seconds} | {proof_bytes} | {verify_seconds:.4} |"
         );
     }
+    Ok(())
+}
+
+/// The size of a proof, and the time of the whole process that checks it.
+fn prove_and_verify(rows: u32, columns: u32, line: u32) -> Fallible<(u64, f64)> {
+    let folder = tempfile::tempdir()?;
+    let proof = folder.path().join("proof");
+    let size = [format!("--size={rows}x{columns}"), format!("--line={line}")];
+    measure::seconds(Command::new(OXO).arg("solve").args(size).arg("--proof").arg(&proof))?;
+    Ok((proof.metadata()?.len(), measure::seconds(Command::new(OXO).arg("verify").arg(&proof))?))
+}
+
+pub fn run_on_threads() -> Fallible {
+    println!("\n| Work | One thread | Two | Times as fast |\n|---|--:|--:|--:|");
+    let compare = |work: &str, arguments: &[&str]| -> Fallible {
+        let [one, two] = in_turns(3, |contender| {
+            measure::seconds(
+                Command::new(OXO).args(arguments).args(["--threads", ["1", "2"][contender]]),
+            )
+        })?;
+        println!("| {work} | {one:.2} s | {two:.2} s | {:.2} |", one / two);
+        Ok(())
+    };
+    compare("4×9, K=4", &["solve", "--size=4x9", "--line=4"])?;
+    compare("7×8, K=5", &["solve", "--size=7x8", "--line=5"])?;
+    let file = tempfile::NamedTempFile::new()?;
+    std::fs::write(&file, mid_game_file(2000)?)?;
+    let judge = ["judge", file.path().to_str().ok_or("a temporary path is not UTF-8")?];
+    compare("2,000 positions of 4×7, K=4", &[&judge[..], &MID_GAME_SIZE].concat())
+}
+
+/// 8×8 with five in a row, which takes minutes and gigabytes.
+pub fn run_largest() -> Fallible {
+    let solver = Solver::with_table_size(3500 << 20).with_threads(2);
+    let (budget, began) = (Budget::per_search(Duration::from_secs(3600)), Instant::now());
+    let value = solver.solve(Position::start(Size::new(8, 8, 5)?), &budget)?;
+    assert_eq!(value, Outcome::Draw);
+    let (seconds, memory) =
+        (began.elapsed().as_secs_f64(), take_peak_megabytes(std::process::id())?);
+    println!("8×8, K=5: {value}, {} nodes, {seconds:.0} s, {memory:.0} MB", budget.nodes());
     Ok(())
 }

@@ -38,6 +38,22 @@ impl JudgeService for Stock {
     type JudgeStreamStream = BoxStream<'static, Result<pb::JudgeResponse, Status>>;
     type JudgeTextStream = BoxStream<'static, Result<pb::JudgeTextResponse, Status>>;
 
+    type AnalyzeStreamStream = BoxStream<'static, Result<pb::AnalyzeResponse, Status>>;
+
+    async fn analyze(
+        &self,
+        _: Request<pb::AnalyzeRequest>,
+    ) -> Result<Response<pb::AnalyzeResponse>, Status> {
+        Err(Status::unimplemented("not measured"))
+    }
+
+    async fn analyze_stream(
+        &self,
+        _: Request<Streaming<pb::AnalyzeRequest>>,
+    ) -> Result<Response<Self::AnalyzeStreamStream>, Status> {
+        Err(Status::unimplemented("not measured"))
+    }
+
     async fn judge(
         &self,
         request: Request<pb::JudgeRequest>,

@@ -68,7 +68,9 @@ class Binary:
 
 def required_features() -> dict[str, list[str]]:
     manifest = str(FUZZ / "Cargo.toml")
-    text = output_of("cargo", "metadata", "--no-deps", "--format-version=1", "--manifest-path", manifest)
+    text = output_of(
+        "cargo", "metadata", "--no-deps", "--format-version=1", "--manifest-path", manifest
+    )
     if text is None:
         raise SetupError(f"cargo cannot read {manifest}")
     targets = (target for package in json.loads(text)["packages"] for target in package["targets"])

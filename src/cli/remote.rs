@@ -104,7 +104,7 @@ pub(super) async fn pipeline<J: Send + 'static, R, T>(
         };
         Some((job, jobs))
     });
-    let mut results = std::pin::pin!(jobs.map(|job| run(job)).buffered(calls * JOBS_PER_CALL));
+    let mut results = std::pin::pin!(jobs.map(run).buffered(calls * JOBS_PER_CALL));
     while let Some(result) = results.next().await {
         if let Some(end) = emit(result?)? {
             return Ok(Some(end));

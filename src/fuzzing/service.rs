@@ -55,7 +55,7 @@ enum Call<'a> {
     Batches {
         is_analyze: bool,
         first: BatchMessage<'a>,
-        stream: Option<[Option<BatchMessage<'a>>; 2]>,
+        stream: Option<Box<[Option<BatchMessage<'a>>; 2]>>,
     },
     File {
         is_validate: bool,
@@ -89,7 +89,8 @@ enum Call<'a> {
 pub fn check(Input { wire, call }: Input<'_>) {
     match call {
         Call::Batches { is_analyze, first, stream } => {
-            let messages = [&first].into_iter().chain(stream.iter().flatten().flatten());
+            let messages =
+                [&first].into_iter().chain(stream.iter().flat_map(|later| later.iter()).flatten());
             let messages: Vec<_> = messages.map(|message| message.encode(is_analyze)).collect();
             match (is_analyze, stream.is_some()) {
                 (false, is_stream) => {

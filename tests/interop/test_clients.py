@@ -44,10 +44,10 @@ def test_grpcurl_shows_the_field_at_fault(server):
     assert '"field": "problem"' in shell(call)
 
 
-def test_the_readme_recipe_carries_a_million_boards(server, tmp_path):
+def test_the_manuals_recipe_carries_a_million_boards(server, tmp_path):
     shell("oxo generate --problem final-state --count 1000000 --out .", tmp_path)
-    readme = (ROOT / "README.md").read_text().replace("\\\n", "").replace("|\n", "|")
-    recipe = next(line for line in readme.splitlines() if "base64" in line).removeprefix("$ ")
+    page = (ROOT / "docs/api.md").read_text().replace("\\\n", "").replace("|\n", "|")
+    recipe = next(line for line in page.splitlines() if "base64" in line).removeprefix("$ ")
     recipe = recipe.replace("examples/samples/winner.in", "final-state-001.in")
     output = shell(recipe.replace("localhost:50051", server.address), tmp_path)
     assert output == (tmp_path / "final-state-001.ans").read_text()

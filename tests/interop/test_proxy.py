@@ -76,7 +76,9 @@ def test_killing_a_replica_mid_file_changes_nothing_in_the_output(cluster, comma
     # Which of several best moves is played depends on what a replica's table holds.
     facts = "| cut -d, -f1-7"
     assert running.returncode == 0
-    assert shell(f"cat out {facts}", tmp_path) == shell(f"oxo {command} {game} in {facts}", tmp_path)
+    assert shell(f"cat out {facts}", tmp_path) == shell(
+        f"oxo {command} {game} in {facts}", tmp_path
+    )
 
 
 @pytest.mark.parametrize("boards", [1, 4096])

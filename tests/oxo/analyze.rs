@@ -100,7 +100,8 @@ fn every_board_has_the_same_facts_in_every_form() {
     };
     let digits =
         |board: &str| squares(board, "0", "").join(" ").replace('X', "1").replace('O', "-1");
-    let forms: [(&[&str], &str, &dyn Fn(&str) -> String); 20] = [
+    type Spell<'a> = &'a dyn Fn(&str) -> String;
+    let forms: [(&[&str], &str, Spell); 20] = [
         (&[], "", &|board| board.replace('.', "-")),
         (&[], "", &|board| board.replace('.', "b").to_lowercase()),
         (&[], "", &|board| rows(board, "_", "", "").join("\n")),
