@@ -53,7 +53,9 @@ class Build:
     def flags(self) -> list[str]:
         """For `cargo fuzz`: optimised, with overflow checks and debug assertions."""
         flags = ["-O", "-a", "--sanitizer", self.sanitizer, "--no-default-features"]
-        flags += ["--features", ",".join(self.features)] if self.features else []
+        # Tracing comparisons takes over half the time. It finds the magic numbers in dependencies'
+        # formats, but Oxo's own words are in the dictionaries, and its limits in the input types.
+        flags += ["--features", ",".join(self.features)] if self.features else ["--no-trace-compares"]
         return [*flags, "--target-dir", str(self.folder().relative_to(FUZZ.parent))]
 
     def folder(self) -> Path:

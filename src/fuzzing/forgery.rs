@@ -3,10 +3,10 @@
 use arbitrary::Arbitrary;
 
 use super::games::{Game, score};
-use super::plain::Minimax;
+use super::plain::{Minimax, holds_line};
 use super::proofs::prove;
 use crate::game::{Board, Outcome, Player, Position, Size, SquareSet};
-use crate::proof::{Checksum, Claim, Reference, Statement, Step, Writer, verify};
+use crate::proof::{Checksum, Claim, Reference, Statement, Step, VerifyError, Writer, verify};
 use crate::solver::Solver;
 
 const PLAIN_BLANKS: u32 = 9;
@@ -102,6 +102,23 @@ fn check_inventions(size: u8, [x, o]: [u8; 2], inventions: &[Invention]) {
             writer.write(step).expect("writing to memory succeeds");
         }
         assert_sound(&proof);
+        if let (Outcome::Draw, Err(VerifyError::Step(failed, _))) =
+            (value, verify(proof.as_slice()))
+        {
+            steps[..failed as usize - 1].iter().for_each(|step| assert_true(size, step));
+        }
+    }
+}
+
+/// A false step is a fault in the checker even if no false conclusion is drawn from it yet.
+fn assert_true(size: Size, step: &Step) {
+    let (Step::Pairing(claim, _) | Step::Hold(claim, _) | Step::Win(claim, ..)) = step else {
+        return;
+    };
+    let (attacker, defender) = (claim.attacker.0, claim.defender.0);
+    if !holds_line(size, attacker) && !holds_line(size, defender) {
+        let wins = Minimax::new(size, attacker, defender).value() > 0;
+        assert_eq!(wins, matches!(step, Step::Win(..)), "{claim:?} on {size}");
     }
 }
 

@@ -73,7 +73,7 @@ def test_python_gets_each_answer_before_it_sends_the_next(stub):
     for board, answer in ANSWERS.items():
         requests.put(winner(board))
         assert next(responses).results[0].answer == answer
-    requests.put(pb.JudgeRequest())
+    requests.put(pb.JudgeRequest(problem=99))
     with pytest.raises(grpc.RpcError) as failure:
         next(responses)
     requests.put(None)

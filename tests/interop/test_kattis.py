@@ -40,7 +40,8 @@ def test_problemtools_accepts_and_rejects_by_oxos_checker(tmp_path, problem):
 @pytest.mark.parametrize("problem", SOLUTIONS)
 def test_bapctools_accepts_and_rejects_by_oxos_checker(tmp_path, problem):
     build(tmp_path, problem, "bapctools")
-    bt = f"cd game && TMPDIR={tmp_path} {BT}"
+    # It remembers each package's uuid in the home folder, and warns of a second one.
+    bt = f"cd game && HOME={tmp_path} TMPDIR={tmp_path} {BT}"
     shell(f"{bt} validate --input --no-bar", tmp_path)
     report = shell(f"{bt} run --no-generate --no-bar 2>&1", tmp_path).splitlines()
     for solution, verdict in zip(SOLUTIONS[problem], ("AC", "WA"), strict=True):
