@@ -125,6 +125,9 @@ fn recognise(opening: &[u8], options: &Options, has_columns: bool) -> Result<For
     if options.kind.is_none() && is_json(opening, boards, faults) {
         return json();
     }
+    if options.kind.is_none() && boards == 0 && is_json(after_comments(opening), 0, faults) {
+        return Err(OpenError::CommentedJson);
+    }
     let sample = Sample::best(opening, options);
     let is_table = match sample.boards() {
         _ if options.kind == Some(Kind::Table) || has_columns => true,
@@ -136,6 +139,15 @@ fn recognise(opening: &[u8], options: &Options, has_columns: bool) -> Result<For
     } else {
         list()
     }
+}
+
+fn after_comments(mut text: &[u8]) -> &[u8] {
+    while ["```", "//", "#"].iter().any(|mark| text.trim_ascii_start().starts_with(mark.as_bytes()))
+    {
+        text = text.trim_ascii_start();
+        text = &text[text.iter().take_while(|byte| !b"\r\n".contains(byte)).count()..];
+    }
+    text
 }
 
 /// `boards` and `faults` are what default reading finds, which takes lists and quotes too.

@@ -72,6 +72,10 @@ pub(crate) enum OpenError {
     NoPlace { size: Size, found: String },
     #[error("found boards in several places: {0}; choose one with --column")]
     SeveralPlaces(String),
+    #[error(
+        "found JSON under a comment or a code fence; delete every such line, since JSON has none"
+    )]
+    CommentedJson,
     #[error("{flag} '{wanted}' fits none of {found}")]
     NoSuchColumn { flag: &'static str, wanted: String, found: String },
     #[error(

@@ -28,21 +28,11 @@ fn assert_facts(row: &Value, board: &str, first: char, walk: &HashMap<String, Fa
         "{row}"
     );
     if facts.is_over {
-        let lines = [
-            [0, 1, 2],
-            [3, 4, 5],
-            [6, 7, 8],
-            [0, 3, 6],
-            [1, 4, 7],
-            [2, 5, 8],
-            [0, 4, 8],
-            [2, 4, 6],
-        ];
         let is_won = |line: &&[usize; 3]| {
             ["XXX", "OOO"].contains(&line.map(|index| &board[index..=index]).concat().as_str())
         };
-        let won =
-            (0..9).filter(|index| lines.iter().filter(is_won).any(|line| line.contains(index)));
+        let won = (0..9)
+            .filter(|index| CLASSIC_LINES.iter().filter(is_won).any(|line| line.contains(index)));
         let won: Vec<String> = won.map(name).collect();
         assert_eq!(row["winning_squares"], if won.is_empty() { Value::Null } else { json!(won) });
         return assert!(

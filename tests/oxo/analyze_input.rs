@@ -199,3 +199,14 @@ fn a_board_from_a_pipe_is_answered_before_the_next_is_sent() {
     }
     assert_eq!(finish(child).status, 0);
 }
+
+#[test]
+fn json_under_a_comment_or_a_fence_is_told_so() {
+    for opening in ["```json\n", "// exported\r\n\r\n", "# one\n# two\n"] {
+        for json in ["{\"board\":\"X........\"}\n", "[{\"board\":[\"X..\",\"...\",\"...\"]}]\n"] {
+            let ran = oxo(&["analyze"], [opening, json].concat());
+            assert!(ran.status == 1 && ran.stderr.contains("JSON under a comment"), "{ran:?}");
+        }
+    }
+    assert_eq!(read(&[], "# boards\n[[X,_,_],[_,_,_],[_,_,_]]\n"), "2 X........");
+}

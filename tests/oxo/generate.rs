@@ -49,18 +49,8 @@ fn even_a_small_sample_is_balanced_and_holds_every_trap() {
         let boards: Vec<_> = input.lines().take(10).collect();
         let has_line = |board: &str, mark| CLASSIC.has_line(board.as_bytes(), mark);
         let is_valid = |board: &str| reachable.get(board).is_some_and(|facts| facts.is_over);
-        let lines = [
-            [0, 1, 2],
-            [3, 4, 5],
-            [6, 7, 8],
-            [0, 3, 6],
-            [1, 4, 7],
-            [2, 5, 8],
-            [0, 4, 8],
-            [2, 4, 6],
-        ];
         let x_lines = |board: &str| {
-            lines
+            CLASSIC_LINES
                 .iter()
                 .filter(|line| line.iter().all(|&index| board.as_bytes()[index] == b'X'))
                 .count()

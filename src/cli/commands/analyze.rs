@@ -114,7 +114,11 @@ impl Analyze {
                 terminal::diagnose_as(notes, &file, Severity::Error, &fault);
                 return Ok(REJECTED);
             }
-            Err(unfit @ (OpenError::NoPlace { .. } | OpenError::SeveralPlaces(_))) => {
+            Err(
+                unfit @ (OpenError::NoPlace { .. }
+                | OpenError::SeveralPlaces(_)
+                | OpenError::CommentedJson),
+            ) => {
                 return Err(Failure::Rejected(format!("{file}: {unfit}")));
             }
             Err(usage) => return Err(Failure::Usage(format!("{file}: {usage}"))),

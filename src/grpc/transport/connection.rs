@@ -102,20 +102,22 @@ impl Connection {
             .max_pending_accept_reset_streams(MAX_RESETS)
             .handshake(Rationed::new(socket));
         let Some(mut http2) = self.shake_hands(handshake, closing).await else { return };
-        let pings = http2.ping_pong();
+        let mut unanswered = std::pin::pin!(self.ping_until_unanswered(http2.ping_pong()));
         let mut driver = Driver { http2, collectors: FuturesUnordered::new(), connection: self };
         tokio::select! {
             biased;
             () = poll_fn(|context| driver.poll(context)) => return,
-            () = self.ping_until_unanswered(pings) => return tracing::debug!("connection timed out"),
+            () = &mut unanswered => return tracing::debug!("connection timed out"),
             () = closing.cancelled() => {}
             () = self.idle() => {}
         }
         // A graceful close waits for the client to answer a ping, which a silent one never does.
+        // Its last call may be one that never ends, so the pings go on.
         driver.http2.graceful_shutdown();
         tokio::select! {
             () = poll_fn(|context| driver.poll(context)) => {}
             () = quiet_for(GRACE, || self.is_in_use()) => {}
+            () = unanswered => {}
         }
     }
 

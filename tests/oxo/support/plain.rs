@@ -97,3 +97,6 @@ pub fn all_boards() -> Vec<String> {
             .collect()
     })
 }
+
+pub const CLASSIC_LINES: [[usize; 3]; 8] =
+    [[0, 1, 2], [3, 4, 5], [6, 7, 8], [0, 3, 6], [1, 4, 7], [2, 5, 8], [0, 4, 8], [2, 4, 6]];
