@@ -44,7 +44,7 @@ pub fn run() -> Fallible {
     compare("1 million grids, against those", "judge FILE", [&grids, &spaced], 3)?;
     let larger =
         file(&generated("final-state", DISTINCT_LINES, &["--size", "4x4"])?, 1, str::to_owned);
-    compare("1 million 4×4 final states", "judge FILE --size 4x4", [&larger; 2], 3)?;
+    compare("1 million 4×4 final states", "judge FILE --size 4x4 --line 3", [&larger; 2], 3)?;
     let exact = file(&plain, 1, str::to_owned);
     compare("1 million, `--format json`", "judge FILE --format json", [&exact; 2], 3)?;
     let answers =

@@ -6,8 +6,6 @@ use std::time::{Duration, Instant};
 
 use crate::{Fallible, OXO};
 
-pub const MID_GAME_SIZE: [&str; 4] = ["--size", "4x7", "--line", "4"];
-
 /// The median of `rounds` measurements of each of two contenders, taken in turns, so that a slow
 /// spell of the machine falls on both.
 pub fn in_turns<T: PartialOrd + Copy>(
@@ -41,10 +39,25 @@ pub fn boards(problem: &str, count: usize) -> Fallible<Vec<String>> {
     generated(problem, count, &[])
 }
 
-/// A `winner` file of `count` different positions that each need a search.
-pub fn mid_game_file(count: usize) -> Fallible<String> {
-    let flags = [&MID_GAME_SIZE[..], &["--blanks", "22..24"]].concat();
-    Ok(format!("{count}\n{}\n", generated("winner", count, &flags)?.join("\n")))
+/// A `winner` file of different positions that each need a search.
+pub struct MidGameFile {
+    pub name: &'static str,
+    pub size: [&'static str; 2],
+    pub file: tempfile::NamedTempFile,
+}
+
+/// The positions of the first share much of their work through the table, and the second's little.
+pub fn mid_game_files() -> Fallible<[MidGameFile; 2]> {
+    let make = |name, count: usize, size: [&'static str; 2], blanks| -> Fallible<_> {
+        let boards = generated("winner", count, &[size[0], size[1], blanks])?;
+        let file = tempfile::NamedTempFile::new()?;
+        std::fs::write(&file, format!("{count}\n{}\n", boards.join("\n")))?;
+        Ok(MidGameFile { name, size, file })
+    };
+    Ok([
+        make("2,000 positions of 4×7, K=4", 2000, ["--size=4x7", "--line=4"], "--blanks=22..24")?,
+        make("400 positions of 6×8, K=5", 400, ["--size=6x8", "--line=5"], "--blanks=38..42")?,
+    ])
 }
 
 /// The boards that `oxo generate` writes with these flags.

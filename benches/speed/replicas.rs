@@ -4,27 +4,28 @@ use std::net::{TcpListener, TcpStream};
 use std::process::Command;
 use std::time::Duration;
 
-use crate::measure::{MID_GAME_SIZE, in_turns, mid_game_file, seconds};
+use crate::measure::{MidGameFile, in_turns, mid_game_files, seconds};
 use crate::server::Server;
 use crate::{Fallible, OXO};
 
 pub fn run() -> Fallible {
-    let file = tempfile::NamedTempFile::new()?;
-    std::fs::write(&file, mid_game_file(2000)?)?;
-    let [one, two] = in_turns(3, |contender| {
-        // New replicas each time, since their tables would remember the answers.
-        let replicas = (0..=contender)
-            .map(|_| Server::oxo(&["--search-threads=1"]))
-            .collect::<Fallible<Vec<_>>>()?;
-        let proxy = proxy_to(&replicas)?;
-        seconds(
-            Command::new(OXO)
-                .args(["judge", "--server", &proxy.url])
-                .args(MID_GAME_SIZE)
-                .arg(file.path()),
-        )
-    })?;
-    println!("\nOne replica: {one:.2} s. Two: {two:.2} s, {:.2} times as fast.", one / two);
+    println!("\n| Work | One replica | Two | Times as fast |\n|---|--:|--:|--:|");
+    for MidGameFile { name, size, file } in mid_game_files()? {
+        let [one, two] = in_turns(3, |contender| {
+            // New replicas each time, since their tables would remember the answers.
+            let replicas = (0..=contender)
+                .map(|_| Server::oxo(&["--search-threads=1"]))
+                .collect::<Fallible<Vec<_>>>()?;
+            let proxy = proxy_to(&replicas)?;
+            seconds(
+                Command::new(OXO)
+                    .args(["judge", "--server", &proxy.url])
+                    .args(size)
+                    .arg(file.path()),
+            )
+        })?;
+        println!("| {name} | {one:.2} s | {two:.2} s | {:.2} |", one / two);
+    }
     Ok(())
 }
 

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use oxo_judge::{Budget, Outcome, Player, Position, Size, Solver};
 
-use crate::measure::{self, MID_GAME_SIZE, in_turns, mid_game_file, take_peak_megabytes};
+use crate::measure::{self, MidGameFile, in_turns, mid_game_files, take_peak_megabytes};
 use crate::plain_search::PlainSearch;
 use crate::{Fallible, OXO};
 
@@ -89,10 +89,10 @@ pub fn run_on_threads() -> Fallible {
     };
     compare("4×9, K=4", &["solve", "--size=4x9", "--line=4"])?;
     compare("7×8, K=5", &["solve", "--size=7x8", "--line=5"])?;
-    let file = tempfile::NamedTempFile::new()?;
-    std::fs::write(&file, mid_game_file(2000)?)?;
-    let judge = ["judge", file.path().to_str().ok_or("a temporary path is not UTF-8")?];
-    compare("2,000 positions of 4×7, K=4", &[&judge[..], &MID_GAME_SIZE].concat())
+    for MidGameFile { name, size, file } in mid_game_files()? {
+        compare(name, &["judge", &file.path().to_string_lossy(), size[0], size[1]])?;
+    }
+    Ok(())
 }
 
 /// 8×8 with five in a row, which takes minutes and gigabytes.

@@ -252,7 +252,7 @@ impl Sink for Recorder<'_> {
         // Room first, so that the loop has no capacity to check.
         answers.resize(before + boards.len(), Answer::Invalid);
         let slots = answers[before..].iter_mut().zip(boards);
-        let answered = slots.map_while(|(slot, board)| {
+        let answered = slots.map_while(move |(slot, board)| {
             *slot = classic::answer(problem, board?)?;
             board
         });

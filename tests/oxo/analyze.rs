@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use crate::support::plain::{CLASSIC, Facts, Game, all_boards};
+use crate::support::plain::{CLASSIC, CLASSIC_LINES, Facts, Game, all_boards};
 use crate::support::*;
 
 fn name(index: usize) -> String {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::support::plain::CLASSIC;
+use crate::support::plain::{CLASSIC, CLASSIC_LINES};
 use crate::support::*;
 
 fn generate(flags: &str) -> Ran {

@@ -136,18 +136,13 @@ impl Parser {
         }
         let Some(stride) = fast::stride(problem, !self.options.strict, bytes) else { return false };
         let (most, first_line) = (room.min(RUN_LENGTH as u64) as usize, self.lines.next_number());
-        // A loop of its own for each pairing, in which the tables and the stride are constants.
-        macro_rules! run {
-            ($problem:expr, $stride:literal) => {
-                sink.run($problem, first_line, fast::read_lines::<$stride>($problem, bytes, most))
-            };
-        }
-        let count = match (problem, stride) {
-            (Problem::Winner, 10) => run!(Problem::Winner, 10),
-            (Problem::Winner, _) => run!(Problem::Winner, 11),
-            (Problem::FinalState, 10) => run!(Problem::FinalState, 10),
-            (Problem::FinalState, _) => run!(Problem::FinalState, 11),
+        let read_lines = match (problem, stride) {
+            (Problem::Winner, 10) => read_plain_lines::<true, 10>,
+            (Problem::Winner, _) => read_plain_lines::<true, 11>,
+            (Problem::FinalState, 10) => read_plain_lines::<false, 10>,
+            (Problem::FinalState, _) => read_plain_lines::<false, 11>,
         };
+        let count = read_lines(bytes, most, first_line, sink);
         if count > 0 {
             let taken;
             (taken, *bytes) = bytes.split_at(count * stride);
@@ -157,6 +152,19 @@ impl Parser {
         }
         count > 0
     }
+}
+
+/// A loop of its own for each pairing, in which the tables and the stride are constants. Inlined
+/// beside the general stages, it would run short of registers.
+#[inline(never)]
+fn read_plain_lines<const IS_WINNER: bool, const STRIDE: usize>(
+    bytes: &[u8],
+    most: usize,
+    first_line: u64,
+    sink: &mut impl Sink,
+) -> usize {
+    let problem = if IS_WINNER { Problem::Winner } else { Problem::FinalState };
+    sink.run(problem, first_line, fast::read_lines::<STRIDE>(problem, bytes, most))
 }
 
 #[inline]
