@@ -12,7 +12,10 @@ use crate::text::ReadOptions;
 /// Checks one input.
 pub fn check(input: Input<'_>) {
     let (options, text) = input.parts();
-    let text = text.as_slice();
+    check_file(options, &text);
+}
+
+pub(super) fn check_file(options: ReadOptions, text: &[u8]) {
     let candidates = Problem::ALL
         .into_iter()
         .filter(|&problem| options.problem.is_none_or(|named| named == problem));

@@ -1,10 +1,10 @@
-//! What default reading must not accept: a sound file with a few edits, against the reference.
+//! What must not be accepted: a sound file with a few edits, against the references.
 
 use arbitrary::Arbitrary;
 
 use super::document::Document;
 use super::observe::read;
-use super::reference;
+use super::{differential, reference};
 
 /// What an edit may put in.
 const PIECES: [&str; 40] = [
@@ -102,5 +102,10 @@ pub fn check(Input { edits, document }: Input) {
         }
     }
     let file = document.encode(lines.concat());
-    reference::assert_agrees(document.options, &file, &read(document.options, &file));
+    // Only such a file is near one that strict reading accepts.
+    if document.is_narrow() {
+        differential::check_file(document.options, &file);
+    } else {
+        reference::assert_agrees(document.options, &file, &read(document.options, &file));
+    }
 }
