@@ -15,7 +15,7 @@ const DEFAULT_PORT: u16 = 50051;
 const IDLE_TIME: Duration = Duration::from_millis(20);
 const DEFAULT_CALLS: usize = 8;
 /// How many jobs, for each call in flight, may be done and wait for a slower one before them.
-const JOBS_PER_CALL: usize = 4;
+const JOBS_PER_CALL: usize = 16;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct RemoteFlags {

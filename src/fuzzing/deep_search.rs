@@ -30,6 +30,11 @@ enum Claim {
     UsedTable {
         interrupted_after: u8,
     },
+    /// Nor do many turns, a table that grows, or threads. A finding with threads may take several
+    /// runs to show again.
+    LongSearch {
+        has_threads: bool,
+    },
 }
 
 fn solve(solver: &Solver, grid: &Grid, nodes: u64) -> Option<Outcome> {
@@ -59,6 +64,14 @@ pub fn check(Input { claim, game: MiddleGame(grid) }: Input) {
             let Some(value) = solve(&solver, &grid, NODES) else { return };
             let plainer = Solver::with_table_size(1 << 16).using(Rules::without(rule));
             assert_agree(Some(value), solve(&plainer, &grid, 4 * NODES), &grid);
+        }
+        Claim::LongSearch { has_threads } => {
+            let other = Solver::with_table_size(150 << 10)
+                .with_threads(if has_threads { 2 } else { 1 })
+                .using(Rules { long_turns: false, ..Rules::ALL });
+            let budget = Budget::unlimited().at_most_nodes(3 * NODES);
+            let found = other.solve(grid.position(), &budget).ok();
+            assert_agree(solve(&solver, &grid, 2 * NODES), found, &grid);
         }
         Claim::UsedTable { interrupted_after } => {
             let (rows, columns, line) = (grid.size.rows(), grid.size.columns(), grid.size.line());

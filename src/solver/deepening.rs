@@ -64,7 +64,7 @@ impl<'a, const W: usize> Deepening<'a, W> {
         // With more patience than this, a search costs as much as an endless one.
         let most_patience =
             if self.resources.rules.in_force().patience { blanks as u8 / 4 } else { 0 };
-        let (mut patience, mut turn, mut own_thread) = (0, FIRST_TURN_NODES, None);
+        let (mut patience, mut turn, mut own_thread) = (0, self.turn_of(FIRST_TURN_NODES), None);
         loop {
             self.meter.grant(turn.min(LONG_TURN_NODES + turn / 16))?;
             while patience < most_patience {
@@ -86,10 +86,14 @@ impl<'a, const W: usize> Deepening<'a, W> {
         }
     }
 
+    fn turn_of(&self, nodes: u64) -> u64 {
+        if self.resources.rules.in_force().long_turns { nodes } else { nodes / 128 }
+    }
+
     /// One search from the root, with the help of any threads that no other search is using.
     fn find_winner(&mut self, patience: u8, may_share: bool) -> Verdict {
         let Resources { table, rules, threads_in_use, .. } = self.resources;
-        let wanted = if may_share && self.meter.quota() >= SHARED_TURN_NODES {
+        let wanted = if may_share && self.meter.quota() >= self.turn_of(SHARED_TURN_NODES) {
             self.resources.threads()
         } else {
             0
