@@ -55,7 +55,9 @@ class Build:
         flags = ["-O", "-a", "--sanitizer", self.sanitizer, "--no-default-features"]
         # Tracing comparisons takes over half the time. It finds the magic numbers in dependencies'
         # formats, but Oxo's own words are in the dictionaries, and its limits in the input types.
-        flags += ["--features", ",".join(self.features)] if self.features else ["--no-trace-compares"]
+        flags += (
+            ["--features", ",".join(self.features)] if self.features else ["--no-trace-compares"]
+        )
         return [*flags, "--target-dir", str(self.folder().relative_to(FUZZ.parent))]
 
     def folder(self) -> Path:
