@@ -57,10 +57,10 @@ pub fn check(Input { is_final_state, more_boards, edit, buffer, seed, text }: In
     let verdict = |tolerance: Tolerance| {
         let (options, spacing) =
             (CheckOptions { tolerance, ..CheckOptions::default() }, tolerance.spacing);
-        // Every verdict is held to the whole output below, so cutting it up must change nothing.
-        let pieces = BufReader::with_capacity(buffer.up_to(4096) + 1, output);
+        // Every verdict is held to the whole output below, so cutting things up must change nothing.
+        let pieces = |bytes| BufReader::with_capacity(buffer.up_to(4096) + 1, bytes);
         let whole = ENGINE
-            .check(input.as_bytes(), pieces, options, &Budget::unlimited())
+            .check(pieces(input.as_bytes()), pieces(output), options, &Budget::unlimited())
             .expect("any output gets a verdict");
         assert_coherent(&whole, tests);
         assert!(

@@ -37,9 +37,9 @@ def project(tmp_path_factory):
 
 
 def campaign(project, *arguments, **options):
-    return subprocess.Popen(
-        ["fuzz/campaign", *arguments], cwd=project, stdout=subprocess.PIPE, **options
-    )
+    # Without the sanitizer, filling the memory races with the limit on time.
+    command = ["fuzz/campaign", "--sanitizer=address", *arguments]
+    return subprocess.Popen(command, cwd=project, stdout=subprocess.PIPE, **options)
 
 
 def report_of(project, running):

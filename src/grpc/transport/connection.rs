@@ -31,6 +31,8 @@ use super::state::State;
 const HANDSHAKE_TIME: Duration = Duration::from_secs(10);
 /// The same for a connection that will only be refused.
 const REFUSAL_TIME: Duration = Duration::from_secs(2);
+/// How long a connection that has ended well waits for the client to close its side.
+const LINGER_TIME: Duration = Duration::from_millis(500);
 const PING_TIME: Duration = Duration::from_secs(20);
 /// Streams that a client may cancel before they are accepted, and that it may break.
 const MAX_RESETS: usize = 1024;
@@ -100,7 +102,7 @@ impl Connection {
             .max_concurrent_streams(self.state.limits.streams_per_connection)
             .max_local_error_reset_streams(Some(MAX_RESETS))
             .max_pending_accept_reset_streams(MAX_RESETS)
-            .handshake(Rationed::new(socket));
+            .handshake(Rationed::new(&mut socket));
         let Some(mut http2) = self.shake_hands(handshake, closing).await else { return };
         let mut unanswered = std::pin::pin!(self.ping_until_unanswered(http2.ping_pong()));
         let mut driver = Driver { http2, collectors: FuturesUnordered::new(), connection: self };
@@ -116,9 +118,13 @@ impl Connection {
         driver.http2.graceful_shutdown();
         tokio::select! {
             () = poll_fn(|context| driver.poll(context)) => {}
-            () = quiet_for(GRACE, || self.is_in_use()) => {}
-            () = unanswered => {}
+            () = quiet_for(GRACE, || self.is_in_use()) => return,
+            () = unanswered => return,
         }
+        // A frame that met a closed socket would reset the connection, and the client could lose the
+        // end of its last reply.
+        drop(driver);
+        let _ = timeout(LINGER_TIME, tokio::io::copy(&mut socket, &mut tokio::io::sink())).await;
     }
 
     async fn shake_hands<T>(
