@@ -15,6 +15,8 @@ use super::SquareSet;
 /// # Ok::<(), oxo_judge::SizeError>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+// A whole word, because copying three bytes and then reading them as one stalls the processor.
+#[repr(align(4))]
 pub struct Size {
     rows: u8,
     columns: u8,
@@ -106,7 +108,7 @@ impl Size {
 
     /// Whether `marks` holds a winning line.
     pub(crate) fn has_line(self, marks: SquareSet) -> bool {
-        self.line_starts(marks).any(|(_, starts)| !starts.is_empty())
+        !self.line_starts(marks).map(|(_, starts)| starts).collect::<SquareSet>().is_empty()
     }
 
     /// Every winning line that lies wholly within `squares`.

@@ -2,7 +2,7 @@
 
 use super::grid::Grids;
 use super::line_faults::{LineFaults, Place};
-use super::lines::{Line, Span};
+use super::lines::Span;
 use super::marks::Marks;
 use super::numbering::{Label, Numbering, decimal};
 use super::options::{Case, ReadOptions};
@@ -48,10 +48,11 @@ pub(super) struct Framing {
 
 impl Framing {
     pub fn new(options: ReadOptions, marks: Marks) -> Framing {
+        let grammar = Grammar::new(options.size, options.strict, marks);
         Framing {
             options,
-            grammar: Grammar { size: options.size, strict: options.strict, marks },
-            grids: Grids::default(),
+            grids: Grids::new(&grammar),
+            grammar,
             stage: Stage::Opening { heading_seen: false },
             problem: options.problem,
             count: None,
@@ -72,27 +73,34 @@ impl Framing {
         matches!(self.stage, Stage::Counted(_) | Stage::Ended)
     }
 
-    /// The problem, and how many plain 3×3 boards may come next with no effect but to be counted.
-    pub fn room_for_plain_boards(&self) -> Option<(Problem, u64)> {
-        let is_plain = self.options.size == Size::CLASSIC
+    /// How many sound boards, with the statement's blank, may come next with no effect but to be
+    /// counted.
+    pub fn room(&self) -> Option<u64> {
+        let is_steady = self.stage == Stage::Boards
             && self.numbering == Numbering::Absent
             && !self.grammar.marks.are_given()
-            && self.grids.takes_plain_boards();
-        let problem = self.problem.filter(|_| is_plain && self.stage == Stage::Boards)?;
-        Some((problem, self.count.map_or(u64::MAX, |count| count.saturating_sub(self.boards + 1))))
+            && self.grids.is_between_boards();
+        is_steady.then(|| self.count.map_or(u64::MAX, |count| count.saturating_sub(self.boards + 1)))
     }
 
-    /// Accounts for the `boards` in `text`, which were read without this stage.
-    pub fn count_plain_boards(&mut self, boards: usize, text: &[u8]) {
-        self.boards += boards as u64;
-        self.grids.skip_plain_boards(text);
+    /// The same for plain 3×3 boards, with their problem.
+    pub fn room_for_plain_boards(&self) -> Option<(Problem, u64)> {
+        let is_plain = self.options.size == Size::CLASSIC && !self.grids.has_grids();
+        self.problem.filter(|_| is_plain).zip(self.room())
+    }
+
+    /// Accounts for such `boards`, which were read from `text` without this stage.
+    pub fn count_skipped(&mut self, boards: u64, text: &[u8]) {
+        self.boards += boards;
+        if self.problem == Some(Problem::FinalState) {
+            self.grids.note_any_dot(text);
+        }
     }
 
     /// Reads the content of one line, and returns the case that it completes.
-    #[inline]
-    pub fn read(
+    #[inline(always)]
+pub fn read(
         &mut self,
-        line: &Line<'_>,
         content: Span<'_>,
         faults: &mut LineFaults,
     ) -> Option<Case> {
@@ -102,11 +110,11 @@ impl Framing {
             Ok(ref squares)
                 if !self.is_closed() && !squares.may_be_rule() && !self.is_empty_row(span) =>
             {
-                self.grids.text_line(line, &self.grammar, faults);
+                self.grids.text_line(faults);
                 self.numbering.advance(label, span.start, faults);
-                self.read_squares(line, span, Ok(squares), faults)
+                self.read_squares(span, Ok(squares), faults)
             }
-            _ => self.read_other(line, label, span, spelled.as_ref().map_err(|miss| *miss), faults),
+            _ => self.read_other(label, span, spelled.as_ref().map_err(|miss| *miss), faults),
         };
         if let Some(count) = self.count.filter(|&count| count <= self.boards)
             && self.stage == Stage::Boards
@@ -128,7 +136,6 @@ impl Framing {
     /// Reads a line that is not plainly a board or a row.
     fn read_other(
         &mut self,
-        line: &Line<'_>,
         label: Label,
         span: Span<'_>,
         spelled: Result<&Squares, Miss>,
@@ -143,18 +150,18 @@ impl Framing {
             if spelled.is_ok() && !self.is_closed() {
                 faults.warn(span.start, Fault::EmptyRow);
             }
-            self.grids.blank_line(line, &self.grammar, faults);
+            self.grids.blank_line(faults);
             return None;
         }
         if self.is_closed() {
-            self.read_after_close(line, label, word, spelled.ok(), faults);
+            self.read_after_close(label, word, spelled.ok(), faults);
             return None;
         }
-        if !strict && line.number == 1 && label.is_none() && line_kind::is_separator_hint(span.text)
+        if !strict && faults.line.number == 1 && label.is_none() && line_kind::is_separator_hint(span.text)
         {
             return None;
         }
-        self.grids.text_line(line, &self.grammar, faults);
+        self.grids.text_line(faults);
         let is_heading =
             self.stage == Stage::Opening { heading_seen: false } && self.is_heading(word);
         if !is_heading || label.is_some() {
@@ -165,10 +172,10 @@ impl Framing {
             self.grids.reject_border(faults);
             self.stage = Stage::Opening { heading_seen: true };
             self.doubtful_heading =
-                line_kind::could_be_row(word.text, size).then(|| Place::on(line, span.start));
+                line_kind::could_be_row(word.text, size).then(|| faults.place(span.start));
             faults.warn(span.start, Fault::Heading);
         } else if line_kind::is_end(word.text) {
-            self.grids.finish(|| Place::on(line, span.start), &self.grammar, faults);
+            self.grids.finish(span.start, faults);
             self.note_missing_boards(span.start, faults);
             self.read_end(word, faults);
         } else if is_first
@@ -186,8 +193,8 @@ impl Framing {
             && !self.holds_board(span)
         {
             faults.reject(span.start, Fault::HeaderRow);
-        } else if !self.grids.ruled_line(line, span, spelled.ok(), &self.grammar, faults) {
-            return self.read_squares(line, span, spelled, faults);
+        } else if !self.grids.ruled_line(span, spelled.ok(), faults) {
+            return self.read_squares(span, spelled, faults);
         }
         None
     }
@@ -209,12 +216,10 @@ impl Framing {
         !self.options.strict && !self.grammar.boards_within(span).is_empty()
     }
 
-    /// Notes what the input still lacked when it ended, at `offset` in line `number`.
-    pub fn finish(&mut self, number: u64, offset: usize, faults: &mut LineFaults) {
+    /// Notes what the input still lacked when it ended, at `offset`.
+    pub fn finish(&mut self, offset: usize, faults: &mut LineFaults) {
         self.grids.finish(
-            || Place { line: number, offset, text: Vec::new() },
-            &self.grammar,
-            faults,
+            offset, faults,
         );
         let is_counted = self.count == Some(self.boards);
         if self.is_closed() || is_counted || self.note_missing_boards(offset, faults) {
@@ -262,16 +267,15 @@ impl Framing {
     }
 
     /// Reads a line that stands where a board or a row belongs.
-    #[inline]
-    fn read_squares(
+    #[inline(always)]
+fn read_squares(
         &mut self,
-        line: &Line<'_>,
         span: Span<'_>,
         spelled: Result<&Squares, Miss>,
         faults: &mut LineFaults,
     ) -> Option<Case> {
         let is_first = std::mem::replace(&mut self.stage, Stage::Boards) != Stage::Boards;
-        if self.grids.begins_board(spelled.ok(), &self.grammar) {
+        if self.grids.begins_board(spelled.ok()) {
             (self.boards, self.foreign_blank) = (self.boards + 1, None);
         }
         match spelled {
@@ -285,12 +289,12 @@ impl Framing {
         if let Some((offset, fault)) =
             spelled.ok().and_then(|squares| self.foreign_blank(span, squares))
         {
-            self.foreign_blank.get_or_insert_with(|| (Place::on(line, offset), fault));
+            self.foreign_blank.get_or_insert_with(|| (faults.place(offset), fault));
         }
         let (start, board) =
-            self.grids.squares_line(line, span, spelled.ok(), &self.grammar, faults)?;
+            self.grids.squares_line(span, spelled.ok(), faults)?;
         if let Some((place, fault)) = self.foreign_blank.take() {
-            if place.line == line.number {
+            if place.line == faults.line.number {
                 faults.reject(place.offset, fault);
             } else {
                 faults.reject_at(start, place, fault);
@@ -348,7 +352,6 @@ impl Framing {
 
     fn read_after_close(
         &mut self,
-        line: &Line<'_>,
         label: Label,
         span: Span<'_>,
         spelled: Option<&Squares>,
@@ -363,7 +366,7 @@ impl Framing {
             self.numbering.advance(label, span.start, faults);
             self.read_end(span, faults);
         } else if self.grids.is_drawn()
-            && self.grids.ruled_line(line, span, spelled, &self.grammar, faults)
+            && self.grids.ruled_line(span, spelled, faults)
         {
             // The bottom border of the last grid.
             self.numbering.advance(label, span.start, faults);

@@ -6,9 +6,9 @@
 
 use super::line_faults::{LineFaults, Place};
 use super::line_kind;
-use super::lines::{Line, Span};
+use super::lines::Span;
 use super::spelling::{Form, Grammar, Miss, Squares};
-use crate::game::Board;
+use crate::game::{Board, Size};
 use crate::text::characters::is_bar;
 use crate::text::report::Fault;
 
@@ -49,13 +49,15 @@ struct Open {
 
 #[derive(Debug, Default)]
 pub(super) struct Grids {
+    size: Size,
+    strict: bool,
     /// That of the first whole board.
     layout: Option<Layout>,
     spacing: Spacing,
     follows_text: bool,
     /// The one of `.`, `_` and `-` that the file uses.
     blank_sign: Option<char>,
-    /// Whether that sign has stood beside a mark, which no stroke of a ruled line does.
+    /// Whether that sign is no stroke of a ruled line: it is a dot, or has stood beside a mark.
     is_sign_proven: bool,
     /// A ruled line above the first grid, which only a drawn row may follow.
     border: Option<Place>,
@@ -67,8 +69,12 @@ pub(super) struct Grids {
 }
 
 impl Grids {
-    pub fn for_lone_board() -> Grids {
-        Grids { is_lone: true, ..Grids::default() }
+    pub fn new(grammar: &Grammar) -> Grids {
+        Grids { size: grammar.size, strict: grammar.strict, ..Grids::default() }
+    }
+
+    pub fn for_lone_board(grammar: &Grammar) -> Grids {
+        Grids { is_lone: true, ..Grids::new(grammar) }
     }
 
     pub fn is_open(&self) -> bool {
@@ -95,24 +101,25 @@ impl Grids {
         }
     }
 
-    /// Whether whole boards with `.` or `B` for a blank may come next.
-    pub fn takes_plain_boards(&self) -> bool {
-        !self.has_grids()
-            && !self.is_open()
-            && self.border.is_none()
-            && self.blank_sign.is_none_or(|sign| sign == '.')
+    /// Whether a new board with `.` or `B` for a blank may come next.
+    pub fn is_between_boards(&self) -> bool {
+        !self.is_open() && self.border.is_none() && self.blank_sign.is_none_or(|sign| sign == '.')
     }
 
-    /// Accounts for such boards, which were read without this stage.
-    pub fn skip_plain_boards(&mut self, text: &[u8]) {
+    /// Accounts for boards on consecutive lines, which were read without this stage.
+    pub fn note_boards_on_lines(&mut self) {
         (self.layout, self.follows_text, self.spacing) =
             (Some(Layout::OneLine), true, Spacing::Single);
+    }
+
+    /// Accounts for the blanks of any boards that were.
+    pub fn note_any_dot(&mut self, text: &[u8]) {
         if self.blank_sign.is_none() && text.contains(&b'.') {
-            self.blank_sign = Some('.');
+            (self.blank_sign, self.is_sign_proven) = (Some('.'), true);
         }
     }
 
-    /// Notes a fault in the board that `line` completed, which began on line `start`.
+    /// Notes a fault in the board that this line completed, which began on line `start`.
     pub fn reject_board(&self, start: u64, span: Span<'_>, fault: Fault, faults: &mut LineFaults) {
         if faults.grid_start.is_some() {
             faults.reject_at(start, self.first_row.clone(), fault);
@@ -121,39 +128,39 @@ impl Grids {
         }
     }
 
-    pub fn blank_line(&mut self, line: &Line<'_>, grammar: &Grammar, faults: &mut LineFaults) {
+    pub fn blank_line(&mut self, faults: &mut LineFaults) {
         let is_first_blank = std::mem::take(&mut self.follows_text);
         if self.is_open() {
             if is_first_blank {
-                self.open.blank = Some(Place::on(line, 0));
+                self.open.blank = Some(faults.place(0));
             }
             if !is_first_blank || self.spacing == Spacing::Single {
-                self.cut_short(Place::on(line, 0), grammar, faults);
+                self.cut_short(faults.place(0), faults);
             }
         }
     }
 
     /// Must hear of every line that is not blank, before anything else is done with it.
     #[inline]
-    pub fn text_line(&mut self, line: &Line<'_>, grammar: &Grammar, faults: &mut LineFaults) {
+    pub fn text_line(&mut self, faults: &mut LineFaults) {
         if std::mem::replace(&mut self.follows_text, true)
             && std::mem::replace(&mut self.spacing, Spacing::Single) == Spacing::Double
         {
-            self.end_double_spacing(line, grammar, faults);
+            self.end_double_spacing(faults);
         }
     }
 
     #[cold]
-    fn end_double_spacing(&mut self, line: &Line<'_>, grammar: &Grammar, faults: &mut LineFaults) {
+    fn end_double_spacing(&mut self, faults: &mut LineFaults) {
         match self.open.blank.clone().filter(|_| self.layout.is_none()) {
             // The file was not double-spaced after all, so that blank line cut a grid short.
             Some(blank) => {
                 let (row, is_spoiled) = (self.open.last_row, self.open.is_spoiled);
                 self.open.rows -= 1;
-                self.cut_short(blank, grammar, faults);
+                self.cut_short(blank, faults);
                 self.open =
                     Open { rows: 1, squares: row, last_row: row, is_spoiled, ..Open::default() };
-                self.first_row = Place { line: line.number - 1, ..Place::default() };
+                self.first_row = Place { line: faults.line.number - 1, ..Place::default() };
             }
             None => faults.reject(0, Fault::SpacingChanged),
         }
@@ -162,15 +169,13 @@ impl Grids {
     /// Takes `span` if it is a ruled line of a drawn grid. `spelled` is what else it could be.
     pub fn ruled_line(
         &mut self,
-        line: &Line<'_>,
         span: Span<'_>,
         spelled: Option<&Squares>,
-        grammar: &Grammar,
         faults: &mut LineFaults,
     ) -> bool {
-        let could_be_row = spelled.is_some_and(|squares| squares.count == grammar.columns());
+        let could_be_row = spelled.is_some_and(|squares| squares.count == self.size.columns() as usize);
         let is_drawn_row = could_be_row && span.text.iter().any(|&character| is_bar(character));
-        if grammar.strict || is_drawn_row || !line_kind::is_rule(span.text) {
+        if self.strict || is_drawn_row || !line_kind::is_rule(span.text) {
             return false;
         }
         if self.is_open() {
@@ -180,7 +185,7 @@ impl Grids {
                 self.pass_blank_line();
             }
             if self.open.rules > 1 {
-                self.cut_short(Place::on(line, span.start), grammar, faults);
+                self.cut_short(faults.place(span.start), faults);
             }
             return is_drawn;
         }
@@ -188,24 +193,22 @@ impl Grids {
             Some(Layout::Grid { is_drawn: true }) => !could_be_row,
             Some(Layout::OneLine) => false,
             _ if spelled.is_some() || self.border.is_some() => false,
-            _ => self.border.replace(Place::on(line, span.start)).is_none(),
+            _ => self.border.replace(faults.place(span.start)).is_none(),
         }
     }
 
     /// Whether the next line begins a new board, given its squares if it spells any.
-    pub fn begins_board(&self, spelled: Option<&Squares>, grammar: &Grammar) -> bool {
-        !self.is_open() || spelled.is_some_and(|squares| squares.count == grammar.squares())
+    pub fn begins_board(&self, spelled: Option<&Squares>,) -> bool {
+        !self.is_open() || spelled.is_some_and(|squares| squares.count == self.size.squares() as usize)
     }
 
     /// Takes a line of squares, or one that was meant as such and has been rejected. Returns the
     /// board that it completes, with the line on which that began.
-    #[inline]
-    pub fn squares_line(
+    #[inline(always)]
+pub fn squares_line(
         &mut self,
-        line: &Line<'_>,
         span: Span<'_>,
         spelled: Option<&Squares>,
-        grammar: &Grammar,
         faults: &mut LineFaults,
     ) -> Option<(u64, Board)> {
         if self.border.is_some() && !span.text.iter().any(|&character| is_bar(character)) {
@@ -213,18 +216,18 @@ impl Grids {
         }
         self.border = None;
         let Some(squares) = spelled else {
-            let may_begin = self.layout != Some(Layout::OneLine) && !grammar.strict;
-            if self.is_open() || may_begin && line_kind::is_near_row(span.text, grammar.size) {
-                self.add_row(line, span, None, grammar, faults);
+            let may_begin = self.layout != Some(Layout::OneLine) && !self.strict;
+            if self.is_open() || may_begin && line_kind::is_near_row(span.text, self.size) {
+                self.add_row(span, None, faults);
             }
             return None;
         };
         self.check_blank_sign(span, squares, faults);
-        let Some(board) = squares.board(grammar.size) else {
-            return self.add_row(line, span, Some(squares), grammar, faults);
+        let Some(board) = squares.board(self.size) else {
+            return self.add_row(span, Some(squares), faults);
         };
         if self.is_open() {
-            self.cut_short(Place::on(line, span.start), grammar, faults);
+            self.cut_short(faults.place(span.start), faults);
         }
         // A board of one row is also a whole grid, which may have ruled lines around it.
         let is_drawn = matches!(squares.form, Form::Drawn { .. });
@@ -234,19 +237,18 @@ impl Grids {
         } else if *self.layout.get_or_insert(layout) != layout {
             faults.reject(span.start, Fault::LayoutChanged);
         }
-        Some((line.number, board))
+        Some((faults.line.number, board))
     }
 
-    /// Notes what is left unfinished when the boards end, at `place`.
+    /// Notes what is left unfinished when the boards end, at `offset`.
     pub fn finish(
         &mut self,
-        place: impl FnOnce() -> Place,
-        grammar: &Grammar,
+        offset: usize,
         faults: &mut LineFaults,
     ) {
         self.reject_border(faults);
         if self.is_open() {
-            self.cut_short(place(), grammar, faults);
+            self.cut_short(faults.place(offset), faults);
         }
     }
 
@@ -280,7 +282,7 @@ impl Grids {
                 self.blank_sign = first;
             }
         }
-        self.is_sign_proven |= signs != 0 && squares.x | squares.o != 0;
+        self.is_sign_proven |= signs == Squares::DOT || signs != 0 && squares.x | squares.o != 0;
     }
 
     /// A blank line that more of the same grid follows makes the file a double-spaced one.
@@ -292,10 +294,8 @@ impl Grids {
 
     fn add_row(
         &mut self,
-        line: &Line<'_>,
         span: Span<'_>,
         row: Option<&Squares>,
-        grammar: &Grammar,
         faults: &mut LineFaults,
     ) -> Option<(u64, Board)> {
         self.pass_blank_line();
@@ -307,32 +307,31 @@ impl Grids {
         };
         if !self.is_open() {
             self.open.squares.form = form;
-            (self.first_row.line, self.first_row.offset) = (line.number, span.start);
-            line.text.clone_into(&mut self.first_row.text);
+            (self.first_row.line, self.first_row.offset) = (faults.line.number, span.start);
+            faults.line.text.clone_into(&mut self.first_row.text);
             if self.layout == Some(Layout::OneLine) {
-                faults.reject(span.end(), Fault::GridRow { size: grammar.size });
+                faults.reject(span.end(), Fault::GridRow { size: self.size });
             }
         }
         faults.grid_start = Some(self.first_row.line);
         if let Some(row) = row {
-            self.check_row(line, span, row, faults);
+            self.check_row(span, row, faults);
             self.open.squares.append(row);
             self.open.last_row = *row;
         }
         self.open.is_spoiled |= !faults.found.is_empty();
         (self.open.rows, self.open.rules) = (self.open.rows + 1, 0);
-        (self.open.rows == grammar.size.rows()).then(|| self.complete(grammar, faults)).flatten()
+        (self.open.rows == self.size.rows()).then(|| self.complete(faults)).flatten()
     }
 
     fn check_row(
         &mut self,
-        line: &Line<'_>,
         span: Span<'_>,
         row: &Squares,
         faults: &mut LineFaults,
     ) {
         if row.may_be_rule() && self.open.doubtful.is_none() && !self.is_sign_proven {
-            self.open.doubtful = Some(Place::on(line, span.start));
+            self.open.doubtful = Some(faults.place(span.start));
         }
         let open = &mut self.open;
         if open.rows == 1 {
@@ -346,7 +345,7 @@ impl Grids {
         }
     }
 
-    fn complete(&mut self, grammar: &Grammar, faults: &mut LineFaults) -> Option<(u64, Board)> {
+    fn complete(&mut self, faults: &mut LineFaults) -> Option<(u64, Board)> {
         let Open { squares, is_spoiled, rules_per_gap, doubtful, .. } =
             std::mem::take(&mut self.open);
         let start = self.first_row.line;
@@ -365,15 +364,15 @@ impl Grids {
                 faults.reject_at(start, place, Fault::BoardOrRule);
                 None
             }
-            _ => Some((start, squares.board(grammar.size)?)),
+            _ => Some((start, squares.board(self.size)?)),
         }
     }
 
     /// Ends the open grid, whose next row should have stood at `place`.
     #[cold]
-    fn cut_short(&mut self, place: Place, grammar: &Grammar, faults: &mut LineFaults) {
+    fn cut_short(&mut self, place: Place, faults: &mut LineFaults) {
         let Open { rows, rules, is_spoiled, blank, doubtful, .. } = std::mem::take(&mut self.open);
-        let (start, size) = (self.first_row.line, grammar.size);
+        let (start, size) = (self.first_row.line, self.size);
         if is_spoiled {
             return;
         }

@@ -12,10 +12,6 @@ pub(super) struct Place {
 }
 
 impl Place {
-    pub fn on(line: &Line<'_>, offset: usize) -> Place {
-        Place { line: line.number, offset, text: line.text.to_vec() }
-    }
-
     pub fn describe(&self, fault: Fault) -> Diagnostic {
         fault.describe().at(self.line, self.offset).quoting(&self.text)
     }
@@ -31,7 +27,8 @@ pub(super) struct PlacedFault {
 }
 
 #[derive(Debug)]
-pub(super) struct LineFaults {
+pub(super) struct LineFaults<'a> {
+    pub line: &'a Line<'a>,
     strict: bool,
     /// With their offsets in the line.
     pub found: Vec<(usize, Fault)>,
@@ -41,15 +38,21 @@ pub(super) struct LineFaults {
     pub grid_start: Option<u64>,
 }
 
-impl LineFaults {
-    pub fn new(strict: bool) -> LineFaults {
+impl<'a> LineFaults<'a> {
+    pub fn new(line: &'a Line<'a>, strict: bool) -> LineFaults<'a> {
         LineFaults {
+            line,
             strict,
             found: Vec::new(),
             warning: None,
             placed: Vec::new(),
             grid_start: None,
         }
+    }
+
+    /// The spot at `offset` on this line.
+    pub fn place(&self, offset: usize) -> Place {
+        Place { line: self.line.number, offset, text: self.line.text.to_vec() }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -85,16 +88,16 @@ impl LineFaults {
         }
     }
 
-    /// Reads what `line` holds inside its padding with `read`, and notes what is around it.
+    /// Reads what the line holds inside its padding with `read`, and notes what is around it.
     ///
     /// Returns what `read` does, unless the line turns out to have a fault.
-    #[inline]
-    pub fn read_line<T>(
+    #[inline(always)]
+pub fn read_line<T>(
         &mut self,
-        line: &Line<'_>,
         content: Span<'_>,
-        read: impl FnOnce(&mut LineFaults) -> Option<T>,
+        read: impl FnOnce(&mut Self) -> Option<T>,
     ) -> Option<T> {
+        let line = self.line;
         if line.end == LineEnd::TooLong {
             self.reject(line.text.len(), Fault::LineTooLong);
             return None;
@@ -105,12 +108,13 @@ impl LineFaults {
             (self.found, self.warning) = (vec![(offset, Fault::Undecodable(broken))], None);
         }
         if self.strict {
-            self.note_surroundings(line, content);
+            self.note_surroundings(content);
         }
         value.filter(|_| self.found.is_empty())
     }
 
-    fn note_surroundings(&mut self, line: &Line<'_>, content: Span<'_>) {
+    fn note_surroundings(&mut self, content: Span<'_>) {
+let line = self.line;
         if !content.text.is_empty() {
             let padding =
                 [(0, content.start > 0), (content.end(), content.end() < line.text.len())];

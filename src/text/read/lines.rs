@@ -31,6 +31,12 @@ pub(crate) struct Line<'a> {
 }
 
 impl Line<'_> {
+    /// Stands for the end of the input, which is on line `number`.
+    pub(super) fn at_end(number: u64) -> Line<'static> {
+        let end = LineEnd::EndOfInput;
+        Line { number, text: &[], end, follows_byte_order_mark: false, undecodable: None }
+    }
+
     pub(super) fn is_ended(&self) -> bool {
         matches!(self.end, LineEnd::LineFeed | LineEnd::CarriageReturn)
     }
@@ -112,11 +118,16 @@ pub(crate) struct Lines {
 
 impl Lines {
     /// Takes the next line from `bytes`, or all of `bytes` if they do not complete one.
+    #[inline]
     pub fn next(&mut self, bytes: &mut &[u8]) -> Option<Line<'_>> {
         self.reclaim();
         loop {
             if self.decoder.passes_ascii() && !self.after_carriage_return {
                 self.take_plain_run(bytes);
+                if let [b'\n', rest @ ..] = bytes {
+                    *bytes = rest;
+                    return Some(self.deliver(LineEnd::LineFeed));
+                }
             }
             let unit = self.decoder.next(bytes)?;
             let follows_carriage_return = std::mem::take(&mut self.after_carriage_return);
@@ -189,8 +200,8 @@ impl Lines {
     }
 
     /// Accounts for lines that were read without this stage.
-    pub(super) fn skip(&mut self, count: usize) {
-        self.lines_ended += count as u64;
+    pub(super) fn skip(&mut self, count: u64) {
+        self.lines_ended += count;
     }
 
     /// The memory held for the current line, in characters.

@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use super::admission;
 use super::grid::Grids;
-use super::line_faults::{LineFaults, Place};
+use super::line_faults::LineFaults;
 use super::line_kind;
 use super::lines::{Line, LineEnd, Lines, Span};
 use super::marks::Marks;
@@ -46,7 +46,7 @@ pub(crate) fn read_long_case(
     options: ReadOptions,
     go_on: impl Fn() -> bool,
 ) -> Result<Board, Diagnostic> {
-    let grammar = Grammar { size: options.size, strict: options.strict, marks: Marks::default() };
+    let grammar = Grammar::new(options.size, options.strict, Marks::default());
     read_lines(text, &grammar, options.problem, &go_on)
 }
 
@@ -56,7 +56,7 @@ fn read_lines(
     problem: Option<Problem>,
     go_on: &dyn Fn() -> bool,
 ) -> Result<Board, Diagnostic> {
-    let mut reader = LoneBoard { grammar, problem, grids: Grids::for_lone_board(), outcome: None };
+    let mut reader = LoneBoard { grammar, problem, grids: Grids::for_lone_board(grammar), outcome: None };
     let (mut lines, mut bytes) = (Lines::default(), text.as_bytes());
     while let Some(line) = lines.next(&mut bytes).filter(|line| line.number % 256 != 0 || go_on()) {
         reader.read_line(&line)?;
@@ -64,9 +64,10 @@ fn read_lines(
     if let Some(line) = lines.finish() {
         reader.read_line(&line)?;
     }
-    let mut faults = LineFaults::new(grammar.strict);
-    reader.grids.finish(Place::default, grammar, &mut faults);
-    reader.keep_first(&faults, &[]);
+    let end = Line::at_end(0);
+let mut faults = LineFaults::new(&end, grammar.strict);
+    reader.grids.finish(0, &mut faults);
+    reader.keep_first(&faults);
     reader.outcome.unwrap_or_else(|| Err(Fault::NoBoardInString.describe()))
 }
 
@@ -82,29 +83,29 @@ struct LoneBoard<'a> {
 impl LoneBoard<'_> {
     fn read_line(&mut self, line: &Line<'_>) -> Result<(), Diagnostic> {
         let (grammar, mut is_second) = (self.grammar, false);
-        let (mut faults, span) = (LineFaults::new(grammar.strict), grammar.content(line));
-        let board = faults.read_line(line, span, |faults| {
+        let (mut faults, span) = (LineFaults::new(line, grammar.strict), grammar.content(line));
+        let board = faults.read_line(span, |faults| {
             if line.is_ended() {
                 faults.tolerate(line.text.len(), Fault::LineEndInString);
             }
             if span.text.is_empty() {
-                self.grids.blank_line(line, grammar, faults);
+                self.grids.blank_line(faults);
                 return None;
             }
-            self.grids.text_line(line, grammar, faults);
+            self.grids.text_line(faults);
             let spelled = grammar.spell(span);
             let squares = spelled.as_ref().ok();
             let may_be_rule =
                 self.outcome.is_none() || self.grids.is_open() || self.grids.is_drawn();
-            if may_be_rule && self.grids.ruled_line(line, span, squares, grammar, faults) {
+            if may_be_rule && self.grids.ruled_line(span, squares, faults) {
                 return None;
             }
-            is_second = self.outcome.is_some() && self.grids.begins_board(squares, grammar);
+            is_second = self.outcome.is_some() && self.grids.begins_board(squares);
             match spelled {
                 Ok(_) => admission::note_spelling(span, faults),
                 Err(miss) => grammar.reject(span, self.grids.reword(miss), self.problem, faults),
             }
-            let (start, board) = self.grids.squares_line(line, span, squares, grammar, faults)?;
+            let (start, board) = self.grids.squares_line(span, squares, faults)?;
             let admitted = self.problem.zip(squares).map_or(Ok(()), |(problem, squares)| {
                 admission::admit(span, squares, board, problem, faults)
             });
@@ -116,7 +117,7 @@ impl LoneBoard<'_> {
         if is_second {
             return Err(Fault::SeveralLinesInString.describe().at(0, 0).quoting(line.text));
         }
-        self.keep_first(&faults, line.text);
+        self.keep_first(&faults);
         match &self.outcome {
             Some(Err(fault)) if grammar.strict || line.end == LineEnd::TooLong => {
                 Err(fault.clone())
@@ -129,12 +130,12 @@ impl LoneBoard<'_> {
         }
     }
 
-    fn keep_first(&mut self, faults: &LineFaults, text: &[char]) {
+    fn keep_first(&mut self, faults: &LineFaults) {
         let placed = faults
             .placed
             .first()
             .map(|placed| (placed.place.offset, placed.fault, &placed.place.text[..]));
-        let found = faults.found.first().map(|&(offset, fault)| (offset, fault, text));
+        let found = faults.found.first().map(|&(offset, fault)| (offset, fault, faults.line.text));
         if let (Some((offset, fault, text)), None | Some(Ok(_))) = (placed.or(found), &self.outcome)
         {
             self.outcome = Some(Err(fault.describe().at(0, offset).quoting(text)));
@@ -151,7 +152,7 @@ pub(crate) struct CellReader {
 
 impl CellReader {
     pub fn new(size: Size, marks: Marks) -> CellReader {
-        CellReader { grammar: Grammar { size, strict: false, marks }, scratch: Vec::new() }
+        CellReader { grammar: Grammar::new(size, false, marks), scratch: Vec::new() }
     }
 
     /// A board that is all in one cell. A cell has two ends, so a space in it can be a blank.

@@ -8,7 +8,8 @@
 //! | `grid` | rows, ruled lines and blank lines | boards |
 //! | `framing` | a heading, a count, boards, `end`, a footer | cases |
 //!
-//! `parser` runs them all over a file, and `lone_board` all but the last over a string.
+//! `parser` runs them all over a file, and `lone_board` all but the last over a string. Over
+//! a file, `fast` and `pattern` take the runs of boards about which no stage would have anything to say.
 //!
 //! Each stage notes the liberties that it takes in `line_faults`, and strict reading is the same
 //! pass with those notes counted as faults. The forms that have no such note (grids, lists, quotes,
@@ -29,6 +30,7 @@ mod near_miss;
 mod numbering;
 mod options;
 mod parser;
+mod pattern;
 mod spelling;
 
 pub(crate) use decode::Decoder;

@@ -8,6 +8,7 @@ use super::line_faults::LineFaults;
 use super::lines::{Line, LineEnd, Lines};
 use super::marks::Marks;
 use super::options::{Case, ReadOptions};
+use super::pattern::{Pattern, Recent};
 use crate::game::{ClassicBoard, Position};
 use crate::problem::Problem;
 use crate::text::report::{Diagnostic, Fault};
@@ -73,7 +74,7 @@ impl Parser {
         Parser { options, lines: Lines::default(), framing, has_fast_path: true, stopped: false }
     }
 
-    /// A parser that reads every line by the general stages, to test the fast path against.
+    /// A parser that reads every line by the general stages, to test the fast paths against.
     #[cfg(any(test, feature = "fuzzing"))]
     pub fn without_fast_path(options: ReadOptions) -> Parser {
         Parser { has_fast_path: false, ..Parser::new(options) }
@@ -101,10 +102,23 @@ impl Parser {
 
     /// Reads the next chunk of the input, which may be cut at any byte.
     pub fn feed(&mut self, mut bytes: &[u8], sink: &mut impl Sink) {
+        let mut recent = Recent::default();
         while !self.stopped {
-            while self.read_run(&mut bytes, sink) {}
+            while self.read_run(&mut bytes, sink) {
+                recent = Recent::default();
+            }
             let Some(line) = self.lines.next(&mut bytes) else { return };
-            self.stopped = read_line(&line, &mut self.framing, sink).is_break();
+            match read_line(&line, &mut self.framing, sink) {
+                Break(()) => self.stopped = true,
+                Continue(Heard::Nothing) => {}
+                Continue(Heard::Remark) => recent = Recent::default(),
+                Continue(Heard::Case(case)) => {
+                    if let Some(pattern) = recent.note(case, bytes) {
+                        self.read_alike(pattern, &mut bytes, sink);
+                        recent = Recent::default();
+                    }
+                }
+            }
         }
     }
 
@@ -122,9 +136,10 @@ impl Parser {
             return;
         }
         let (number, offset) = self.lines.end_of_input();
-        let mut faults = LineFaults::new(self.options.strict);
-        self.framing.finish(number, offset, &mut faults);
-        let _ = report(faults, number, &[], sink);
+        let end = Line::at_end(number);
+        let mut faults = LineFaults::new(&end, self.options.strict);
+        self.framing.finish(offset, &mut faults);
+        let _ = report(faults, sink);
     }
 
     /// Takes plain boards by the fast path, and says whether there were any.
@@ -146,11 +161,27 @@ impl Parser {
         if count > 0 {
             let taken;
             (taken, *bytes) = bytes.split_at(count * stride);
-            self.framing
-                .count_plain_boards(count, if problem == Problem::Winner { &[] } else { taken });
-            self.lines.skip(count);
+            self.framing.grids.note_boards_on_lines();
+            self.framing.count_skipped(count as u64, taken);
+            self.lines.skip(count as u64);
         }
         count > 0
+    }
+
+    /// Takes the boards that follow `pattern`.
+    #[inline(never)]
+    fn read_alike(&mut self, mut pattern: Pattern<'_>, bytes: &mut &[u8], sink: &mut impl Sink) {
+        // Strict reading minds the case of a letter, which a pattern does not.
+        let room = self.framing.room().filter(|_| self.has_fast_path && !self.options.strict);
+        let (before, mut count) = (*bytes, 0);
+        while count < room.unwrap_or(0)
+            && !self.stopped
+            && let Some(case) = pattern.next(bytes)
+        {
+            (self.stopped, count) = (sink.case(case).is_break(), count + 1);
+        }
+        self.framing.count_skipped(count, &before[..before.len() - bytes.len()]);
+        self.lines.skip(count * pattern.lines);
     }
 }
 
@@ -167,11 +198,20 @@ fn read_plain_lines<const IS_WINNER: bool, const STRIDE: usize>(
     sink.run(problem, first_line, fast::read_lines::<STRIDE>(problem, bytes, most))
 }
 
-#[inline]
-fn read_line(line: &Line<'_>, framing: &mut Framing, sink: &mut impl Sink) -> ControlFlow<()> {
+/// What the sink was told about one line.
+enum Heard {
+    Nothing,
+    /// A case, and nothing else.
+    Case(Case),
+    /// A fault or a warning.
+    Remark,
+}
+
+#[inline(always)]
+fn read_line(line: &Line<'_>, framing: &mut Framing, sink: &mut impl Sink) -> ControlFlow<(), Heard> {
     let (mut faults, content) =
-        (LineFaults::new(framing.grammar.strict), framing.grammar.content(line));
-    let case = faults.read_line(line, content, |faults| {
+        (LineFaults::new(line, framing.grammar.strict), framing.grammar.content(line));
+    let case = faults.read_line(content, |faults| {
         if content.text.is_empty() && line.exists() {
             faults.tolerate(0, Fault::BlankLine);
         } else if !content.text.is_empty() && !line.is_ended() {
@@ -180,23 +220,26 @@ fn read_line(line: &Line<'_>, framing: &mut Framing, sink: &mut impl Sink) -> Co
         if line.end == LineEnd::CarriageReturn {
             faults.tolerate(line.text.len(), Fault::CarriageReturn);
         }
-        framing.read(line, content, faults)
+        framing.read(content, faults)
     });
-    if !faults.is_empty() {
+    let has_remark = !faults.is_empty();
+    if has_remark {
         if !faults.found.is_empty() {
             framing.grids.spoil();
         }
-        report(faults, line.number, line.text, sink)?;
+        report(faults, sink)?;
     }
     match case {
-        Some(case) => sink.case(case),
-        None if line.end == LineEnd::TooLong => Break(()),
-        None => Continue(()),
+        Some(case) => sink.case(case)?,
+        None if line.end == LineEnd::TooLong => return Break(()),
+        None => {}
     }
+    Continue(if has_remark { Heard::Remark } else { case.map_or(Heard::Nothing, Heard::Case) })
 }
 
 #[cold]
-fn report(faults: LineFaults, number: u64, text: &[char], sink: &mut impl Sink) -> ControlFlow<()> {
+fn report(faults: LineFaults, sink: &mut impl Sink) -> ControlFlow<()> {
+let &Line { number, text, .. } = faults.line;
     for placed in &faults.placed {
         sink.fault(placed.start, || placed.place.describe(placed.fault))?;
     }

@@ -12,7 +12,7 @@ use crate::text::characters::is_bar;
 
 impl Grammar {
     /// The squares that `span` spells, in any accepted form. They make a whole board or one row.
-    #[inline]
+    #[inline(always)]
     pub fn spell(&self, span: Span<'_>) -> Result<Squares, Miss> {
         let squares = match self.bare(span.text.iter().copied()) {
             Some(squares) => squares,

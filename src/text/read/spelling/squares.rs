@@ -15,6 +15,8 @@ pub(crate) struct Grammar {
     pub size: Size,
     pub strict: bool,
     pub marks: Marks,
+    /// For the default marks, the class of each ASCII character.
+    classes: &'static [u8],
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -53,7 +55,7 @@ impl Squares {
     pub const RULE_LIKE: u8 = Self::UNDERSCORE | Self::DASH;
 
     #[inline]
-    pub fn blank_bit(sign: char) -> u8 {
+    pub const fn blank_bit(sign: char) -> u8 {
         match sign {
             'B' | 'b' => Self::LETTER,
             '.' => Self::DOT,
@@ -65,10 +67,16 @@ impl Squares {
 
     #[inline]
     pub fn push(&mut self, mark: Mark) {
+        self.push_class(class_of(mark));
+    }
+
+    #[inline(always)]
+    fn push_class(&mut self, class: u8) {
         // Squares past the 64th are only counted, for the message that refuses them.
         let bit = 1u64.unbounded_shl(self.count as u32);
-        self.x |= if mark == Some(Player::X) { bit } else { 0 };
-        self.o |= if mark == Some(Player::O) { bit } else { 0 };
+        self.x |= bit * u64::from(class & IS_X != 0);
+        self.o |= bit * u64::from(class & IS_O != 0);
+        self.blanks |= class & (Self::LETTER | Self::DOT_LIKE);
         self.count += 1;
     }
 
@@ -94,31 +102,43 @@ impl Squares {
     }
 }
 
-/// For each ASCII character under the default marks: whether it is a square, an X or an O, and
-/// which sign for a blank. One look-up replaces branches that no processor could predict.
-static CLASSES: [u8; 128] = {
-    let mut classes = [0; 128];
-    let signs = [
-        (b'X', IS_X),
-        (b'O', IS_O),
-        (b'B', Squares::LETTER),
-        (b'.', Squares::DOT),
-        (b'_', Squares::UNDERSCORE),
-        (b'-', Squares::DASH),
-    ];
-    let mut index = 0;
-    while index < signs.len() {
-        let (sign, class) = signs[index];
-        classes[sign as usize] = class;
-        classes[sign.to_ascii_lowercase() as usize] = class;
-        index += 1;
-    }
-    classes
-};
+/// A sign's class says that it is a square, and whether an X, an O or one of the signs for a blank.
+/// One look-up replaces branches that no processor could predict.
 const IS_X: u8 = 1 << 4;
 const IS_O: u8 = 1 << 5;
+const IS_SQUARE: u8 = 1 << 6;
+
+static STRICT_CLASSES: [u8; 128] = classes(b"XxOoBb.");
+static DEFAULT_CLASSES: [u8; 128] = classes(b"XxOoBb._-");
+
+const fn classes(mut signs: &[u8]) -> [u8; 128] {
+    let mut classes = [0; 128];
+    while let [sign, rest @ ..] = signs {
+        classes[*sign as usize] = IS_SQUARE
+            | match sign.to_ascii_uppercase() {
+                b'X' => IS_X,
+                b'O' => IS_O,
+                blank => Squares::blank_bit(blank as char),
+            };
+        signs = rest;
+    }
+    classes
+}
+
+fn class_of(mark: Mark) -> u8 {
+    IS_SQUARE | mark.map_or(0, |player| if player == Player::X { IS_X } else { IS_O })
+}
 
 impl Grammar {
+    pub fn new(size: Size, strict: bool, marks: Marks) -> Grammar {
+        let classes: &[u8] = match (marks.are_given(), strict) {
+            (true, _) => &[],
+            (_, true) => &STRICT_CLASSES,
+            _ => &DEFAULT_CLASSES,
+        };
+        Grammar { size, strict, marks, classes }
+    }
+
     pub fn columns(&self) -> usize {
         self.size.columns() as usize
     }
@@ -133,25 +153,22 @@ impl Grammar {
         Span { text: line.text, start: 0 }.trim(|character| self.marks.is_padding(character))
     }
 
+    #[inline(always)]
+    fn class(&self, sign: char) -> Option<u8> {
+        match self.classes.get(sign as usize) {
+            Some(&class) => (class != 0).then_some(class),
+            None => self.marks.of_character(sign, self.strict).map(class_of),
+        }
+    }
+
     /// Adds the square that `sign` stands for, or says that it is none.
-    #[inline]
+    #[inline(always)]
     pub fn push_sign(&self, squares: &mut Squares, sign: char) -> bool {
-        if self.marks.are_given() {
-            return self.marks.of_character(sign, false).map(|mark| squares.push(mark)).is_some();
-        }
-        let class = CLASSES.get(sign as usize).copied().unwrap_or(0);
-        if class == 0 || self.strict && class & Squares::RULE_LIKE != 0 {
-            return false;
-        }
-        squares.x |= u64::from(class & IS_X != 0).unbounded_shl(squares.count as u32);
-        squares.o |= u64::from(class & IS_O != 0).unbounded_shl(squares.count as u32);
-        squares.blanks |= class & !(IS_X | IS_O);
-        squares.count += 1;
-        true
+        self.class(sign).map(|class| squares.push_class(class)).is_some()
     }
 
     /// The same for a sign of any length.
-    #[inline]
+    #[inline(always)]
     pub fn push_word(&self, squares: &mut Squares, word: &[char]) -> bool {
         match word {
             &[sign] => self.push_sign(squares, sign),
@@ -187,30 +204,31 @@ impl Grammar {
     }
 
     /// Squares with nothing between them.
-    #[inline]
-    pub fn bare(&self, mut signs: impl Iterator<Item = char>) -> Option<Squares> {
+    #[inline(always)]
+    pub fn bare(&self, signs: impl Iterator<Item = char>) -> Option<Squares> {
         let mut squares = Squares::default();
-        signs.all(|sign| self.push_sign(&mut squares, sign)).then_some(squares)
+        for sign in signs {
+            squares.push_class(self.class(sign)?);
+        }
+        Some(squares)
     }
 
     /// Accepts a whole board or, in default reading, one row.
-    #[inline]
+    #[inline(always)]
     pub fn check_length(&self, squares: Squares, span: Span<'_>) -> Result<Squares, Miss> {
         if squares.count == self.squares() || squares.count == self.columns() && !self.strict {
             return Ok(squares);
         }
-        let (found, size) = (squares.count, self.size);
+        Err(self.wrong_length(squares.count, span))
+    }
+
+    fn wrong_length(&self, found: usize, span: Span<'_>) -> Miss {
+        let size = self.size;
         let mut signs = span
             .characters()
             .filter(|&(_, sign)| self.marks.of_character(sign, self.strict).is_some());
         let offset = signs.nth(self.squares()).map_or(span.end(), |(offset, _)| offset);
-        Err((
-            offset,
-            if found == self.columns() {
-                Fault::GridRow { size }
-            } else {
-                Fault::WrongLength { found, size }
-            },
-        ))
+        let is_row = found == self.columns();
+        (offset, if is_row { Fault::GridRow { size } } else { Fault::WrongLength { found, size } })
     }
 }
