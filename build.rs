@@ -1,17 +1,25 @@
 //! Compiles the API definition with protox, so that building needs no `protoc`.
 
-#[cfg(not(feature = "service"))]
-fn main() {}
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    println!("cargo::rerun-if-changed=proto");
+    println!("cargo::rustc-check-cfg=cfg(packaged)");
+    // Cargo leaves this file in a package, and leaves out the fuzz crate with its corpus.
+    if std::path::Path::new("Cargo.toml.orig").exists() {
+        println!("cargo::rustc-cfg=packaged");
+    }
+    #[cfg(feature = "service")]
+    compile_api()?;
+    Ok(())
+}
 
 #[cfg(feature = "service")]
-fn main() -> Result<(), Box<dyn std::error::Error>> {
+fn compile_api() -> Result<(), Box<dyn std::error::Error>> {
     use std::path::PathBuf;
     use std::{env, fs};
 
     use prost::Message;
     use tonic_prost_build::{Builder, configure};
 
-    println!("cargo::rerun-if-changed=proto");
     let out_dir = PathBuf::from(env::var_os("OUT_DIR").ok_or("cargo sets OUT_DIR")?);
     let api = protox::compile(["oxo/v1/judge.proto"], ["proto"])?;
     let health = protox::compile(["health.proto"], ["proto/standard"])?;

@@ -24,25 +24,22 @@
 //!
 //! With `default-features = false` the API is the same, and neither tokio nor tonic is built.
 
-// Some of the engine's internals serve only the command line and the service.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
-
 mod game;
 mod judge;
 mod problem;
-#[cfg(any(test, feature = "cli", feature = "fuzzing"))]
+#[cfg(any(feature = "cli", feature = "fuzzing"))]
 mod proof;
-#[cfg(feature = "tables")]
+#[cfg(all(feature = "tables", any(feature = "cli", feature = "fuzzing")))]
 mod records;
 mod solver;
 mod text;
 
 #[cfg(feature = "cli")]
 mod cli;
-#[cfg(any(test, feature = "fuzzing"))]
+#[cfg(any(all(test, feature = "cli"), feature = "fuzzing"))]
 #[doc(hidden)]
 pub mod fuzzing;
-#[cfg(feature = "service")]
+#[cfg(all(feature = "service", any(feature = "cli", feature = "fuzzing")))]
 mod grpc;
 
 pub use game::{Board, First, Outcome, Player, Position, Size, SizeError, Square, Unreachable};

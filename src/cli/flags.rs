@@ -12,7 +12,8 @@ use super::failure::Failure;
 use super::terminal::{self, Format, Severity};
 use crate::game::{Board, First, Player, Position, Size, Unreachable};
 use crate::grpc::transport::Token;
-use crate::judge::{Engine, Sample, Sampling};
+use crate::judge::Engine;
+use crate::judge::generate::{Sample, Sampling};
 use crate::problem::{self, AnalyzeOptions, Problem, Reason};
 use crate::solver::{Budget, Solver};
 use crate::text::{Code, Diagnostic};
@@ -131,7 +132,7 @@ pub(super) struct SearchFlags {
     /// Memory for the transposition table, such as 512M [default: 64M]
     #[arg(long, value_name = "SIZE", value_parser = table_bytes)]
     table_size: Option<usize>,
-    /// Threads that search; they never change a value [default: all cores; with --server, 8 calls at once]
+    /// Threads that search; they never change a value [default: all cores]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,
 }

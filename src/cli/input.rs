@@ -14,6 +14,7 @@ pub(super) struct Input {
     /// For diagnostics.
     pub name: String,
     source: Box<dyn Read + Send>,
+    pub is_standard: bool,
     pub is_terminal: bool,
     /// In bytes, for a regular file.
     pub length: Option<u64>,
@@ -27,7 +28,7 @@ impl Input {
         let path = path.unwrap_or(Path::new(STANDARD_INPUT));
         let name = Input::name_of(path);
         if path == Path::new(STANDARD_INPUT) {
-            return Ok(Input::new(name, io::stdin()));
+            return Ok(Input { is_standard: true, ..Input::new(name, io::stdin()) });
         }
         let file = File::open(path).map_err(Failure::io("read", &name))?;
         let length = file.metadata().ok().filter(|about| about.is_file()).map(|about| about.len());
@@ -39,6 +40,7 @@ impl Input {
         Input {
             name: String::new(),
             source: Box::new(io::empty()),
+            is_standard: false,
             is_terminal: false,
             length: None,
             typed: None,
@@ -56,6 +58,7 @@ impl Input {
     fn new(name: String, source: impl Read + IsTerminal + Send + 'static) -> Input {
         Input {
             name,
+            is_standard: false,
             is_terminal: source.is_terminal(),
             length: None,
             source: Box::new(source),

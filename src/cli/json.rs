@@ -2,8 +2,9 @@
 
 use serde_json::{Value, json};
 
-use crate::game::{Board, Square};
+use crate::game::{Board, Outcome, Square};
 use crate::problem::{Answer, Explanation, MoveValue};
+use crate::solver::Undecided;
 use crate::text::{self, Case, Diagnostic, printable};
 
 /// `value` on a line of its own.
@@ -24,10 +25,14 @@ pub(super) fn write_case(out: &mut Vec<u8>, case: &Case, answer: Answer) {
     rest.iter().for_each(|part| out.extend_from_slice(part.as_bytes()));
 }
 
+pub(super) fn value_name(value: Result<Outcome, Undecided>) -> &'static str {
+    value.map_or("undecided", |outcome| Answer::from(outcome).name())
+}
+
 /// What `solve` and `verify` both say.
-pub(super) fn position(board: Board, value: &str) -> Value {
+pub(super) fn position(board: Board, value: Result<Outcome, Undecided>) -> Value {
     let size = board.size();
-    json!({ "size": format!("{}x{}", size.rows(), size.columns()), "line": size.line(), "board": board.to_string(), "value": value })
+    json!({ "size": format!("{}x{}", size.rows(), size.columns()), "line": size.line(), "board": board.to_string(), "value": value_name(value) })
 }
 
 pub(super) fn diagnostic(file: &str, severity: &str, diagnostic: &Diagnostic) -> Value {

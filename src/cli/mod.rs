@@ -1,5 +1,6 @@
 //! The command line. Each command has a file in `commands`; the rest is what they share.
 
+mod board_argument;
 mod commands;
 mod failure;
 mod flags;
@@ -7,9 +8,11 @@ mod freed_memory;
 mod input;
 mod json;
 mod log;
+mod pipeline;
 mod progress;
 mod remote;
 mod rows;
+mod runtime;
 mod signals;
 mod terminal;
 mod trial;

@@ -1,4 +1,4 @@
-//! Signals. Each function starts to catch some, and returns a future for the first.
+//! Signals. Each is caught from the moment that its future or stream is made.
 
 #[cfg(unix)]
 use tokio::signal::unix::{SignalKind, signal};

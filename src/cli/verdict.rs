@@ -7,9 +7,10 @@ use super::failure::Failure;
 use super::flags::SearchFlags;
 use super::input::Input;
 use super::progress::Progress;
-use super::terminal::{self, Severity};
+use super::terminal::{self, Format, Severity};
 use crate::game::Size;
-use crate::judge::{CheckError, Checked, Engine, MAX_STEP_BYTES, Stopped};
+use crate::judge::check::{CheckError, Checked};
+use crate::judge::{Engine, MAX_STEP_BYTES, Stopped};
 use crate::problem::Problem;
 use crate::solver::Budget;
 use crate::text::{ReadOptions, Tolerance, plural, spell};
@@ -19,6 +20,7 @@ pub(super) struct Checker<'a> {
     pub reading: ReadOptions,
     engine: Engine,
     budget: Budget,
+    format: Format,
 }
 
 impl<'a> Checker<'a> {
@@ -27,9 +29,10 @@ impl<'a> Checker<'a> {
         problem: Option<Problem>,
         size: Size,
         search: &SearchFlags,
+        format: Format,
     ) -> Self {
         let reading = ReadOptions { problem, strict: false, size };
-        Checker { input, reading, engine: search.engine(), budget: search.budget() }
+        Checker { input, reading, engine: search.engine(), budget: search.budget(), format }
     }
 
     /// The verdict on `output`. It fails unless the `jury`'s own answers, if any, are right.
@@ -44,6 +47,10 @@ impl<'a> Checker<'a> {
         if let Some(jury) = jury {
             outputs.push((Input::open(Some(jury))?, Tolerance::LOOSEST));
         }
+        let files = outputs.iter().map(|(output, _)| output).chain([&input]);
+        if files.filter(|file| file.is_standard).count() > 1 {
+            return Err(Failure::Usage("only one of the files can be standard input".into()));
+        }
         let (input_name, names): (_, Vec<_>) =
             (input.name.clone(), outputs.iter().map(|(output, _)| output.name.clone()).collect());
         let outputs =
@@ -55,7 +62,7 @@ impl<'a> Checker<'a> {
             .map_err(|error| match error {
                 CheckError::ReadInput(cause) => Failure::io("read", input_name)(cause),
                 CheckError::ReadOutput(nth, cause) => Failure::io("read", &names[nth])(cause),
-                CheckError::Input(stopped) => unjudged(&input_name, &stopped),
+                CheckError::Input(stopped) => unjudged(&input_name, &stopped, self.format),
             })?;
         checked.get(1).map_or(Ok(()), |jury| confirm_jury(&names[1], jury))?;
         Ok(checked.swap_remove(0))
@@ -67,8 +74,8 @@ fn buffered(input: Input) -> BufReader<Input> {
 }
 
 /// Shows why a test's input has no answers.
-pub(super) fn unjudged(name: &str, stopped: &Stopped) -> Failure {
-    terminal::diagnose(name, Severity::Error, stopped.diagnostic());
+pub(super) fn unjudged(name: &str, stopped: &Stopped, format: Format) -> Failure {
+    terminal::diagnose_as(format, name, Severity::Error, stopped.diagnostic());
     Failure::Jury(format!("{name} could not be judged, so the solution gets no verdict"))
 }
 

@@ -6,11 +6,14 @@ use arbitrary::Arbitrary;
 
 use super::inputs::{Amount, Text};
 use super::observe::assert_safe_to_print;
+use super::samples::{self, sample};
 use crate::game::Size;
-use crate::judge::{CheckOptions, Checked, Engine, Sample, Sampling, Test, Verdict, all_tests};
+use crate::judge::Engine;
+use crate::judge::check::{CheckOptions, Checked, Verdict};
+use crate::judge::generate::{Test, all_tests};
 use crate::problem::Problem;
 use crate::solver::Budget;
-use crate::text::{ReadOptions, Spacing, Tolerance, input_frame, read_case, spell};
+use crate::text::{Spacing, Tolerance, input_frame, spell};
 
 static ENGINE: std::sync::LazyLock<Engine> = std::sync::LazyLock::new(Engine::default);
 static TESTS: std::sync::LazyLock<[Vec<Test>; 2]> = std::sync::LazyLock::new(|| {
@@ -37,7 +40,7 @@ pub struct Input<'a> {
 pub fn check(Input { is_final_state, more_boards, edit, buffer, seed, text }: Input<'_>) {
     let problem = Problem::ALL[usize::from(is_final_state)];
     if let Some((0, 0, choice)) = seed {
-        check_sample(problem, choice);
+        samples::check(problem, choice);
     }
     let tests = &TESTS[problem as usize][..=usize::from(more_boards % 4)];
     let (opening, close) = input_frame(problem, tests.len() as u64);
@@ -109,27 +112,6 @@ pub fn check(Input { is_final_state, more_boards, edit, buffer, seed, text }: In
     assert_eq!(verdicts[2] == Verdict::Accepted, words(&text) == words(&right));
 }
 
-fn sample(problem: Problem, size: Size, count: u64, seed: u64) -> Vec<Test> {
-    Sample::new(&Sampling { problem, size, count, seed, blanks: None }).into_tests().collect()
-}
-
-/// Generated tests obey the statement, differ, and have the right answers, which are not all one.
-fn check_sample(problem: Problem, choice: u8) {
-    let size = Size::new(2, 3, 2).expect("this size is possible");
-    let tests: Vec<Test> = sample(problem, size, 6, choice.into());
-    let strictly = ReadOptions { problem: Some(problem), strict: true, size };
-    for test in &tests {
-        assert_eq!(read_case(&spell(test.board, problem), strictly), Ok(test.board));
-        assert_eq!(ENGINE.answer(problem, test.board, &Budget::unlimited()), Ok(test.answer));
-        let share = |answer| tests.iter().filter(|other| other.answer == answer).count();
-        assert!(
-            share(test.answer) < tests.len()
-                && tests.iter().filter(|&other| other == test).count() == 1
-        );
-    }
-    assert_eq!(tests.len(), 6);
-}
-
 /// A misspelling is reported where the output first departs from the right one, with its fix.
 fn assert_blames_first_difference(checked: &Checked, output: &[u8], right: &str) {
     let Some(fault) = checked.difference.as_ref().map(|difference| &difference.mismatch.diagnostic)
@@ -162,6 +144,7 @@ fn assert_coherent(checked: &Checked, tests: &[Test]) {
         (checked.cases, checked.difference.is_none()),
         (tests.len() as u64, checked.verdict == Verdict::Accepted)
     );
+    assert_eq!(checked.input_warnings, []);
     checked.output_warnings.iter().for_each(assert_safe_to_print);
     let Some(difference) = &checked.difference else { return };
     assert_safe_to_print(&difference.mismatch.diagnostic);

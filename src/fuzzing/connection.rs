@@ -117,6 +117,11 @@ async fn check_on(server: &Arc<State>, session: &Input<'_>) {
         (1, 0),
         "a connection or a call is still held"
     );
+    if session.steps.len() == 1 {
+        // It is slow to write, and a gauge that has gone wrong stays so.
+        let page = in_memory::metrics_page(server).expect("metrics are on");
+        assert!(page.contains("oxo_open_streams 0\n") && page.contains("oxo_open_connections 0\n"));
+    }
     if made_calls {
         // Both of the server's streams are free again.
         let header = Authorization::Right.header().unwrap_or_default();

@@ -35,6 +35,10 @@ enum Claim {
     LongSearch {
         has_threads: bool,
     },
+    /// What an impatient search failed to find never comes to count as proved.
+    Impatience {
+        is_more_patient: bool,
+    },
 }
 
 fn solve(solver: &Solver, grid: &Grid, nodes: u64) -> Option<Outcome> {
@@ -60,6 +64,19 @@ pub fn check(Input { claim, game: MiddleGame(grid) }: Input) {
     match claim {
         Claim::Table => check_table(&solver, &grid),
         Claim::Pairing => check_pairings(&grid),
+        Claim::Impatience { is_more_patient } => {
+            let ((attacker, defender), patience) = (grid.sides(), 1 + u8::from(is_more_patient));
+            let budget = Budget::unlimited().at_most_nodes(NODES);
+            if audit::is_held_on_second_search(
+                &solver,
+                grid.size,
+                [attacker, defender],
+                patience,
+                &budget,
+            ) {
+                assert_ne!(attacker_wins(grid.size, attacker, defender), Some(true), "{grid:?}");
+            }
+        }
         Claim::Without(rule) => {
             let Some(value) = solve(&solver, &grid, NODES) else { return };
             let plainer = Solver::with_table_size(1 << 16).using(Rules::without(rule));

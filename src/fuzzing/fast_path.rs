@@ -10,10 +10,7 @@ use crate::text::{Parser, ReadOptions, Sink, read_case, read_plain, write_answer
 pub fn check(input: Input<'_>) {
     let (options, text) = input.parts();
     let text = text.as_slice();
-    assert_eq!(
-        events(Parser::new(options), [text]),
-        events(Parser::without_fast_path(options), [text])
-    );
+    assert_same_as_general(options, text);
 
     // A fast path that declined everything would pass the test above.
     let exact = read(ReadOptions { strict: true, ..options }, text);
@@ -40,6 +37,13 @@ pub fn check(input: Input<'_>) {
     let mut scratch = text.to_vec();
     let expected: String = answers.iter().flat_map(|answer| [answer.as_str(), "\n"]).collect();
     assert_eq!(write_answers(&answers, &mut scratch), expected.as_bytes());
+}
+
+pub(super) fn assert_same_as_general(options: ReadOptions, text: &[u8]) {
+    assert_eq!(
+        events(Parser::new(options), [text]),
+        events(Parser::without_fast_path(options), [text])
+    );
 }
 
 /// Counts the boards that arrive in runs: all but the one that opens or closes the file.

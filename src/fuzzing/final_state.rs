@@ -7,7 +7,8 @@ use arbitrary::{Arbitrary, Unstructured};
 use super::games::any_size;
 use super::plain::{Grid, lines_of};
 use crate::game::{Board, First, Outcome, Player, Position, Size, SizeError, Square, Unreachable};
-use crate::judge::{Category, Engine};
+use crate::judge::Engine;
+use crate::judge::generate::Category;
 use crate::problem::{AnalyzeOptions, Answer, Problem, Reason};
 use crate::solver::{Budget, Solver};
 

@@ -54,7 +54,7 @@ impl Arbitrary<'_> for Amount {
 }
 
 /// Bytes that stand for themselves, so that a dictionary applies and a corpus file stays readable,
-/// except for three that no UTF-8 holds. Each of those takes the next byte as an [`Amount`].
+/// except for four that no UTF-8 holds. Each of those takes the next byte as an [`Amount`].
 #[derive(Clone)]
 pub(super) struct Text<'a>(pub &'a [u8]);
 
@@ -64,12 +64,24 @@ const FILL_LINE: u8 = 0xf5;
 const REPEAT_LINE: u8 = 0xf6;
 /// Repeats the last line until the text has that length, even if that cuts it.
 const FILL_TEXT: u8 = 0xf7;
+/// Writes so many of the last lines three more times, each time with other marks.
+const REPEAT_LAYOUT: u8 = 0xf8;
+
+/// `byte`, with X for O, O for a blank and so on, `times` over.
+fn other_mark(byte: u8, times: usize) -> u8 {
+    let signs = if byte.eq_ignore_ascii_case(&b'b') { b"BXobxO" } else { b".Xo.xO" };
+    signs
+        .iter()
+        .position(|&sign| sign == byte)
+        .map_or(byte, |nth| signs[(nth + times) % signs.len()])
+}
 
 impl Text<'_> {
     /// The text, with no repeat that would take it far beyond `most` bytes.
     pub fn expand(&self, most: usize) -> Vec<u8> {
         let (mut text, mut rest) = (Vec::with_capacity(self.0.len()), self.0);
-        while let Some(at) = rest.iter().position(|byte| (FILL_LINE..=FILL_TEXT).contains(byte)) {
+        while let Some(at) = rest.iter().position(|byte| (FILL_LINE..=REPEAT_LAYOUT).contains(byte))
+        {
             let [command, amount, ref after @ ..] = rest[at..] else { break };
             text.extend_from_slice(&rest[..at]);
             rest = after;
@@ -78,6 +90,14 @@ impl Text<'_> {
                 b"\r\n".contains(byte) && *byte == text[text.len() - 1] || *byte == b'\n'
             });
             let (start, Amount(amount)) = (start.map_or(0, |end| end + 1), Amount::of(amount));
+            if command == REPEAT_LAYOUT {
+                let lines = text.split_inclusive(|&byte| byte == b'\n').rev().take(amount % 16);
+                let layout = text.len() - lines.map(<[u8]>::len).sum::<usize>()..text.len();
+                for times in (1..=3).take_while(|_| layout.end + 3 * layout.len() <= most) {
+                    layout.clone().for_each(|index| text.push(other_mark(text[index], times)));
+                }
+                continue;
+            }
             let (unit, length) = match command {
                 FILL_LINE => (text.len() - 1, start + amount),
                 REPEAT_LINE => (start, start + amount * (text.len() - start)),
@@ -112,6 +132,7 @@ impl fmt::Debug for Text<'_> {
                 (FILL_LINE, "fill the line to"),
                 (REPEAT_LINE, "this line times"),
                 (FILL_TEXT, "repeat the line to byte"),
+                (REPEAT_LAYOUT, "thrice more with other marks, lines:"),
             ];
             let command = words.into_iter().find(|&(command, _)| command == byte);
             match command.and_then(|(_, words)| Some((words, bytes.next()?))) {

@@ -24,11 +24,14 @@ pub mod structured;
 
 mod document;
 mod games;
+#[cfg(feature = "tables")]
+mod given_marks;
 mod inputs;
 mod observe;
 mod plain;
 mod reference;
 #[cfg(test)]
 mod replay;
+mod samples;
 #[cfg(feature = "service")]
 mod wire;

@@ -4,7 +4,7 @@ use arbitrary::Arbitrary;
 
 use super::document::Document;
 use super::observe::read;
-use super::{differential, reference};
+use super::{differential, fast_path, reference};
 
 /// What an edit may put in.
 const PIECES: [&str; 40] = [
@@ -75,11 +75,14 @@ enum Kind {
     RepeatLine,
     JoinLines,
     SwapLines,
+    /// Some lines stand three more times, so that later edits fall into a repeated layout.
+    RepeatLines,
 }
 
 /// Checks one input.
 pub fn check(Input { edits, document }: Input) {
     let mut lines = document.lines();
+    let has_repeats = edits.iter().flatten().any(|edit| matches!(edit.kind, Kind::RepeatLines));
     for Edit { line, column, piece, kind } in edits.into_iter().flatten() {
         let (index, piece) =
             (usize::from(line) % lines.len(), PIECES[usize::from(piece) % PIECES.len()]);
@@ -99,9 +102,16 @@ pub fn check(Input { edits, document }: Input) {
             Kind::RepeatLine => *line = line.repeat(2),
             Kind::JoinLines => *line = line.trim_end_matches(['\r', '\n']).to_owned() + piece,
             Kind::SwapLines => lines.swap(index, index.saturating_sub(1)),
+            Kind::RepeatLines => {
+                let block = lines[index.saturating_sub(usize::from(column % 8))..=index].to_vec();
+                lines.splice(index + 1..index + 1, [&block[..]; 3].concat());
+            }
         }
     }
     let file = document.encode(lines.concat());
+    if has_repeats {
+        fast_path::assert_same_as_general(document.options, &file);
+    }
     // Only such a file is near one that strict reading accepts.
     if document.is_narrow() {
         differential::check_file(document.options, &file);

@@ -5,6 +5,7 @@ use std::io::{self, Read};
 
 use arbitrary::Arbitrary;
 
+use super::given_marks::Marked;
 use super::inputs::{Amount, Text};
 use super::observe::{assert_safe_to_print, is_unsafe, split_lines};
 use crate::game::{Board, ClassicBoard, Player};
@@ -32,6 +33,7 @@ enum File<'a> {
         column: u8,
         text: Text<'a>,
     },
+    Marked(Marked),
 }
 
 #[derive(Arbitrary, Clone, Copy, Debug)]
@@ -72,6 +74,7 @@ impl Read for Trickle<'_> {
 fn read(file: &[u8], options: &Options, read_size: usize) -> Result<Vec<Record>, String> {
     let mut reader =
         Reader::open(Trickle(file, read_size), options).map_err(|error| error.to_string())?;
+    assert!(reader.columns().names.len() <= file.len() + 9);
     let batches = std::iter::from_fn(|| reader.next_batch().expect("reading from memory succeeds"));
     Ok(batches.flat_map(|batch| batch.records).collect())
 }
@@ -83,6 +86,7 @@ pub fn check(Input { read_size, file }: Input<'_>) {
             let line_end = ["\n", "\r\n", "\r"][usize::from(line_end % 3)];
             check_written(form, line_end, has_digits, names_column, &entries, read_size.0 + 1);
         }
+        File::Marked(marked) => marked.check(),
         File::Any { kind, marks, column, text } => {
             let marks = ["1,-1,0", "X,O,", "X,O, ", "X,O,1..9"].get(usize::from(marks));
             let options = Options {

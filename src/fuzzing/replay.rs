@@ -85,6 +85,7 @@ macro_rules! targets {
             }
 
             #[test]
+            #[cfg_attr(packaged, ignore = "the corpus is only in the repository")]
             fn holds_on_its_corpus() {
                 replay(stringify!($target), check);
             }

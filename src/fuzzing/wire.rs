@@ -10,8 +10,8 @@ use prost::Message;
 
 use super::inputs::{Amount, Options, Text};
 use crate::grpc::messages::{convert, pb};
-use crate::grpc::server;
 use crate::grpc::transport::{Credentials, Limits, State, Token};
+use crate::grpc::{SearchPool, assemble};
 use crate::judge::Engine;
 use crate::problem::Problem;
 use crate::solver::Solver;
@@ -34,14 +34,11 @@ pub(super) fn server() -> Arc<State> {
         streams: 2,
         idle: Duration::from_secs(20),
         keepalive: Duration::from_secs(30),
-        drain: Duration::from_secs(1),
     };
-    server::assemble_for_oracle(
-        engine(),
-        limits,
-        Credentials { token: Token::new(TOKEN), ..Credentials::default() },
-        SEARCH_NODES,
-    )
+    let mut pool = SearchPool::new(1, Duration::from_secs(3600));
+    pool.max_nodes = SEARCH_NODES;
+    let credentials = Credentials { token: Token::new(TOKEN), ..Credentials::default() };
+    assemble(engine(), pool, limits, credentials, true)
 }
 
 /// What a call says in its `authorization` header.

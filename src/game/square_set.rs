@@ -30,6 +30,7 @@ impl SquareSet {
         self.0 >> index & 1 == 1
     }
 
+    #[cfg(any(feature = "cli", feature = "fuzzing"))]
     pub const fn meets(self, other: SquareSet) -> bool {
         self.0 & other.0 != 0
     }

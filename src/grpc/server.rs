@@ -1,4 +1,4 @@
-//! The server: the calls, behind the transport.
+//! The server on a network.
 
 use std::net::SocketAddr;
 use std::sync::Arc;
@@ -6,9 +6,7 @@ use std::time::Duration;
 
 use tokio::net::TcpListener;
 
-use super::calls::{self, SearchPool, Shared};
-use super::transport::{self, Credentials, Lifecycle, Limits, Metrics, State};
-use crate::judge::Engine;
+use super::transport::{self, Credentials, State};
 
 #[derive(Debug, thiserror::Error)]
 #[error("cannot listen on {address}: {cause}")]
@@ -17,61 +15,12 @@ pub(crate) struct ListenError {
     cause: std::io::Error,
 }
 
-/// What an operator decides.
+/// Where to listen, and how long open calls may go on at shutdown.
 #[derive(Debug)]
 pub(crate) struct Settings {
     pub listen: String,
     pub metrics_listen: Option<String>,
-    pub limits: Limits,
-    pub search_time: Duration,
-    pub search_threads: usize,
-}
-
-pub(crate) fn assemble(
-    engine: Engine,
-    settings: &Settings,
-    credentials: Credentials,
-) -> Arc<State> {
-    assemble_with(
-        engine,
-        SearchPool::new(settings.search_threads, settings.search_time),
-        settings,
-        credentials,
-    )
-}
-
-/// A server whose searches stop after so many nodes, and so at the same place on every run.
-#[cfg(any(test, feature = "fuzzing"))]
-pub(crate) fn assemble_for_oracle(
-    engine: Engine,
-    limits: Limits,
-    credentials: Credentials,
-    nodes: u64,
-) -> Arc<State> {
-    let search_time = Duration::from_secs(3600);
-    let settings = Settings {
-        listen: String::new(),
-        metrics_listen: Some(String::new()),
-        limits,
-        search_time,
-        search_threads: 1,
-    };
-    let mut pool = SearchPool::new(1, search_time);
-    pool.max_nodes = nodes;
-    assemble_with(engine, pool, &settings, credentials)
-}
-
-fn assemble_with(
-    engine: Engine,
-    pool: SearchPool,
-    settings: &Settings,
-    credentials: Credentials,
-) -> Arc<State> {
-    let (metrics, lifecycle) =
-        (Metrics::new(settings.metrics_listen.is_some()), Lifecycle::default());
-    let shared = Shared { engine, pool, metrics: metrics.clone() };
-    let routes = calls::routes(shared, &lifecycle, settings.limits.message_bytes);
-    Arc::new(State::new(settings.limits, credentials, routes, metrics, lifecycle))
+    pub drain_time: Duration,
 }
 
 /// Serves until `shutdown` completes, and then drains. `credentials` are those of `state`.
@@ -91,7 +40,7 @@ pub(crate) async fn serve(
         warn_of_exposure(credentials);
     }
     tracing::info!(%address, tls = credentials.tls.is_some(), token = credentials.token.is_some(), "listening");
-    transport::listen(listener, state, shutdown).await;
+    transport::listen(listener, state, shutdown, settings.drain_time).await;
     Ok(())
 }
 

@@ -1,22 +1,17 @@
 //! The engine that the service and the command line share.
+//!
+//! Checking and generating are no part of the library, and are built only for those who use them.
 
-mod category;
-mod check;
-mod compare;
+#[cfg(any(feature = "cli", feature = "fuzzing"))]
+pub(crate) mod check;
 mod engine;
 mod file;
-mod generate;
-mod question;
+#[cfg(any(feature = "cli", feature = "fuzzing"))]
+pub(crate) mod generate;
 mod validate;
-mod work;
 
-pub(crate) use category::Category;
-pub(crate) use check::{CheckError, CheckOptions, Checked, Difference, Verdict};
-pub(crate) use compare::Comparison;
 pub use engine::{Engine, Stopped};
+#[cfg(any(feature = "cli", feature = "fuzzing"))]
 pub(crate) use file::MAX_STEP_BYTES;
 pub use file::{FileJudge, Transcript};
-pub(crate) use generate::{Random, Sample, Sampling, Test, all_tests};
-pub(crate) use question::{Question, analyze_string};
 pub use validate::{Validation, Validator};
-pub(crate) use work::{Search, Work};

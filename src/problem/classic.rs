@@ -120,6 +120,7 @@ fn compute_play(position: Position) -> Play {
 }
 
 /// The solver of the positions here, which also serves a caller who will not search.
+#[cfg(feature = "service")]
 pub(crate) fn solver() -> &'static Solver {
     &SOLVER
 }

@@ -12,6 +12,7 @@ pub(crate) use analysis::Prepared;
 pub use analysis::{Analysis, AnalyzeOptions, MoveValue};
 pub use explanation::Explanation;
 pub use reason::Reason;
+#[cfg(feature = "cli")]
 pub(crate) use reason::position;
 
 use crate::game::{Board, ClassicBoard, Outcome, Player, Position, Unreachable};
@@ -56,6 +57,7 @@ pub enum Unanswered {
 }
 
 impl Problem {
+    #[cfg(any(feature = "cli", feature = "fuzzing"))]
     pub(crate) const ALL: [Problem; 2] = [Problem::Winner, Problem::FinalState];
 
     pub(crate) const fn name(self) -> &'static str {

@@ -2,13 +2,13 @@
 
 use std::io::{self, Read};
 
+use super::column::{index_of_name, index_of_number, span};
 use super::json_frames::{Frames, Framing};
 use super::json_value::{Json, compact};
 use super::record::{
     Batch, Columns, OpenError, Options, Record, UserData, likely_places, list_of, turn,
 };
 use super::source::Source;
-use super::table_layout::{number, position, span};
 use crate::game::Board;
 use crate::text::{CellReader, Code, Diagnostic, printable};
 
@@ -77,7 +77,7 @@ impl JsonRecords {
             Ok(text) => {
                 let json = Json(&text);
                 let turn_in = |path: &String| {
-                    json.at(path)
+                    values_at(json, path)
                         .first()
                         .map(|value| turn(&value.text(), &self.options.marks, line))
                 };
@@ -126,7 +126,8 @@ fn values_at<'a>(record: Json<'a>, wanted: &str) -> Vec<Json<'a>> {
     }
     let (keys, values): (Vec<String>, Vec<Json<'a>>) = record.members().into_iter().unzip();
     let values = if record.is_object() { values } else { record.elements() };
-    let range = span(wanted, |name| position(&keys, name)).or_else(|| span(wanted, number));
+    let range =
+        span(wanted, |name| index_of_name(&keys, name)).or_else(|| span(wanted, index_of_number));
     range.and_then(|range| values.get(range)).unwrap_or_default().to_vec()
 }
 
@@ -224,7 +225,16 @@ fn not_json(error: &serde_json::Error, text: &[u8], first_line: u64) -> Diagnost
     let offset = String::from_utf8_lossy(&line[..error.column().saturating_sub(1).min(line.len())])
         .chars()
         .count();
-    let help = "mend the record, or give --from text or --from csv if this is not JSON";
+    let last_line =
+        first_line + text.trim_ascii_end().iter().filter(|&&byte| byte == b'\n').count() as u64;
+    // A bracket that is never closed takes in the records after it.
+    let help = if last_line > first_line {
+        format!(
+            "mend the record; all of lines {first_line} to {last_line} were taken for it, and gave no other row"
+        )
+    } else {
+        "mend the record, or give --from text or --from csv if this is not JSON".into()
+    };
     Diagnostic::new(Code::BadRecord, format!("expected JSON: {cause}"), help)
         .at(first_line + error.line().saturating_sub(1) as u64, offset)
         .quoting(&String::from_utf8_lossy(line).chars().collect::<Vec<_>>())

@@ -68,14 +68,15 @@ impl Frames {
     fn broken_array(&mut self, source: &mut Source<impl Read>, found: Option<u8>) -> Frame {
         let expected =
             if self.within == Within::ArrayAfterRecord { "',' or ']'" } else { "a record" };
+        let help = if found.is_some() {
+            "put one comma between each two records; nothing after this was read"
+        } else {
+            "the file may be cut short"
+        };
         let found = found
             .map_or("the end of the input".into(), |byte| format!("'{}'", byte.escape_ascii()));
         let message = format!("expected {expected} in the array of records, found {found}");
-        let fault = Diagnostic::new(
-            Code::BadRecord,
-            message,
-            "the file may be cut short; nothing after this was read",
-        );
+        let fault = Diagnostic::new(Code::BadRecord, message, help);
         self.within = Within::Nothing;
         source.give_up();
         (source.line, Err(fault.at(source.line, 0)))
@@ -110,7 +111,10 @@ impl Frames {
                 _ => {}
             }
             if depth > MAX_DEPTH || self.text.len() == MAX_RECORD_BYTES {
-                let fault = if depth > MAX_DEPTH { too_deep(line) } else { too_large(line) };
+                let mut fault = if depth > MAX_DEPTH { too_deep(line) } else { too_large(line) };
+                if self.framing != Framing::Lines {
+                    fault.0.help += "; nothing after this was read";
+                }
                 self.abandon(source);
                 return Ok((line, Err(fault)));
             }

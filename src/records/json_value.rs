@@ -6,7 +6,7 @@ use std::fmt;
 use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
-use super::table_layout::number;
+use super::column::index_of_number;
 
 /// Valid JSON, with no white space between its tokens.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -84,7 +84,7 @@ impl<'a> Json<'a> {
         }
         let (step, rest) =
             path.split_once('.').map_or((path, None), |(step, rest)| (step, Some(rest)));
-        let element = number(step).and_then(|index| self.elements().get(index).copied());
+        let element = index_of_number(step).and_then(|index| self.elements().get(index).copied());
         element
             .map(|element| rest.map_or(vec![element], |rest| element.at(rest)))
             .unwrap_or_default()

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::column::{index_of_name, index_of_number, span};
 use super::record::{Columns, OpenError, Options, likely_places, list_of};
 use super::source::Source;
 use super::table_rows::{Row, Rows};
@@ -201,7 +202,10 @@ impl<'a> Sample<'a> {
             let names = names_in(row);
             // A number in some other row is data that happens to look like the one asked for.
             let may_be_header = !is_number || self.header == Some(index);
-            Some((index, span(wanted, |name| position(&names, name)).filter(|_| may_be_header)?))
+            Some((
+                index,
+                span(wanted, |name| index_of_name(&names, name)).filter(|_| may_be_header)?,
+            ))
         })
     }
 
@@ -212,9 +216,9 @@ impl<'a> Sample<'a> {
         };
         let columns = self.columns(header, board.end);
         let to_move = self.options.to_move_column.as_ref().map(|wanted| {
-            let by_name = position(&columns.names, wanted).filter(|_| columns.are_given);
+            let by_name = index_of_name(&columns.names, wanted).filter(|_| columns.are_given);
             by_name
-                .or_else(|| number(wanted).filter(|&index| index < columns.names.len()))
+                .or_else(|| index_of_number(wanted).filter(|&index| index < columns.names.len()))
                 .ok_or_else(|| OpenError::NoSuchColumn {
                     flag: "--to-move-column",
                     wanted: wanted.clone(),
@@ -249,7 +253,7 @@ impl<'a> Sample<'a> {
         let widest = self.rows.iter().map(|row| row.cells.len()).max().unwrap_or(0);
         let (header, place) = match self.named(wanted) {
             Some((header, place)) => (Some(header), place),
-            None => match span(wanted, number).filter(|place| place.end <= widest) {
+            None => match span(wanted, index_of_number).filter(|place| place.end <= widest) {
                 Some(place) => (self.header_for(&place), place),
                 None => {
                     return Err(self.fault_or(OpenError::NoSuchColumn {
@@ -321,8 +325,10 @@ impl<'a> Sample<'a> {
 
     fn columns(&self, header: Option<usize>, least: usize) -> Columns {
         let names = match header {
-            Some(header) => (0..self.rows[header].cells.len())
-                .map(|index| self.rows[header].cell(index).into())
+            Some(header) => self.rows[header]
+                .cells
+                .iter()
+                .map(|name| String::from_utf8_lossy(name).into())
                 .collect(),
             None => {
                 (1..=self.width().max(least)).map(|number| format!("column_{number}")).collect()
@@ -334,26 +340,4 @@ impl<'a> Sample<'a> {
 
 fn names_in(row: &Row) -> Vec<String> {
     (0..row.cells.len()).map(|index| row.cell(index).trim().to_owned()).collect()
-}
-
-/// Where `name` stands among `names`: exactly, or else in another letter case.
-pub(super) fn position(names: &[impl AsRef<str>], name: &str) -> Option<usize> {
-    let names = || names.iter().map(|found| found.as_ref().trim());
-    names()
-        .position(|found| found == name)
-        .or_else(|| names().position(|found| found.eq_ignore_ascii_case(name)))
-}
-
-/// The index for a number from 1.
-pub(super) fn number(text: &str) -> Option<usize> {
-    text.parse::<usize>().ok()?.checked_sub(1)
-}
-
-/// The columns that `wanted` stands for: one, or `FIRST..LAST`.
-pub(super) fn span(wanted: &str, find: impl Fn(&str) -> Option<usize>) -> Option<Range<usize>> {
-    let (first, last) = find(wanted).map(|only| (only, only)).or_else(|| {
-        let (first, last) = wanted.split_once("..")?;
-        find(first).zip(find(last))
-    })?;
-    (first <= last).then_some(first..last + 1)
 }

@@ -43,7 +43,11 @@ enum Quoting {
 impl Row {
     /// A cell as text, or nothing if the row is shorter.
     pub fn cell(&self, index: usize) -> std::borrow::Cow<'_, str> {
-        let bytes = self.cells.get(index).unwrap_or_default();
+        let bytes = match self.cells.get(index).unwrap_or_default() {
+            // The apostrophe that keeps a spreadsheet from running blanks as a formula.
+            guarded @ [b'\'', b'-', ..] if !guarded.ends_with(b"'") => &guarded[1..],
+            bytes => bytes,
+        };
         std::str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Into::into)
     }
 

@@ -1,6 +1,7 @@
 //! The solver's inner claims, laid open to the fuzz oracles.
 
 use super::budget::Meter;
+use super::deepening::Resources;
 use super::geometry::{Geometry, for_words};
 use super::node::Node;
 use super::search::Search;
@@ -46,6 +47,27 @@ pub(crate) fn attacker_wins(
         let mut search = Search::new(geometry, &resources.table, resources.rules, Meter::new(&allowance), None);
         let bound = search.attack(&Node::new(geometry, SquareSet(attacker), SquareSet(defender)), ENDLESS);
         bound.ok().map(|bound| matches!(bound, Bound::Wins { .. }))
+    })
+}
+
+/// Searches with little `patience`, loses the table's entry for the position itself, and searches
+/// again. Says whether the table then has it for proved that `attacker` is held.
+pub(crate) fn is_held_on_second_search(
+    solver: &Solver,
+    size: Size,
+    [attacker, defender]: [u64; 2],
+    patience: u8,
+    budget: &Budget,
+) -> bool {
+    let (allowance, Resources { table, rules, .. }) = (budget.start(), &solver.resources);
+    for_words!(size, W => {
+        let geometry = &Geometry::<W>::of(size);
+        let mut search = Search::new(geometry, table, *rules, Meter::new(&allowance), None);
+        let node = Node::new(geometry, SquareSet(attacker), SquareSet(defender));
+        let _ = search.attack(&node, patience);
+        table.put(&search.key(&node, 0).0, Bound::Held { zone: SquareSet::EMPTY }, 1);
+        let _ = search.attack(&node, patience);
+        table.get(&search.key(&node, ENDLESS).0).is_some_and(|found| matches!(found.bound, Bound::Held { .. }))
     })
 }
 

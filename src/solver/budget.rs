@@ -67,6 +67,7 @@ impl Budget {
         Budget { deadline: Some(deadline), ..self }
     }
 
+    #[cfg(any(feature = "cli", feature = "fuzzing"))]
     pub(crate) fn at_most_nodes(self, nodes: u64) -> Budget {
         Budget { nodes, ..self }
     }
@@ -82,16 +83,19 @@ impl Budget {
     }
 
     /// This budget, with one search's time counted from now for all searches together.
+    #[cfg(any(feature = "cli", feature = "fuzzing"))]
     pub(crate) fn shared_from_now(&self) -> Budget {
         Budget { began: Some(self.shared.clock()), ..self.clone() }
     }
 
     /// This budget, for searches that run only while `turns` lets them.
+    #[cfg(feature = "service")]
     pub(crate) fn taking(self, turns: Arc<dyn Turns>) -> Budget {
         Budget { turns: Some(turns), ..self }
     }
 
     /// For long work that is no search: waits for a turn, and says whether the work is still wanted.
+    #[cfg(feature = "service")]
     pub(crate) fn wait_for_turn(&self) -> bool {
         self.wait_for_turn_until(None)
     }

@@ -12,7 +12,7 @@ mod geometry;
 mod node;
 mod pairing;
 mod potential;
-#[cfg(any(test, feature = "cli", feature = "fuzzing"))]
+#[cfg(any(feature = "cli", feature = "fuzzing"))]
 mod prover;
 mod root;
 mod rules;
@@ -23,12 +23,14 @@ mod threats;
 use std::fmt;
 use std::ops::ControlFlow;
 
+pub(crate) use budget::Allowance;
 use budget::Meter;
-pub(crate) use budget::{Allowance, Turns};
+#[cfg(feature = "service")]
+pub(crate) use budget::Turns;
 pub use budget::{Budget, Undecided};
 use deepening::{Deepening, Resources};
 use geometry::{Geometry, for_words};
-#[cfg(any(test, feature = "cli", feature = "fuzzing"))]
+#[cfg(any(feature = "cli", feature = "fuzzing"))]
 pub(crate) use prover::ProveError;
 use root::Root;
 pub(crate) use rules::Rules;
@@ -91,6 +93,7 @@ impl Solver {
         Solver { resources: Resources { rules, ..self.resources } }
     }
 
+    #[cfg(feature = "cli")]
     pub(crate) fn threads(&self) -> usize {
         self.resources.threads()
     }

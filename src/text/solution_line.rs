@@ -28,6 +28,7 @@ pub(crate) enum Spacing {
 
 impl Tolerance {
     /// For a jury's answers, of which only the substance matters.
+    #[cfg(feature = "cli")]
     pub const LOOSEST: Tolerance = Tolerance { spacing: Spacing::Any, ignores_case: true };
 
     /// The usual tolerance, or none.
@@ -176,6 +177,7 @@ impl<'a> SolutionLine<'a> {
 
 impl Diagnostic {
     /// Whether this is about a line of output that seems to be UTF-16.
+    #[cfg(feature = "cli")]
     pub(crate) fn suggests_utf16(&self) -> bool {
         self.help() == IF_NUL
     }

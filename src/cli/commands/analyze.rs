@@ -8,9 +8,11 @@ use std::sync::atomic::Ordering::Relaxed;
 use crate::cli::failure::{Exit, Failure, NOT_DONE, REJECTED, SUCCESS};
 use crate::cli::flags::{SearchFlags, SizeFlags, TurnFlags};
 use crate::cli::input::Input;
+use crate::cli::pipeline::pipeline;
 use crate::cli::progress::{Counts, Progress};
-use crate::cli::remote::{self, RemoteFlags};
+use crate::cli::remote::RemoteFlags;
 use crate::cli::rows::{Row, RowFormat, RowWriter};
+use crate::cli::runtime::block_on;
 use crate::cli::terminal::{self, Format, Severity};
 use crate::cli::workers;
 use crate::game::{First, Player, Position};
@@ -34,7 +36,7 @@ pub(crate) struct Analyze {
     file: Option<PathBuf>,
     /// The kind of input; recognised from its content if absent
     #[arg(long, value_enum, value_name = "KIND")]
-    from: Option<From>,
+    from: Option<InputKind>,
     /// Where the board is: a header name, a number from 1, a range (2..10, TL..BR) or a JSON path (input.board)
     #[arg(long, value_name = "C")]
     column: Option<String>,
@@ -64,7 +66,7 @@ pub(crate) struct Analyze {
 }
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
-enum From {
+enum InputKind {
     Text,
     Csv,
     Json,
@@ -138,7 +140,7 @@ impl Analyze {
         });
         match remote {
             None => self.analyze_here(batches, &budget, &mut report)?,
-            Some(remote) => super::block_on(self.analyze_on(remote, batches, &mut report))?,
+            Some(remote) => block_on(self.analyze_on(remote, batches, &mut report))?,
         }
         report.finish()
     }
@@ -213,7 +215,7 @@ impl Analyze {
             Ok(tasks.into_iter().map(|task| task.row).collect())
         };
         let emit = |rows: Vec<Row>| report.add(&rows).map(|()| None::<()>);
-        remote::pipeline(remote, &self.search, read, work, emit).await.map(drop)
+        pipeline(remote, &self.search, read, work, emit).await.map(drop)
     }
 }
 

@@ -1,15 +1,15 @@
 //! `oxo check`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
-use crate::cli::failure::{Exit, Failure, REJECTED, SUCCESS};
+use crate::cli::failure::{Exit, REJECTED, SUCCESS};
 use crate::cli::flags::{self, SearchFlags, SizeFlags};
 use crate::cli::input::Input;
 use crate::cli::terminal::{self, Format, Severity};
 use crate::cli::{json, verdict};
-use crate::judge::{Checked, Difference, Verdict};
+use crate::judge::check::{Checked, Difference, Verdict};
 use crate::problem::Problem;
 use crate::text::{Tolerance, spell};
 
@@ -38,16 +38,12 @@ pub(crate) struct Check {
 
 impl Check {
     pub(super) fn run(self) -> Exit {
-        if self.input == Path::new("-") && self.output == self.input {
-            return Err(Failure::Usage(
-                "only one of INPUT and OUTPUT can be standard input".into(),
-            ));
-        }
         let checker = verdict::Checker::new(
             &self.input,
             self.problem,
             self.size.size(self.format)?,
             &self.search,
+            self.format,
         );
         let output = Input::open(Some(&self.output))?;
         let (input_name, output_name) = (Input::name_of(&self.input), output.name.clone());

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use crate::cli::board_argument::{self, SOURCE};
 use crate::cli::failure::{Exit, NOT_DONE, REJECTED, SUCCESS};
 use crate::cli::flags::{self, SearchFlags, SizeFlags, TurnFlags};
 use crate::cli::json;
@@ -9,19 +10,18 @@ use crate::cli::progress::Progress;
 use crate::cli::terminal::{self, Format, Severity};
 use crate::game::Board;
 use crate::problem::{Explanation, Problem, Unanswered};
-use crate::text::Diagnostic;
-
-const SOURCE: &str = "<board>";
+use crate::text::{Diagnostic, drawing};
 
 /// Draw a board and say why each problem answers as it does
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Examples:
   oxo explain XOBBBBBBB
-  oxo explain --size 4x4 --line 3 ..../.X../..O./....")]
+  oxo explain --size 4x4 --line 3 ..../.X../..O./....",
+mut_arg("search_time", |flag| flag.help("Time for all the searches beyond 3x3 together [default: 60]")))]
 pub(crate) struct Explain {
     /// The squares, row by row or as a grid: X, O, and B, ., _ or - for a blank
-    #[arg(allow_hyphen_values = true)]
+    #[arg(allow_hyphen_values = true, value_parser = board_argument::unless_a_flag)]
     board: String,
     /// Explain only this problem
     #[arg(long, value_parser = flags::problem())]
@@ -41,12 +41,10 @@ type Explained = (Problem, Result<Explanation, Unanswered>);
 
 impl Explain {
     pub(super) fn run(self) -> Exit {
-        let board = match Board::parse(&self.board, self.size.size(self.format)?) {
-            Ok(board) => board,
-            Err(fault) => {
-                terminal::diagnose_as(self.format, SOURCE, Severity::Error, &fault);
-                return Ok(REJECTED);
-            }
+        let Some(board) =
+            board_argument::read(&self.board, self.size.size(self.format)?, self.format)
+        else {
+            return Ok(REJECTED);
         };
         let (engine, budget) = (self.search.engine(), self.search.budget());
         let position = self.turns.position(board)?;
@@ -58,7 +56,7 @@ impl Explain {
             .collect();
         terminal::print_verdict(match self.format {
             Format::Text => {
-                board.drawing()
+                drawing(board)
                     + &explained
                         .iter()
                         .map(|explained| as_text(board, explained))

@@ -8,7 +8,7 @@ use crate::cli::failure::{Exit, Failure, SUCCESS};
 use crate::cli::flags::{self, SampleFlags, SizeFlags};
 use crate::cli::terminal::{self, Format};
 use crate::game::Size;
-use crate::judge::{Test, all_tests};
+use crate::judge::generate::{Test, all_tests};
 use crate::problem::Problem;
 use crate::text::{STATEMENT_MAX_COUNT, input_frame, plural, spell};
 

@@ -8,7 +8,7 @@ use crate::cli::flags::{self, SearchFlags, SizeFlags};
 use crate::cli::input::Input;
 use crate::cli::terminal::Format;
 use crate::cli::verdict::Checker;
-use crate::judge::Checked;
+use crate::judge::check::Checked;
 use crate::problem::Problem;
 use crate::text::Tolerance;
 
@@ -59,6 +59,7 @@ impl CheckFlags {
             Some(self.game.problem),
             self.game.size.size(Format::Text)?,
             &self.search,
+            Format::Text,
         );
         checker.check(output, tolerance, Some(jury))
     }

@@ -7,7 +7,7 @@ use super::hosted::{CheckFlags, ValidateFlags};
 use crate::cli::failure::{Exit, Failure};
 use crate::cli::input::Input;
 use crate::cli::verdict;
-use crate::judge::Verdict;
+use crate::judge::check::Verdict;
 use crate::text::{Spacing, Tolerance, printable};
 
 const ACCEPTED: u8 = 42;

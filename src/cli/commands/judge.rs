@@ -7,8 +7,10 @@ use crate::cli::failure::{Exit, Failure, NOT_DONE, REJECTED, SUCCESS};
 use crate::cli::flags::{self, SearchFlags, SizeFlags};
 use crate::cli::input::Input;
 use crate::cli::json;
+use crate::cli::pipeline::pipeline;
 use crate::cli::progress::Progress;
-use crate::cli::remote::{self, RemoteFlags};
+use crate::cli::remote::RemoteFlags;
+use crate::cli::runtime::block_on;
 use crate::cli::terminal::{self, Format, Severity};
 use crate::cli::workers;
 use crate::grpc::client::{Client, Remote};
@@ -56,7 +58,7 @@ impl Judge {
             Printer { file: input.name.clone(), format: self.format, scratch: Vec::new() };
         match remote {
             None => self.judge_here(input, options, &mut printer),
-            Some(remote) => super::block_on(self.judge_on(remote, input, options, &mut printer)),
+            Some(remote) => block_on(self.judge_on(remote, input, options, &mut printer)),
         }
     }
 
@@ -139,7 +141,7 @@ impl Judge {
                 ),
             }
         };
-        Ok(remote::pipeline(remote, &self.search, read, work, emit).await?.unwrap_or(SUCCESS))
+        Ok(pipeline(remote, &self.search, read, work, emit).await?.unwrap_or(SUCCESS))
     }
 }
 
@@ -151,7 +153,7 @@ struct Part {
     fault: Option<Diagnostic>,
 }
 
-/// Cuts a file into parts. A board that needs a search ends one, so that searches spread evenly.
+/// Cuts a file into parts. A board that needs a search has one to itself, so that searches spread evenly.
 struct Parts<'a> {
     part: Part,
     send: &'a dyn Fn(Part) -> bool,

@@ -19,7 +19,7 @@ mod verify;
 pub(super) use hosted::HOSTED_COMMANDS;
 pub(super) use testlib::respell;
 
-use super::failure::{Exit, Failure};
+use super::failure::Exit;
 
 #[derive(Debug, clap::Subcommand)]
 pub(super) enum Command {
@@ -60,20 +60,4 @@ impl Command {
             Command::Completions(command) => command.run(),
         }
     }
-}
-
-/// Runs `job` on an async runtime, and does not wait for what it leaves behind.
-fn block_on<T>(job: impl Future<Output = Result<T, Failure>>) -> Result<T, Failure> {
-    block_on_with(tokio::runtime::Builder::new_multi_thread(), job)
-}
-
-fn block_on_with<T>(
-    mut runtime: tokio::runtime::Builder,
-    job: impl Future<Output = Result<T, Failure>>,
-) -> Result<T, Failure> {
-    let runtime =
-        runtime.enable_all().build().map_err(Failure::io("start", "the async runtime"))?;
-    let exit = runtime.block_on(job);
-    runtime.shutdown_background();
-    exit
 }

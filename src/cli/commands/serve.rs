@@ -10,10 +10,12 @@ use tracing::Level;
 use crate::cli::failure::{Exit, Failure, SUCCESS};
 use crate::cli::flags::{self, TokenFlags, seconds};
 use crate::cli::freed_memory::FreedMemory;
+use crate::cli::runtime::block_on_with;
 use crate::cli::terminal::Format;
 use crate::cli::{log, signals};
 use crate::grpc::server::{self, Settings};
 use crate::grpc::transport::{Credentials, Limits, TlsFiles};
+use crate::grpc::{SearchPool, assemble};
 use crate::judge::Engine;
 use crate::solver::Solver;
 
@@ -106,30 +108,28 @@ struct AccessFlags {
 impl Serve {
     pub(super) fn run(self) -> Exit {
         log::start(self.log_format, self.log_level);
+        let (limits, credentials) = (self.limits.limits()?, self.access.credentials()?);
+        let search_threads = self.limits.search_threads.unwrap_or_else(|| {
+            std::thread::available_parallelism().map_or(1, |cores| (cores.get() - 1).clamp(1, 256))
+        });
+        let state = assemble(
+            Engine::new(flags::solver(self.limits.table_size)),
+            SearchPool::new(search_threads, self.limits.search_time),
+            limits,
+            credentials.clone(),
+            self.metrics_listen.is_some(),
+        );
         let settings = Settings {
             listen: self.listen,
             metrics_listen: self.metrics_listen,
-            limits: self.limits.limits()?,
-            search_time: self.limits.search_time,
-            search_threads: self.limits.search_threads.unwrap_or_else(|| {
-                std::thread::available_parallelism()
-                    .map_or(1, |cores| (cores.get() - 1).clamp(1, 256))
-            }),
+            drain_time: self.limits.drain_timeout,
         };
-        let credentials = self.access.credentials()?;
-        let state = server::assemble(
-            Engine::new(flags::solver(self.limits.table_size)),
-            &settings,
-            credentials.clone(),
-        );
         let mut runtime = tokio::runtime::Builder::new_multi_thread();
         // Every call may have a search that waits for its turn, each on a thread.
-        runtime
-            .max_blocking_threads(2 * settings.limits.streams)
-            .thread_keep_alive(IDLE_THREAD_TIME);
+        runtime.max_blocking_threads(2 * limits.streams).thread_keep_alive(IDLE_THREAD_TIME);
         let memory = FreedMemory::default();
         runtime.on_thread_park(memory.on_thread_park());
-        super::block_on_with(runtime, async {
+        block_on_with(runtime, async {
             let (stop, mut hang_ups) = (signals::stop()?, signals::hang_ups()?);
             let reload = async {
                 while hang_ups.next().await.is_some() {
@@ -188,7 +188,6 @@ impl LimitFlags {
             streams: self.max_streams,
             idle: self.idle_timeout,
             keepalive: self.keepalive,
-            drain: self.drain_timeout,
         })
     }
 }

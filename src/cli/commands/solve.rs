@@ -10,10 +10,9 @@ use tempfile::NamedTempFile;
 
 use crate::cli::failure::{Exit, Failure, NOT_DONE, REJECTED, SUCCESS};
 use crate::cli::flags::{SearchFlags, SizeFlags, TurnFlags};
-use crate::cli::json;
 use crate::cli::progress::Progress;
-use crate::cli::rows::value_name;
-use crate::cli::terminal::{self, Format, Severity};
+use crate::cli::terminal::{self, Format};
+use crate::cli::{board_argument, json};
 use crate::game::{Board, Position};
 use crate::judge::Engine;
 use crate::problem::Analysis;
@@ -27,7 +26,7 @@ use crate::solver::{Budget, ProveError, Undecided};
 )]
 pub(crate) struct Solve {
     /// The squares, row by row or as a grid; the empty board if absent
-    #[arg(allow_hyphen_values = true)]
+    #[arg(allow_hyphen_values = true, value_parser = board_argument::unless_a_flag)]
     board: Option<String>,
     /// Also write a proof here, for `oxo verify`
     #[arg(long, value_name = "FILE")]
@@ -46,16 +45,9 @@ pub(crate) struct Solve {
 impl Solve {
     pub(super) fn run(self) -> Exit {
         let size = self.size.stated_size()?;
-        let board = match self
-            .board
-            .as_ref()
-            .map_or(Ok(Board::empty(size)), |text| Board::parse(text, size))
-        {
-            Ok(board) => board,
-            Err(fault) => {
-                terminal::diagnose_as(self.format, "<board>", Severity::Error, &fault);
-                return Ok(REJECTED);
-            }
+        let read = |text: &String| board_argument::read(text, size, self.format);
+        let Some(board) = self.board.as_ref().map_or(Some(Board::empty(size)), read) else {
+            return Ok(REJECTED);
         };
         let position = self
             .turns
@@ -89,7 +81,7 @@ impl Solve {
                 )
             }
             Format::Json => {
-                let mut object = json::position(board, value_name(value));
+                let mut object = json::position(board, value);
                 object["to_move"] = json!(facts.reason.to_move().map(|mover| mover.to_string()));
                 object["move"] = json!(facts.best_move.map(|square| square.to_string()));
                 (object["nodes"], object["seconds"]) = (json!(nodes), json!(seconds));

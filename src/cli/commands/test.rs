@@ -6,11 +6,12 @@ use std::time::Duration;
 
 use crate::cli::failure::{Exit, Failure, REJECTED, SUCCESS};
 use crate::cli::flags::{self, SampleFlags, SearchFlags, SizeFlags};
+use crate::cli::runtime::block_on;
 use crate::cli::terminal::{self, Format, Severity};
 use crate::cli::trial::{Program, Report, Survey, TestFile, Trial, read_folder, split_into_files};
 use crate::cli::{json, signals};
 use crate::game::Size;
-use crate::judge::{Random, all_tests};
+use crate::judge::generate::{Random, all_tests};
 use crate::problem::Problem;
 use crate::text::{ReadOptions, Tolerance, printable};
 
@@ -64,7 +65,7 @@ impl Test {
         );
         let trial =
             Trial { program, problem: self.problem, size, tolerance: Tolerance::of(self.strict) };
-        super::block_on(async {
+        block_on(async {
             // The program has its own process group, so a signal reaches it only by this: dropping
             // the trial ends the group.
             let signal = tokio::select! {
@@ -79,7 +80,13 @@ impl Test {
     fn files(&self, size: Size) -> Result<Vec<TestFile>, Failure> {
         if let Some(folder) = &self.tests {
             let reading = ReadOptions { problem: Some(self.problem), strict: false, size };
-            return read_folder(folder, reading, &self.search.engine(), &self.search.budget());
+            return read_folder(
+                folder,
+                reading,
+                &self.search.engine(),
+                &self.search.budget(),
+                self.format,
+            );
         }
         let tests = if size == Size::CLASSIC && self.count.is_none() && self.sample.blanks.is_none()
         {
@@ -103,9 +110,15 @@ impl Test {
         });
         let report = Report::new(trial, survey).await?;
         if self.format == Format::Json {
-            let saved =
-                self.save.as_deref().map(|path| report.save(Some(path))).transpose()?.flatten();
-            terminal::print_verdict(json::line(&report.json(saved.as_deref())))?;
+            let saved = self
+                .save
+                .as_deref()
+                .map(|path| report.save(Some(path)))
+                .transpose()
+                .map(Option::flatten);
+            let place = saved.as_ref().ok().and_then(Option::as_deref);
+            terminal::print_verdict(json::line(&report.json(place)))?;
+            saved?;
         } else {
             terminal::print_verdict(report.text())?;
             if let Some(saved) = report.save(self.save.as_deref())? {

@@ -8,7 +8,7 @@ use super::hosted::{CheckFlags, ValidateFlags};
 use crate::cli::failure::{Exit, Failure};
 use crate::cli::input::Input;
 use crate::cli::{terminal, verdict};
-use crate::judge::Verdict;
+use crate::judge::check::Verdict;
 use crate::text::{Tolerance, printable};
 
 const OK: u8 = 0;

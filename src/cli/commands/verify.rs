@@ -8,7 +8,6 @@ use serde_json::json;
 use crate::cli::failure::{Exit, Failure, SUCCESS};
 use crate::cli::input::Input;
 use crate::cli::json;
-use crate::cli::rows::value_name;
 use crate::cli::terminal::{self, Format};
 use crate::proof::{self, Statement, VerifyError};
 use crate::text::plural;
@@ -40,7 +39,7 @@ impl Verify {
                 board.size()
             ),
             Format::Json => {
-                let mut object = json::position(board, value_name(Ok(value)));
+                let mut object = json::position(board, Ok(value));
                 (object["first"], object["steps"]) = (json!(first.to_string()), json!(steps));
                 json::line(&object)
             }

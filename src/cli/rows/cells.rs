@@ -49,6 +49,7 @@ impl UserCells {
             UserData::Cells(cells) if cells.iter().skip(width).any(|cell| !cell.is_empty()) => {
                 cells.iter().take(width - 1).for_each(&mut take);
                 take(&cells.iter().skip(width - 1).collect::<Vec<_>>().join(&b','));
+                self.warn(row.line, || "this row has more cells than there are columns, so the last column holds the rest, joined by commas".into());
             }
             UserData::Cells(cells) => {
                 (0..width).for_each(|index| take(cells.get(index).unwrap_or_default()))
@@ -58,7 +59,7 @@ impl UserCells {
                 for (key, value) in Json(text).members() {
                     match self.index_of.get(&key) {
                         Some(&index) if cells[index].is_none() => cells[index] = Some(value.text()),
-                        _ => self.warn_of(&key, row.line),
+                        _ => self.warn(row.line, || without_column(&key)),
                     }
                 }
                 cells.into_iter().for_each(|cell| take(cell.unwrap_or_default().as_bytes()));
@@ -71,16 +72,15 @@ impl UserCells {
         }
     }
 
-    fn warn_of(&mut self, key: &str, line: u64) {
+    fn warn(&mut self, line: u64, message: impl FnOnce() -> String) {
         if !std::mem::replace(&mut self.has_warned, true) {
-            let key = excerpt(&key.chars().take(100).collect::<Vec<_>>(), 0).text;
-            let message = format!(
-                "the key '{key}' has no column, as the first records lack it or this one repeats it"
-            );
-            self.warning = Some(
-                Diagnostic::new(Code::NewField, message, "--format json keeps every key")
-                    .at(line, 0),
-            );
+            let help = "--format json keeps every key and cell as it is";
+            self.warning = Some(Diagnostic::new(Code::NewField, message(), help).at(line, 0));
         }
     }
+}
+
+fn without_column(key: &str) -> String {
+    let key = excerpt(&key.chars().take(100).collect::<Vec<_>>(), 0).text;
+    format!("the key '{key}' has no column, as the first records lack it or this one repeats it")
 }

@@ -2,10 +2,10 @@
 
 use std::fmt::Write;
 
-use crate::game::{Outcome, Square};
-use crate::problem::{Analysis, Answer, Reason};
+use crate::cli::json::value_name;
+use crate::game::Square;
+use crate::problem::{Analysis, Reason};
 use crate::records::UserData;
-use crate::solver::Undecided;
 use crate::text::Diagnostic;
 
 pub(super) const FIELDS: [&str; 11] = [
@@ -32,10 +32,6 @@ pub(crate) struct Row {
 /// The text of each field, empty where it does not apply. Kept from row to row for its memory.
 #[derive(Default)]
 pub(super) struct Facts([String; FIELDS.len()]);
-
-pub(crate) fn value_name(value: Result<Outcome, Undecided>) -> &'static str {
-    value.map_or("undecided", |outcome| Answer::from(outcome).name())
-}
 
 impl Facts {
     pub fn of(&mut self, row: &Row) -> &Facts {

@@ -7,7 +7,7 @@ mod json_lines;
 
 use std::io::{self, IsTerminal};
 
-pub(super) use facts::{Row, value_name};
+pub(super) use facts::Row;
 
 use super::failure::Failure;
 use super::terminal;

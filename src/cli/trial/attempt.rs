@@ -6,7 +6,9 @@ use super::habit::{self, Habit};
 use super::process::{Ending, Program, Ran};
 use crate::cli::failure::Failure;
 use crate::game::Size;
-use crate::judge::{Comparison, Test, Verdict};
+use crate::judge::check::Verdict;
+use crate::judge::check::compare::Comparison;
+use crate::judge::generate::Test;
 use crate::problem::{Answer, Problem};
 use crate::text::{Diagnostic, Tolerance, input_frame, spell};
 

@@ -5,8 +5,11 @@ use std::path::{Path, PathBuf};
 
 use super::attempt::input_for;
 use crate::cli::failure::Failure;
+use crate::cli::terminal::Format;
 use crate::cli::verdict;
-use crate::judge::{CheckOptions, Engine, FileJudge, Test, Transcript};
+use crate::judge::check::CheckOptions;
+use crate::judge::generate::Test;
+use crate::judge::{Engine, FileJudge, Transcript};
 use crate::problem::Problem;
 use crate::solver::Budget;
 use crate::text::{ReadOptions, STATEMENT_MAX_COUNT, Tolerance};
@@ -38,6 +41,7 @@ pub(crate) fn read_folder(
     reading: ReadOptions,
     engine: &Engine,
     budget: &Budget,
+    format: Format,
 ) -> Result<Vec<TestFile>, Failure> {
     let mut paths = Vec::new();
     find_inputs(folder, &mut paths).map_err(Failure::io("read", folder.display()))?;
@@ -52,7 +56,7 @@ pub(crate) fn read_folder(
         let mut judge = FileJudge::new(engine.clone(), reading, budget.clone());
         let judged =
             judge.feed(&input, &mut transcript).and_then(|()| judge.finish(&mut transcript));
-        judged.map_err(|stopped| verdict::unjudged(&name, &stopped))?;
+        judged.map_err(|stopped| verdict::unjudged(&name, &stopped, format))?;
         if let Some(jury) = Some(path.with_extension("ans")).filter(|jury| jury.exists()) {
             let options = CheckOptions { reading, tolerance: Tolerance::LOOSEST };
             let checked = engine.check(input.as_slice(), read(&jury)?.as_slice(), options, budget);

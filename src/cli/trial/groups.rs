@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::attempt::Attempt;
-use crate::judge::{Category, Test};
+use crate::judge::generate::{Category, Test};
 use crate::problem::{Answer, Problem};
 use crate::text::{plural, spell};
 

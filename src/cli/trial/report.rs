@@ -1,4 +1,4 @@
-//! What went wrong, in words and as JSON.
+//! What went wrong: in words, as JSON, and as a file to try again.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -8,13 +8,14 @@ use serde_json::{Value, json};
 
 use super::attempt::{Attempt, Neglect, Outcome, Trial};
 use super::process::Ending;
-use super::shrink::shrink;
+use super::shrink::Smallest;
 use super::start_advice::typed;
 use super::survey::{Survey, Tally};
 use crate::cli::failure::Failure;
 use crate::cli::{json, verdict};
 use crate::game::Size;
-use crate::judge::{CheckOptions, Engine};
+use crate::judge::Engine;
+use crate::judge::check::CheckOptions;
 use crate::solver::Budget;
 use crate::text::{ReadOptions, Spacing, plural, printable};
 
@@ -28,53 +29,11 @@ pub(crate) struct Report<'a> {
     failure: Option<Smallest>,
 }
 
-/// The smallest failing run that was found.
-struct Smallest {
-    attempt: Attempt,
-    /// Whether the failure that it came from had an answer for each board.
-    was_aligned: bool,
-    file: Option<String>,
-    neglect: Option<Neglect>,
-    is_minimal: bool,
-    is_confirmed: bool,
-}
-
 impl<'a> Report<'a> {
     /// Runs the program some more, to cut a failure down and confirm it.
     pub async fn new(trial: &'a Trial, mut survey: Survey) -> Result<Report<'a>, Failure> {
-        let Some((failed, file)) = survey.failed.take() else {
-            return Ok(Report { trial, survey, failure: None });
-        };
-        let (outcome, was_aligned) = (failed.outcome, failed.is_aligned);
-        // Neglect is no one board's doing only if it was there from the start, and is for any board.
-        let mut neglect = failed.neglect().filter(|_| survey.boards.right == 0);
-        let on_one_board = match neglect {
-            Some(_) => Some(trial.attempt(&failed.tests[..1]).await?),
-            None => None,
-        };
-        let (attempt, is_minimal, is_confirmed) = match on_one_board {
-            Some(again) if again.neglect() == neglect => (again, true, true),
-            _ => {
-                neglect = neglect.filter(|&neglect| neglect == Neglect::UnreadInput);
-                let suspects = if was_aligned { survey.groups.boards() } else { Vec::new() };
-                let (smallest, is_minimal) = shrink(trial, failed, &suspects).await?;
-                let is_confirmed =
-                    trial.attempt_on(&smallest.input, &smallest.tests).await?.outcome == outcome;
-                (smallest, is_minimal, is_confirmed)
-            }
-        };
-        Ok(Report {
-            trial,
-            survey,
-            failure: Some(Smallest {
-                attempt,
-                was_aligned,
-                file,
-                neglect,
-                is_minimal,
-                is_confirmed,
-            }),
-        })
+        let failure = Smallest::find(trial, &mut survey).await?;
+        Ok(Report { trial, survey, failure })
     }
 
     pub fn is_accepted(&self) -> bool {
@@ -85,6 +44,10 @@ impl<'a> Report<'a> {
     fn cause(&self) -> Option<(&'static str, String)> {
         let Tally { tried, right, .. } = self.survey.boards;
         Some(match (self.failure.as_ref()?.neglect, &self.survey.habit) {
+            (Some(Neglect::UnreadInput), _) if !matches!(self.failure.as_ref()?.attempt.outcome, Outcome::Checked(_)) => (
+                "unread-input",
+                "The program failed before it read its input. If it opens a file, as with freopen, it must read standard input instead.".into(),
+            ),
             (Some(Neglect::UnreadInput), _) => (
                 "unread-input",
                 "The program never read its input. It must read standard input, and not a file as with freopen.".into(),

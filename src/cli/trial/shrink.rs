@@ -1,14 +1,52 @@
 //! Cuts a failing file down to a smallest one that fails in the same way.
 
-use super::attempt::{Attempt, Outcome, Trial};
+use super::attempt::{Attempt, Neglect, Outcome, Trial};
+use super::survey::Survey;
 use crate::cli::failure::Failure;
-use crate::judge::Test;
+use crate::judge::generate::Test;
 
 /// The work allowed, in runs.
 const EFFORT: u32 = 400;
 /// What a run costs that uses all its time. Ten such halve the largest file down to one board.
 const TIMEOUT_EFFORT: u32 = 33;
 const SUSPECTS_TRIED: usize = 5;
+
+/// The smallest failing run that was found.
+pub(super) struct Smallest {
+    pub attempt: Attempt,
+    /// Whether the failure that it came from had an answer for each board.
+    pub was_aligned: bool,
+    pub file: Option<String>,
+    pub neglect: Option<Neglect>,
+    pub is_minimal: bool,
+    pub is_confirmed: bool,
+}
+
+impl Smallest {
+    /// Takes the survey's failure, if it has one, cuts it down and confirms it.
+    pub async fn find(trial: &Trial, survey: &mut Survey) -> Result<Option<Smallest>, Failure> {
+        let Some((failed, file)) = survey.failed.take() else { return Ok(None) };
+        let (outcome, was_aligned) = (failed.outcome, failed.is_aligned);
+        // Neglect is no one board's doing only if it was there from the start, and is for any board.
+        let mut neglect = failed.neglect().filter(|_| survey.boards.right == 0);
+        let on_one_board = match neglect {
+            Some(_) => Some(trial.attempt(&failed.tests[..1]).await?),
+            None => None,
+        };
+        let (attempt, is_minimal, is_confirmed) = match on_one_board {
+            Some(again) if again.neglect() == neglect => (again, true, true),
+            _ => {
+                neglect = neglect.filter(|&neglect| neglect == Neglect::UnreadInput);
+                let suspects = if was_aligned { survey.groups.boards() } else { Vec::new() };
+                let (smallest, is_minimal) = shrink(trial, failed, &suspects).await?;
+                let is_confirmed =
+                    trial.attempt_on(&smallest.input, &smallest.tests).await?.outcome == outcome;
+                (smallest, is_minimal, is_confirmed)
+            }
+        };
+        Ok(Some(Smallest { attempt, was_aligned, file, neglect, is_minimal, is_confirmed }))
+    }
+}
 
 struct Shrinker<'a> {
     trial: &'a Trial,
@@ -18,7 +56,7 @@ struct Shrinker<'a> {
 
 /// `suspects` are boards that were answered wrongly in any file, the simplest first. Also says
 /// whether the result is minimal, or only the smallest found before the effort ran out.
-pub(super) async fn shrink(
+async fn shrink(
     trial: &Trial,
     failed: Attempt,
     suspects: &[Test],

@@ -7,7 +7,7 @@ use super::files::TestFile;
 use super::groups::Groups;
 use super::habit::Habit;
 use crate::cli::failure::Failure;
-use crate::judge::Verdict;
+use crate::judge::check::Verdict;
 use crate::text::Diagnostic;
 
 /// How many there are in all, how many were tried, and how many of those were right.

@@ -9,7 +9,8 @@ use crate::fuzzing::observe::{self};
 use crate::game::Size;
 use crate::grpc::messages::convert;
 use crate::grpc::messages::pb::{self, check_request, judge_text_request::Chunk};
-use crate::judge::{CheckOptions, Validator};
+use crate::judge::Validator;
+use crate::judge::check::CheckOptions;
 use crate::text::{ReadOptions, Tolerance};
 
 use super::call::{Wire, assert_same_fault, library};
@@ -151,7 +152,7 @@ pub(super) fn check_check(wire: Wire, reading: ReadOptions, input: Vec<u8>, outp
             );
         }
         (Err(_), []) => assert_eq!(code, Code::InvalidArgument),
-        (Err(crate::judge::CheckError::Input(crate::judge::Stopped::Undecided(_))), _) => {}
+        (Err(crate::judge::check::CheckError::Input(crate::judge::Stopped::Undecided(_))), _) => {}
         mismatch => panic!("{mismatch:?}"),
     }
 }

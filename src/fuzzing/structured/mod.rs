@@ -2,6 +2,7 @@
 //! liberties that it took, and one injected fault is rejected in its place.
 
 mod damage;
+mod known;
 
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
@@ -12,10 +13,12 @@ use super::document::Document;
 use super::observe::read;
 use crate::text::{Diagnostic, Parser, ReadOptions, Sink};
 use damage::Damage;
+use known::Variation;
 
-/// A sound file, and a fault to put into it.
+/// A sound file and a fault to put into it, or else a file whose faults are known.
 #[derive(Arbitrary, Debug)]
 pub struct Input {
+    known: Option<Variation>,
     damage: Damage,
     document: Document,
 }
@@ -29,7 +32,10 @@ impl Sink for BTreeSet<String> {
 }
 
 /// Checks one input.
-pub fn check(Input { damage, mut document }: Input) {
+pub fn check(Input { known, damage, mut document }: Input) {
+    if let Some(variation) = known {
+        return variation.check();
+    }
     let options = document.options;
 
     let reading = read(options, &document.bytes());

@@ -7,10 +7,11 @@ use futures_util::future::Either;
 use tonic::Status;
 
 use super::handler::Handler;
+use super::question::{Question, analyze_string};
 use super::request;
+use super::work::{Search, Work};
 use crate::grpc::messages::batch::{AnalyzeBatch, Batch, JudgeBatch};
 use crate::grpc::messages::{convert, pb};
-use crate::judge::{Question, Search, Work, analyze_string};
 
 /// Boards that are prepared between two looks at the clock.
 const BOARDS_PER_STEP: usize = 16;

@@ -9,7 +9,8 @@ use super::handler::Handler;
 use super::request;
 use crate::grpc::messages::pb::check_request::{Input, Output};
 use crate::grpc::messages::{convert, pb};
-use crate::judge::{CheckError, CheckOptions, Stopped};
+use crate::judge::Stopped;
+use crate::judge::check::{CheckError, CheckOptions};
 use crate::solver::Budget;
 use crate::text::{ReadOptions, Tolerance};
 

@@ -4,6 +4,7 @@ mod batch_call;
 mod check_call;
 mod handler;
 mod health;
+mod question;
 mod reflection;
 mod request;
 mod routes;
@@ -11,7 +12,8 @@ mod searches;
 mod service;
 mod text_call;
 mod turns;
+mod work;
 
 pub(super) use handler::Shared;
 pub(super) use routes::routes;
-pub(super) use searches::SearchPool;
+pub(crate) use searches::SearchPool;

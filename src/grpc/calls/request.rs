@@ -7,10 +7,10 @@ use bytes::Bytes;
 use tonic::{Code, Status};
 use tonic_types::{ErrorDetails, StatusExt};
 
-use crate::game::{First, Player, Size};
+use super::question::Question;
+use crate::game::{First, Size};
 use crate::grpc::messages::batch::{AnalyzeBatch, JudgeBatch, MAX_BOARDS};
 use crate::grpc::messages::{convert, pb};
-use crate::judge::Question;
 use crate::problem::{AnalyzeOptions, Problem};
 use crate::text::ReadOptions;
 
@@ -78,24 +78,19 @@ pub(super) fn analyze_options(
 ) -> Result<(Size, AnalyzeOptions, Option<Duration>), Status> {
     let fields = &batch.fields;
     check_extent(batch.count(), false, &fields.id)?;
-    let firsts = [First::X, First::O, First::Either];
-    let first = firsts
-        .into_iter()
-        .find(|&first| convert::first(first) == fields.first.max(1) && fields.first >= 0);
-    let first = first.ok_or_else(|| {
+    let first = convert::first_from(fields.first).ok_or_else(|| {
         bad_request(
             "first",
             format_args!("expected FIRST_X, FIRST_O or FIRST_EITHER, found {}", fields.first),
         )
     })?;
-    let mut players = [None, Some(Player::X), Some(Player::O)].into_iter();
-    let to_move =
-        players.find(|&player| convert::player(player) == fields.to_move).ok_or_else(|| {
-            bad_request(
-                "to_move",
-                format_args!("expected PLAYER_X or PLAYER_O, found {}", fields.to_move),
-            )
-        })?;
+
+    let to_move = convert::player_from(fields.to_move).ok_or_else(|| {
+        bad_request(
+            "to_move",
+            format_args!("expected PLAYER_X or PLAYER_O, found {}", fields.to_move),
+        )
+    })?;
     if to_move.is_some() && first != First::Either {
         return Err(bad_request(
             "to_move",

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use tonic::Status;
 
-use super::turns::{Line, Seat};
+use super::turns::{Queue, Seat};
 use crate::grpc::transport::CallContext;
 use crate::solver::Budget;
 
@@ -17,7 +17,7 @@ const THREAD_BYTES: usize = 96 << 10;
 
 #[derive(Debug)]
 pub(crate) struct SearchPool {
-    line: Arc<Line>,
+    queue: Arc<Queue>,
     max_search_time: Duration,
     /// Lets an oracle limit searches by nodes, so that a finding replays.
     #[cfg(any(test, feature = "fuzzing"))]
@@ -43,7 +43,7 @@ impl Drop for Searches {
 impl SearchPool {
     pub fn new(threads: usize, max_search_time: Duration) -> SearchPool {
         SearchPool {
-            line: Arc::new(Line::new(threads)),
+            queue: Arc::new(Queue::new(threads)),
             max_search_time,
             #[cfg(any(test, feature = "fuzzing"))]
             max_nodes: u64::MAX,
@@ -52,7 +52,7 @@ impl SearchPool {
 
     /// The searches of `call`, which asked for `time` for each.
     pub(super) fn searches(&self, call: &Arc<CallContext>, time: Option<Duration>) -> Searches {
-        let seat = Arc::new(Seat::new(&self.line));
+        let seat = Arc::new(Seat::new(&self.queue));
         let budget = Budget::per_search(time.unwrap_or(Duration::MAX).min(self.max_search_time))
             .taking(seat.clone());
         #[cfg(any(test, feature = "fuzzing"))]

@@ -20,17 +20,17 @@ const BOARD_BYTES: usize = 128;
 pub(super) struct TextCall {
     handler: Handler,
     requests: Streaming<pb::JudgeTextRequest>,
-    state: State,
+    stage: Stage,
 }
 
-enum State {
+enum Stage {
     AwaitingOptions,
-    Reading(Box<Upload>),
+    Reading(Box<OpenFile>),
     /// The last response has been sent; the call ends with this.
     Over(Result<(), Status>),
 }
 
-struct Upload {
+struct OpenFile {
     options: TextOptions,
     searches: Searches,
     /// `None` once the file has ended.
@@ -44,16 +44,16 @@ struct Upload {
 
 impl TextCall {
     pub fn new(handler: Handler, requests: Streaming<pb::JudgeTextRequest>) -> TextCall {
-        TextCall { handler, requests, state: State::AwaitingOptions }
+        TextCall { handler, requests, stage: Stage::AwaitingOptions }
     }
 
     pub async fn next_response(&mut self) -> Result<Option<pb::JudgeTextResponse>, Status> {
         loop {
-            match std::mem::replace(&mut self.state, State::Over(Ok(()))) {
-                State::AwaitingOptions => self.state = State::Reading(self.begin().await?),
-                State::Over(ending) => return ending.map(|()| None),
-                State::Reading(upload) => {
-                    if let Some(response) = self.step(upload).await? {
+            match std::mem::replace(&mut self.stage, Stage::Over(Ok(()))) {
+                Stage::AwaitingOptions => self.stage = Stage::Reading(self.begin().await?),
+                Stage::Over(ending) => return ending.map(|()| None),
+                Stage::Reading(file) => {
+                    if let Some(response) = self.step(file).await? {
                         return Ok(Some(response));
                     }
                 }
@@ -61,13 +61,13 @@ impl TextCall {
         }
     }
 
-    async fn begin(&mut self) -> Result<Box<Upload>, Status> {
+    async fn begin(&mut self) -> Result<Box<OpenFile>, Status> {
         let first = self.requests.message().await?.unwrap_or_default();
         let (options, Handler { shared, call }) = (TextOptions::of(&first)?, &self.handler);
         let searches = shared.pool.searches(call, options.search_time);
         let (unread, mut joins) = (options.chunk(first)?, Joins::default());
         joins.note(&unread, options.reading.size);
-        Ok(Box::new(Upload {
+        Ok(Box::new(OpenFile {
             judge: FileJudge::new(shared.engine.clone(), options.reading, searches.budget.clone()),
             transcript: Transcript::new(options.structured),
             options,
@@ -79,68 +79,68 @@ impl TextCall {
         }))
     }
 
-    /// Judges a little more of the file, sets the next state, and returns what there is to send.
+    /// Judges a little more of the file, sets the next stage, and returns what there is to send.
     /// It runs one search at most, so that no answer waits behind the next board's.
     async fn step(
         &mut self,
-        mut upload: Box<Upload>,
+        mut file: Box<OpenFile>,
     ) -> Result<Option<pb::JudgeTextResponse>, Status> {
-        let next = upload.judge.unsolved().next();
+        let next = file.judge.unsolved().next();
         match next {
             Some(position) => {
                 let (engine, budget) =
-                    (self.handler.shared.engine.clone(), upload.searches.budget.clone());
+                    (self.handler.shared.engine.clone(), file.searches.budget.clone());
                 let value =
-                    upload.searches.run(move || engine.solver().solve(position, &budget)).await?;
-                upload.judge.settle(value, &mut upload.transcript);
+                    file.searches.run(move || engine.solver().solve(position, &budget)).await?;
+                file.judge.settle(value, &mut file.transcript);
             }
-            None => self.read(&mut upload).await?,
+            None => self.read(&mut file).await?,
         }
-        let outcome = upload.judge.outcome().map_err(|stopped| upload.joins.explain(stopped));
+        let outcome = file.judge.outcome().map_err(|stopped| file.joins.explain(stopped));
         let metrics = &self.handler.shared.metrics;
-        metrics.count_answers(upload.transcript.answers().iter().copied());
-        let response = upload.take_response(outcome.as_ref().err());
-        self.state = match outcome {
-            Ok(()) if upload.unread.is_none() && upload.judge.unsolved().next().is_none() => {
-                State::Over(Ok(()))
+        metrics.count_answers(file.transcript.answers().iter().copied());
+        let response = file.take_response(outcome.as_ref().err());
+        self.stage = match outcome {
+            Ok(()) if file.unread.is_none() && file.judge.unsolved().next().is_none() => {
+                Stage::Over(Ok(()))
             }
-            Ok(()) => State::Reading(upload),
+            Ok(()) => Stage::Reading(file),
             Err(Stopped::Rejected(why)) => {
                 metrics.count_rejection(why.code());
-                State::Over(Err(Status::invalid_argument(why.to_string())))
+                Stage::Over(Err(Status::invalid_argument(why.to_string())))
             }
             Err(Stopped::Undecided(why)) => {
                 metrics.count_undecided();
-                State::Over(Err(Status::resource_exhausted(why.to_string())))
+                Stage::Over(Err(Status::resource_exhausted(why.to_string())))
             }
         };
         Ok(response)
     }
 
-    async fn read(&mut self, upload: &mut Upload) -> Result<(), Status> {
-        let (call, size) = (&self.handler.call, upload.options.reading.size);
-        if upload.unread.as_ref().is_some_and(Bytes::is_empty) {
-            upload.unread = self
+    async fn read(&mut self, file: &mut OpenFile) -> Result<(), Status> {
+        let (call, size) = (&self.handler.call, file.options.reading.size);
+        if file.unread.as_ref().is_some_and(Bytes::is_empty) {
+            file.unread = self
                 .requests
                 .message()
                 .await?
-                .map(|message| upload.options.chunk(message))
+                .map(|message| file.options.chunk(message))
                 .transpose()?;
-            upload.joins.note(upload.unread.as_deref().unwrap_or_default(), size);
+            file.joins.note(file.unread.as_deref().unwrap_or_default(), size);
         }
         call.turn().await;
         // Only the answers to 3×3 boards are so small and quick that a step may hold thousands.
-        let is_light = size == Size::CLASSIC && !upload.options.structured;
+        let is_light = size == Size::CLASSIC && !file.options.structured;
         let most = if is_light { MAX_STEP_BYTES } else { MAX_STEP_BYTES / 8 };
-        let piece = upload.unread.as_mut().map(|unread| unread.split_to(unread.len().min(most)));
+        let piece = file.unread.as_mut().map(|unread| unread.split_to(unread.len().min(most)));
         let length = piece.as_ref().map_or(0, Bytes::len);
-        upload.holding.raise_to(if is_light {
+        file.holding.raise_to(if is_light {
             4 * length
         } else {
             length / size.squares() as usize * 2 * BOARD_BYTES
         });
         let began = Instant::now();
-        upload.judge.prepare(piece.as_deref(), &mut upload.transcript);
+        file.judge.prepare(piece.as_deref(), &mut file.transcript);
         call.spend_time(began.elapsed());
         Ok(())
     }
@@ -183,7 +183,7 @@ impl Joins {
     }
 }
 
-impl Upload {
+impl OpenFile {
     fn take_response(&mut self, stopped: Option<&Stopped>) -> Option<pb::JudgeTextResponse> {
         let (answers, warnings) = (self.transcript.answers(), self.transcript.warnings());
         if answers.is_empty() && warnings.is_empty() && stopped.is_none() {

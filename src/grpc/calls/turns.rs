@@ -1,7 +1,7 @@
 //! Shares a few search threads between all calls, in slices of time.
 //!
 //! Each searching call has a thread, but only so many run. The others sleep in the middle of their
-//! search, so nothing is lost between turns. A call stands back in the line by as long as it has
+//! search, so nothing is lost between turns. A call stands back in the queue by as long as it has
 //! run, up to a limit: an easy board goes first, and a hard one is never starved.
 
 use std::collections::BTreeMap;
@@ -16,11 +16,11 @@ const MAX_SETBACK: Duration = Duration::from_secs(1);
 /// Having run for a moment sets a call back this many times as long.
 const SETBACK_FACTOR: u32 = 16;
 
-/// A place in the line, and a number that makes it unique.
+/// A place in the queue, and a number that makes it unique.
 type Ticket = (Instant, u64);
 
 #[derive(Debug)]
-pub(super) struct Line(Mutex<Waiting>);
+pub(super) struct Queue(Mutex<Waiting>);
 
 #[derive(Debug)]
 struct Waiting {
@@ -31,10 +31,10 @@ struct Waiting {
     tickets: u64,
 }
 
-/// One call's part in the line.
+/// One call's part in the queue.
 #[derive(Debug)]
 pub(super) struct Seat {
-    line: Arc<Line>,
+    queue: Arc<Queue>,
     state: Mutex<SeatState>,
 }
 
@@ -50,14 +50,14 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-impl Line {
-    pub fn new(threads: usize) -> Line {
-        Line(Mutex::new(Waiting { free_threads: threads, sleepers: BTreeMap::new(), tickets: 0 }))
+impl Queue {
+    pub fn new(threads: usize) -> Queue {
+        Queue(Mutex::new(Waiting { free_threads: threads, sleepers: BTreeMap::new(), tickets: 0 }))
     }
 }
 
 impl Waiting {
-    /// Gives each free thread to the first in line.
+    /// Gives each free thread to the first in the queue.
     fn hand_out(&mut self) {
         while self.free_threads > 0
             && let Some((_, sleeper)) = self.sleepers.pop_first()
@@ -71,14 +71,14 @@ impl Waiting {
 }
 
 impl Seat {
-    pub fn new(line: &Arc<Line>) -> Seat {
-        Seat { line: Arc::clone(line), state: Mutex::default() }
+    pub fn new(queue: &Arc<Queue>) -> Seat {
+        Seat { queue: Arc::clone(queue), state: Mutex::default() }
     }
 
     /// Gives up any turn, at the end of a piece of work.
     pub fn stand(&self) {
         if self.stop_running() {
-            let mut waiting = lock(&self.line.0);
+            let mut waiting = lock(&self.queue.0);
             waiting.free_threads += 1;
             waiting.hand_out();
         }
@@ -107,7 +107,7 @@ impl Turns for Seat {
         }
         let had_turn = self.stop_running();
         let setback = (lock(&self.state).has_run * SETBACK_FACTOR).min(MAX_SETBACK);
-        let mut waiting = lock(&self.line.0);
+        let mut waiting = lock(&self.queue.0);
         waiting.tickets += 1;
         let ticket = (began + setback, waiting.tickets);
         waiting.sleepers.insert(ticket, std::thread::current());
@@ -125,7 +125,7 @@ impl Turns for Seat {
             state.sleeper = Some(std::thread::current());
             drop((state, waiting));
             std::thread::park_timeout(left);
-            waiting = lock(&self.line.0);
+            waiting = lock(&self.queue.0);
         }
         drop(waiting);
         let now = Instant::now();

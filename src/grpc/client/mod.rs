@@ -12,7 +12,7 @@ use std::time::Duration;
 
 pub(crate) use remote::{ClientError, Remote};
 use tonic::transport::Channel;
-use tonic::{Code, Request, Response, Status};
+use tonic::{Code, Request, Status};
 
 use super::messages::batch::{Batch, MAX_BOARDS};
 use super::messages::health_pb::health_client::HealthClient;
@@ -51,9 +51,9 @@ impl Client {
             search_seconds: search_time.map_or(0.0, |time| time.as_secs_f64()),
             batch_boards: Arc::new(AtomicUsize::new(MAX_BOARDS)),
         };
-        let is_passing =
+        let is_transient =
             |status: &Status| status.source().is_none() && status.code() == Code::Unavailable;
-        retrying(|| client.judge_once(Problem::Winner, &[]), is_passing)
+        retrying(|| client.judge_once(Problem::Winner, &[]), is_transient)
             .await
             .map_err(ClientError::FirstCall)?;
         Ok(client)
@@ -124,9 +124,9 @@ impl Client {
         while results.len() < boards.len() {
             let rest = &boards[results.len()..];
             let batch = &rest[..rest.len().min(self.batch_boards.load(Relaxed))];
-            let is_passing =
+            let is_transient =
                 |status: &Status| is_lost(status) || status.code() == Code::ResourceExhausted;
-            match retrying(|| call(batch), is_passing).await {
+            match retrying(|| call(batch), is_transient).await {
                 Ok(found) if found.len() == batch.len() => results.extend(found),
                 Ok(_) => return Err(ClientError::BadReply),
                 Err(status) if status.code() == Code::OutOfRange && batch.len() > 1 => {
@@ -146,14 +146,11 @@ impl Client {
     ) -> Result<Vec<pb::CaseResult>, Status> {
         let fields = pb::JudgeRequest {
             problem: convert::problem(Some(problem)),
-            size: size_of(boards),
+            size: board_size(boards),
             search_seconds: self.search_seconds,
             ..Default::default()
         };
-        let response = JudgeServiceClient::new(self.channel.clone())
-            .judge(self.request(fields, boards, problem)?)
-            .await;
-        response.map(Response::into_inner).map(|response| response.results)
+        Ok(self.service().judge(self.request(fields, boards, problem)?).await?.into_inner().results)
     }
 
     async fn analyze_once(
@@ -162,17 +159,19 @@ impl Client {
         boards: &[Board],
     ) -> Result<Vec<pb::Analysis>, Status> {
         let fields = pb::AnalyzeRequest {
-            size: size_of(boards),
+            size: board_size(boards),
             search_seconds: self.search_seconds,
             first: convert::first(options.first),
             to_move: convert::player(options.to_move),
             all_moves: options.all_moves,
             ..Default::default()
         };
-        let response = JudgeServiceClient::new(self.channel.clone())
-            .analyze(self.request(fields, boards, Problem::FinalState)?)
-            .await;
-        response.map(Response::into_inner).map(|response| response.results)
+        let request = self.request(fields, boards, Problem::FinalState)?;
+        Ok(self.service().analyze(request).await?.into_inner().results)
+    }
+
+    fn service(&self) -> JudgeServiceClient<Channel> {
+        JudgeServiceClient::new(self.channel.clone())
     }
 
     fn request<T: Default>(
@@ -192,7 +191,7 @@ impl Client {
     }
 }
 
-fn size_of(boards: &[Board]) -> Option<pb::BoardSize> {
+fn board_size(boards: &[Board]) -> Option<pb::BoardSize> {
     boards.first().map(|board| convert::size(board.size()))
 }
 
@@ -206,11 +205,11 @@ fn is_lost(status: &Status) -> bool {
 
 async fn retrying<T, F: Future<Output = Result<T, Status>>>(
     call: impl Fn() -> F,
-    is_passing: impl Fn(&Status) -> bool,
+    is_transient: impl Fn(&Status) -> bool,
 ) -> Result<T, Status> {
     for retry in 0..RETRIES {
         match call().await {
-            Err(status) if is_passing(&status) => {
+            Err(status) if is_transient(&status) => {
                 tokio::time::sleep(FIRST_PAUSE * (1 << retry)).await
             }
             done => return done,

@@ -43,6 +43,7 @@ pub(crate) struct Batch<T> {
 }
 
 impl<T: Default> Batch<T> {
+    #[cfg(feature = "cli")]
     pub(crate) fn new(fields: T, boards: impl IntoIterator<Item = String>) -> Batch<T> {
         let mut batch = Batch { fields, ..Batch::default() };
         boards.into_iter().for_each(|board| batch.push(&board));

@@ -2,7 +2,8 @@
 
 use super::pb;
 use crate::game::{First, Outcome, Player, Size, Square};
-use crate::judge::{Checked, Stopped, Validation, Verdict};
+use crate::judge::check::{Checked, Verdict};
+use crate::judge::{Stopped, Validation};
 use crate::problem::{Analysis, Answer, Explanation, MoveValue, Problem, Reason};
 use crate::solver::Undecided;
 use crate::text::{self, Case, Diagnostic, Fields};
@@ -94,6 +95,20 @@ pub(crate) fn first(first: First) -> i32 {
     message.into()
 }
 
+/// `None` for a number that the API does not have.
+pub(crate) fn player_from(number: i32) -> Option<Option<Player>> {
+    [None, Some(Player::X), Some(Player::O)]
+        .into_iter()
+        .find(|&candidate| player(candidate) == number)
+}
+
+pub(crate) fn first_from(number: i32) -> Option<First> {
+    if number == i32::from(pb::First::Unspecified) {
+        return Some(First::default());
+    }
+    [First::X, First::O, First::Either].into_iter().find(|&candidate| first(candidate) == number)
+}
+
 fn value(value: Option<Result<Outcome, Undecided>>) -> i32 {
     let message = match value {
         None => pb::Value::Unspecified,
@@ -161,7 +176,7 @@ pub(crate) fn explanation(explanation: &Explanation) -> pb::Explanation {
     pb::Explanation {
         reason: reason(explanation.reason),
         summary: explanation.summary(),
-        drawing: explanation.board.drawing(),
+        drawing: text::drawing(explanation.board),
         to_move: player(explanation.reason.to_move()),
         moves: explanation.moves.iter().map(move_value).collect(),
         play: explanation.play.iter().map(square).collect(),

@@ -4,6 +4,7 @@ pub(crate) mod batch;
 pub(crate) mod convert;
 
 /// The API definition, as written.
+#[cfg(feature = "cli")]
 pub(crate) const PROTO: &str = include_str!("../../../proto/oxo/v1/judge.proto");
 
 /// Oxo's API and the health service, compiled.

@@ -1,31 +1,9 @@
-//! Certificates, keys and the token.
+//! What a server shows its clients and asks of them, and what is said if they fall short.
 
 use std::fmt::{self, Display};
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use subtle::ConstantTimeEq;
 use tokio_rustls::TlsAcceptor;
-use tokio_rustls::rustls::pki_types::pem::{self, PemObject};
-use tokio_rustls::rustls::pki_types::{CertificateDer, PrivateKeyDer};
-use tokio_rustls::rustls::server::WebPkiClientVerifier;
-use tokio_rustls::rustls::{self, RootCertStore, ServerConfig};
-
-#[derive(Debug, thiserror::Error)]
-#[error("cannot use {} for TLS: {cause}", path.display())]
-pub(crate) struct TlsError {
-    path: PathBuf,
-    cause: String,
-}
-
-impl TlsError {
-    pub fn new(path: &Path, cause: impl Display) -> TlsError {
-        TlsError {
-            path: path.to_owned(),
-            cause: certificate_advice(&cause).map_or_else(|| cause.to_string(), String::from),
-        }
-    }
-}
 
 /// The cause, in words, of the certificate errors that the usual openssl commands lead to.
 ///
@@ -49,6 +27,7 @@ pub(crate) fn certificate_advice(error: &impl Display) -> Option<&'static str> {
 #[derive(Clone, Default)]
 pub(crate) struct Credentials {
     pub tls: Option<TlsAcceptor>,
+    #[cfg(feature = "cli")]
     pub demands_certificate: bool,
     pub token: Option<Token>,
 }
@@ -66,6 +45,7 @@ impl Token {
     }
 
     /// The value of the `authorization` header that presents this token.
+    #[cfg(feature = "cli")]
     pub fn header(&self) -> String {
         format!("Bearer {}", self.0)
     }
@@ -80,73 +60,5 @@ impl Token {
 impl fmt::Debug for Token {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("Token(..)")
-    }
-}
-
-/// PEM files.
-#[derive(Debug)]
-pub(crate) struct TlsFiles {
-    pub certificate: PathBuf,
-    pub key: PathBuf,
-    /// Demands of each client a certificate signed by this authority.
-    pub client_ca: Option<PathBuf>,
-}
-
-impl TlsFiles {
-    pub fn acceptor(&self) -> Result<TlsAcceptor, TlsError> {
-        #[allow(
-            deprecated,
-            reason = "ring lacks post-quantum key exchange, but builds far more simply"
-        )]
-        let provider = Arc::new(rustls::crypto::ring::default_provider());
-        let builder = ServerConfig::builder_with_provider(Arc::clone(&provider))
-            .with_safe_default_protocol_versions()
-            .map_err(|cause| TlsError::new(&self.certificate, cause))?;
-        let builder = match &self.client_ca {
-            None => builder.with_no_client_auth(),
-            Some(path) => {
-                let mut roots = RootCertStore::empty();
-                for authority in certificates(path)? {
-                    roots.add(authority).map_err(|cause| TlsError::new(path, cause))?;
-                }
-                let verifier =
-                    WebPkiClientVerifier::builder_with_provider(Arc::new(roots), provider).build();
-                builder.with_client_cert_verifier(
-                    verifier.map_err(|cause| TlsError::new(path, cause))?,
-                )
-            }
-        };
-        let chain = certificates(&self.certificate)?;
-        let key = private_key(&self.key)?;
-        let mut config = builder.with_single_cert(chain, key).map_err(|cause| match cause {
-            rustls::Error::InconsistentKeys(_) => TlsError::new(
-                &self.key,
-                format_args!("it is not the key of {}", self.certificate.display()),
-            ),
-            rustls::Error::InvalidCertificate(_) => TlsError::new(&self.certificate, cause),
-            _ => TlsError::new(&self.key, cause),
-        })?;
-        // HTTP/1.1 is agreed to only so that its client can be told what this is.
-        config.alpn_protocols = vec![b"h2".to_vec(), b"http/1.1".to_vec()];
-        Ok(TlsAcceptor::from(Arc::new(config)))
-    }
-}
-
-pub(crate) fn private_key(path: &Path) -> Result<PrivateKeyDer<'static>, TlsError> {
-    PrivateKeyDer::from_pem_file(path).map_err(|cause| unreadable(path, "private key", cause))
-}
-
-pub(crate) fn certificates(path: &Path) -> Result<Vec<CertificateDer<'static>>, TlsError> {
-    CertificateDer::pem_file_iter(path)
-        .and_then(Iterator::collect::<Result<Vec<_>, _>>)
-        .and_then(|chain| if chain.is_empty() { Err(pem::Error::NoItemsFound) } else { Ok(chain) })
-        .map_err(|cause| unreadable(path, "certificate", cause))
-}
-
-fn unreadable(path: &Path, wanted: &str, cause: pem::Error) -> TlsError {
-    match cause {
-        pem::Error::Io(cause) => TlsError::new(path, cause),
-        // The other errors quote the file, which may be a secret.
-        _ => TlsError::new(path, format_args!("it holds no well-formed PEM {wanted}")),
     }
 }

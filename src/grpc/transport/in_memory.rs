@@ -50,6 +50,10 @@ pub(crate) async fn call(
     context.paced(&state.commons, answering).await
 }
 
+pub(crate) fn metrics_page(state: &State) -> Option<String> {
+    state.metrics.page()
+}
+
 pub(crate) fn free_streams(state: &State) -> usize {
     state.call_slots.available_permits()
 }

@@ -45,6 +45,7 @@ pub(crate) async fn run(
     listener: TcpListener,
     state: &Arc<State>,
     shutdown: impl Future<Output = ()>,
+    drain_time: Duration,
 ) {
     let slots = Arc::new(Semaphore::new(state.limits.connections));
     let acceptor = Acceptor {
@@ -56,7 +57,7 @@ pub(crate) async fn run(
     let (early, late) = (Generation::default(), Generation::default());
     acceptor.accept_until(shutdown, &early).await;
 
-    tracing::info!(seconds = state.limits.drain.as_secs_f64(), "draining");
+    tracing::info!(seconds = drain_time.as_secs_f64(), "draining");
     state.lifecycle.enter(Phase::Draining);
     // The port stays open while the early connections drain, so that a probe sees NOT_SERVING and
     // a proxy that has not yet noticed loses no call.
@@ -65,7 +66,7 @@ pub(crate) async fn run(
         drop(acceptor);
         late.close().await;
     };
-    if timeout(state.limits.drain, drain).await.is_err() {
+    if timeout(drain_time, drain).await.is_err() {
         tracing::warn!("ending the calls that are still open");
         state.lifecycle.enter(Phase::Ending);
         let _ = timeout(GRACE, async { tokio::join!(early.close(), late.close()) }).await;

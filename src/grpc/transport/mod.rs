@@ -8,13 +8,14 @@
 //! | File | Job |
 //! |---|---|
 //! | `listener`, `probes` | accept connections up to a cap and drain them; plain HTTP for monitors |
-//! | `connection` | TLS and HTTP/2 for one connection, closed when idle |
+//! | `connection`, `rationed` | TLS and HTTP/2 for one connection, closed when idle |
 //! | `call` | runs one call, and cuts it short at a limit |
-//! | `gate` | admits a call |
-//! | `state`, `route` | what all connections share, and the methods that they serve |
+//! | `gate`, `credentials`, `tls_files` | admit a client or a call |
+//! | `state`, `limits`, `metrics`, `route` | what all connections share, and the methods that they serve |
 //! | `inbox`, `upload`, `reply` | a call's two byte streams, under flow control |
 //! | `context` | what a handler knows of its call: its deadline, and its share of time and memory |
 //! | `memory`, `phase` | the bound on all calls together, and how far shutdown has come |
+//! | `in_memory` | all that with no network under it, for the fuzz oracles |
 
 mod call;
 mod connection;
@@ -22,32 +23,40 @@ mod context;
 mod credentials;
 mod gate;
 mod inbox;
-mod listener;
+mod limits;
 mod memory;
 mod metrics;
 mod phase;
-mod probes;
 mod rationed;
 mod reply;
 mod route;
-mod settings;
 mod state;
 mod upload;
+
+#[cfg(feature = "cli")]
+mod listener;
+#[cfg(feature = "cli")]
+mod probes;
+#[cfg(feature = "cli")]
+mod tls_files;
 
 #[cfg(any(test, feature = "fuzzing"))]
 pub(crate) mod in_memory;
 
-pub(crate) use connection::{CONNECTION_WINDOW, MAX_FRAME_BYTES, STREAM_WINDOW};
 pub(super) use context::CallContext;
-pub(crate) use credentials::{
-    Credentials, TlsError, TlsFiles, Token, certificate_advice, certificates, private_key,
-};
-pub(super) use listener::run as listen;
+pub(crate) use credentials::{Credentials, Token};
+pub(crate) use limits::Limits;
 pub(super) use memory::Holding;
 pub(super) use metrics::Metrics;
 pub(super) use phase::{Lifecycle, Phase};
-pub(super) use probes::serve as serve_probes;
 pub(super) use route::{Access, Answering, Route};
-pub(crate) use settings::Limits;
 pub(crate) use state::State;
 pub(super) use upload::Upload;
+#[cfg(feature = "cli")]
+pub(crate) use {
+    connection::{CONNECTION_WINDOW, MAX_FRAME_BYTES, STREAM_WINDOW},
+    credentials::certificate_advice,
+    listener::run as listen,
+    probes::serve as serve_probes,
+    tls_files::{TlsError, TlsFiles, certificates, private_key},
+};

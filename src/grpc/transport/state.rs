@@ -6,10 +6,10 @@ use tokio::sync::Semaphore;
 
 use super::context::Commons;
 use super::credentials::Credentials;
+use super::limits::Limits;
 use super::metrics::Metrics;
 use super::phase::Lifecycle;
 use super::route::Route;
-use super::settings::Limits;
 
 pub(crate) struct State {
     pub(super) limits: Limits,
@@ -52,6 +52,7 @@ impl State {
     }
 
     /// Later connections and calls meet these. Those that are open go on.
+    #[cfg(feature = "cli")]
     pub fn replace_credentials(&self, credentials: Credentials) {
         *self.credentials.write().unwrap_or_else(PoisonError::into_inner) = credentials;
     }
@@ -62,6 +63,7 @@ impl State {
     }
 
     /// The most that they have held since this was last asked.
+    #[cfg(feature = "cli")]
     pub fn take_peak_bytes(&self) -> usize {
         self.commons.ledger.take_peak()
     }

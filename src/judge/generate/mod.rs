@@ -1,15 +1,18 @@
 //! Test data: every board, or a sample balanced over answers and reasons.
 
+mod category;
 mod playout;
 mod pool;
 mod random;
 
 use std::collections::BTreeMap;
 
+pub(crate) use category::Category;
+#[cfg(any(test, feature = "fuzzing"))]
+pub(crate) use playout::candidate;
 pub(crate) use pool::{Sampling, Test, all_tests};
 pub(crate) use random::Random;
 
-use super::category::Category;
 use crate::game::Size;
 use crate::problem::Answer;
 

@@ -80,7 +80,8 @@ impl Framing {
             && self.numbering == Numbering::Absent
             && !self.grammar.marks.are_given()
             && self.grids.is_between_boards();
-        is_steady.then(|| self.count.map_or(u64::MAX, |count| count.saturating_sub(self.boards + 1)))
+        is_steady
+            .then(|| self.count.map_or(u64::MAX, |count| count.saturating_sub(self.boards + 1)))
     }
 
     /// The same for plain 3×3 boards, with their problem.
@@ -99,11 +100,7 @@ impl Framing {
 
     /// Reads the content of one line, and returns the case that it completes.
     #[inline(always)]
-pub fn read(
-        &mut self,
-        content: Span<'_>,
-        faults: &mut LineFaults,
-    ) -> Option<Case> {
+    pub fn read(&mut self, content: Span<'_>, faults: &mut LineFaults) -> Option<Case> {
         let (label, span) = self.numbering.split(content);
         let spelled = self.grammar.spell(span);
         let case = match spelled {
@@ -157,7 +154,10 @@ pub fn read(
             self.read_after_close(label, word, spelled.ok(), faults);
             return None;
         }
-        if !strict && faults.line.number == 1 && label.is_none() && line_kind::is_separator_hint(span.text)
+        if !strict
+            && faults.line.number == 1
+            && label.is_none()
+            && line_kind::is_separator_hint(span.text)
         {
             return None;
         }
@@ -218,9 +218,7 @@ pub fn read(
 
     /// Notes what the input still lacked when it ended, at `offset`.
     pub fn finish(&mut self, offset: usize, faults: &mut LineFaults) {
-        self.grids.finish(
-            offset, faults,
-        );
+        self.grids.finish(offset, faults);
         let is_counted = self.count == Some(self.boards);
         if self.is_closed() || is_counted || self.note_missing_boards(offset, faults) {
             return;
@@ -268,7 +266,7 @@ pub fn read(
 
     /// Reads a line that stands where a board or a row belongs.
     #[inline(always)]
-fn read_squares(
+    fn read_squares(
         &mut self,
         span: Span<'_>,
         spelled: Result<&Squares, Miss>,
@@ -291,8 +289,7 @@ fn read_squares(
         {
             self.foreign_blank.get_or_insert_with(|| (faults.place(offset), fault));
         }
-        let (start, board) =
-            self.grids.squares_line(span, spelled.ok(), faults)?;
+        let (start, board) = self.grids.squares_line(span, spelled.ok(), faults)?;
         if let Some((place, fault)) = self.foreign_blank.take() {
             if place.line == faults.line.number {
                 faults.reject(place.offset, fault);
@@ -365,9 +362,7 @@ fn read_squares(
         if may_end && line_kind::is_end(span.text) {
             self.numbering.advance(label, span.start, faults);
             self.read_end(span, faults);
-        } else if self.grids.is_drawn()
-            && self.grids.ruled_line(span, spelled, faults)
-        {
+        } else if self.grids.is_drawn() && self.grids.ruled_line(span, spelled, faults) {
             // The bottom border of the last grid.
             self.numbering.advance(label, span.start, faults);
         } else if is_like_a_case || !line_kind::is_prose(span.text, self.options.size) {

@@ -173,7 +173,8 @@ impl Grids {
         spelled: Option<&Squares>,
         faults: &mut LineFaults,
     ) -> bool {
-        let could_be_row = spelled.is_some_and(|squares| squares.count == self.size.columns() as usize);
+        let could_be_row =
+            spelled.is_some_and(|squares| squares.count == self.size.columns() as usize);
         let is_drawn_row = could_be_row && span.text.iter().any(|&character| is_bar(character));
         if self.strict || is_drawn_row || !line_kind::is_rule(span.text) {
             return false;
@@ -198,14 +199,15 @@ impl Grids {
     }
 
     /// Whether the next line begins a new board, given its squares if it spells any.
-    pub fn begins_board(&self, spelled: Option<&Squares>,) -> bool {
-        !self.is_open() || spelled.is_some_and(|squares| squares.count == self.size.squares() as usize)
+    pub fn begins_board(&self, spelled: Option<&Squares>) -> bool {
+        !self.is_open()
+            || spelled.is_some_and(|squares| squares.count == self.size.squares() as usize)
     }
 
     /// Takes a line of squares, or one that was meant as such and has been rejected. Returns the
     /// board that it completes, with the line on which that began.
     #[inline(always)]
-pub fn squares_line(
+    pub fn squares_line(
         &mut self,
         span: Span<'_>,
         spelled: Option<&Squares>,
@@ -241,11 +243,7 @@ pub fn squares_line(
     }
 
     /// Notes what is left unfinished when the boards end, at `offset`.
-    pub fn finish(
-        &mut self,
-        offset: usize,
-        faults: &mut LineFaults,
-    ) {
+    pub fn finish(&mut self, offset: usize, faults: &mut LineFaults) {
         self.reject_border(faults);
         if self.is_open() {
             self.cut_short(faults.place(offset), faults);
@@ -324,12 +322,7 @@ pub fn squares_line(
         (self.open.rows == self.size.rows()).then(|| self.complete(faults)).flatten()
     }
 
-    fn check_row(
-        &mut self,
-        span: Span<'_>,
-        row: &Squares,
-        faults: &mut LineFaults,
-    ) {
+    fn check_row(&mut self, span: Span<'_>, row: &Squares, faults: &mut LineFaults) {
         if row.may_be_rule() && self.open.doubtful.is_none() && !self.is_sign_proven {
             self.open.doubtful = Some(faults.place(span.start));
         }

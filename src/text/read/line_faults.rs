@@ -92,7 +92,7 @@ impl<'a> LineFaults<'a> {
     ///
     /// Returns what `read` does, unless the line turns out to have a fault.
     #[inline(always)]
-pub fn read_line<T>(
+    pub fn read_line<T>(
         &mut self,
         content: Span<'_>,
         read: impl FnOnce(&mut Self) -> Option<T>,
@@ -114,7 +114,7 @@ pub fn read_line<T>(
     }
 
     fn note_surroundings(&mut self, content: Span<'_>) {
-let line = self.line;
+        let line = self.line;
         if !content.text.is_empty() {
             let padding =
                 [(0, content.start > 0), (content.end(), content.end() < line.text.len())];

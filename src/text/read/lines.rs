@@ -185,6 +185,7 @@ impl Lines {
 
     /// Takes the next line if it is just `text`, which is ASCII, and a line feed.
     #[inline]
+    #[cfg(any(feature = "cli", feature = "fuzzing"))]
     pub fn skip_exactly(&mut self, bytes: &mut &[u8], text: &str) -> bool {
         let is_aligned = self.align(bytes) && self.lines_ended > 0;
         let rest = bytes

@@ -17,9 +17,13 @@
 //! rejects, or read it differently.
 
 mod admission;
+#[cfg(feature = "tables")]
+mod cells;
 mod decode;
 mod fast;
 mod framing;
+#[cfg(feature = "tables")]
+mod given_marks;
 mod grid;
 mod line_faults;
 mod line_kind;
@@ -33,11 +37,17 @@ mod parser;
 mod pattern;
 mod spelling;
 
-pub(crate) use decode::Decoder;
-pub(crate) use fast::read_plain;
+#[cfg(feature = "cli")]
 pub(crate) use framing::STATEMENT_MAX_COUNT;
-pub(crate) use lines::{Line, LineEnd, Lines};
-pub(crate) use lone_board::{CellReader, read_case, read_long_case};
-pub(crate) use marks::Marks;
+pub(crate) use lone_board::read_case;
+#[cfg(feature = "service")]
+pub(crate) use lone_board::read_long_case;
 pub use options::{Case, ReadOptions};
 pub(crate) use parser::{Parser, Sink};
+#[cfg(feature = "tables")]
+pub(crate) use {cells::CellReader, decode::Decoder, marks::Marks};
+#[cfg(any(feature = "cli", feature = "fuzzing"))]
+pub(crate) use {
+    fast::read_plain,
+    lines::{Line, LineEnd, Lines},
+};

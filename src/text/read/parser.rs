@@ -91,6 +91,7 @@ impl Parser {
     }
 
     /// Whether `end`, or the last counted board, has been read.
+    #[cfg(any(feature = "cli", feature = "fuzzing"))]
     pub fn is_closed(&self) -> bool {
         self.framing.is_closed()
     }
@@ -208,7 +209,11 @@ enum Heard {
 }
 
 #[inline(always)]
-fn read_line(line: &Line<'_>, framing: &mut Framing, sink: &mut impl Sink) -> ControlFlow<(), Heard> {
+fn read_line(
+    line: &Line<'_>,
+    framing: &mut Framing,
+    sink: &mut impl Sink,
+) -> ControlFlow<(), Heard> {
     let (mut faults, content) =
         (LineFaults::new(line, framing.grammar.strict), framing.grammar.content(line));
     let case = faults.read_line(content, |faults| {
@@ -239,7 +244,7 @@ fn read_line(line: &Line<'_>, framing: &mut Framing, sink: &mut impl Sink) -> Co
 
 #[cold]
 fn report(faults: LineFaults, sink: &mut impl Sink) -> ControlFlow<()> {
-let &Line { number, text, .. } = faults.line;
+    let &Line { number, text, .. } = faults.line;
     for placed in &faults.placed {
         sink.fault(placed.start, || placed.place.describe(placed.fault))?;
     }

@@ -103,3 +103,38 @@ impl<'a> Pattern<'a> {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn two_boards_of_one_layout_let_the_next_be_read_without_the_general_stages() {
+        for [first, second, third] in [
+            ["xo.ox...x\n", "XOXOXOXOX\n", "....o....\n"],
+            [
+                "\nX,O,.\r\nO,X,.\r\n.,.,X\r",
+                "\nX,O,X\r\nO,X,O\r\nX,O,X\r",
+                "\n.,.,.\r\n.,O,.\r\n.,.,.\r",
+            ],
+        ] {
+            let file = [first, second, third, "end\n"].concat();
+            let case = |text: &str, line| Case {
+                problem: Problem::FinalState,
+                board: text.parse().unwrap(),
+                line,
+            };
+            let (mut recent, mut unread) = (Recent::default(), file.as_bytes());
+            assert!(recent.note(case(first, 1), unread).is_none());
+            unread = &unread[first.len()..];
+            assert!(recent.note(case(first, 4), unread).is_none());
+            unread = &unread[second.len()..];
+            let mut pattern = recent.note(case(second, 7), unread).unwrap();
+            assert_eq!(
+                [pattern.next(&mut unread), pattern.next(&mut unread)],
+                [Some(case(third, 10)), None]
+            );
+            assert_eq!(unread, b"end\n");
+        }
+    }
+}

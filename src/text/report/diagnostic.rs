@@ -58,6 +58,7 @@ impl Diagnostic {
 
     /// Moves this diagnostic about a lone board to the record on `line`, whose part `name` held it.
     /// The column goes on counting within that part.
+    #[cfg(feature = "tables")]
     pub(crate) fn within(mut self, line: u64, name: &str) -> Diagnostic {
         (self.0.line, self.0.column) = (line, self.0.column.max(1));
         self.0.message = format!("in {name}: {}", self.0.message);

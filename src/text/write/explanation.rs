@@ -41,24 +41,22 @@ impl fmt::Display for Outcome {
     }
 }
 
-impl Board {
-    /// The board as a grid with its rows and columns named, in whole lines.
-    pub(crate) fn drawing(self) -> String {
-        let size = self.size();
-        let width = column_name(size.columns() - 1).len();
-        let row = |label: String, cell: &dyn Fn(u32) -> String| {
-            let cells: String =
-                (0..size.columns()).map(|column| format!(" {:>width$}", cell(column))).collect();
-            format!("{label:>3} {cells}\n")
-        };
-        let mut drawing = row(String::new(), &column_name);
-        for number in 0..size.rows() {
-            drawing += &row((number + 1).to_string(), &|column| {
-                self.get(Square { row: number, column }).map_or(".".into(), |mark| mark.to_string())
-            });
-        }
-        drawing
+/// A board as a grid with its rows and columns named, in whole lines.
+pub(crate) fn drawing(board: Board) -> String {
+    let size = board.size();
+    let width = column_name(size.columns() - 1).len();
+    let row = |label: String, cell: &dyn Fn(u32) -> String| {
+        let cells: String =
+            (0..size.columns()).map(|column| format!(" {:>width$}", cell(column))).collect();
+        format!("{label:>3} {cells}\n")
+    };
+    let mut drawing = row(String::new(), &column_name);
+    for number in 0..size.rows() {
+        drawing += &row((number + 1).to_string(), &|column| {
+            board.get(Square { row: number, column }).map_or(".".into(), |mark| mark.to_string())
+        });
     }
+    drawing
 }
 
 impl Explanation {
@@ -163,6 +161,7 @@ pub(crate) fn other_first(board: Board) -> Option<(Player, char)> {
 
 impl Analysis {
     /// For an unreachable board, the reason in a sentence.
+    #[cfg(any(feature = "cli", feature = "fuzzing"))]
     pub(crate) fn message(&self) -> Option<String> {
         match self.reason {
             Reason::Unreachable(reason) => Some(reason.sentence(self.board)),
@@ -183,6 +182,6 @@ fn verdict(value: &MoveValue) -> String {
 
 impl fmt::Display for Explanation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", self.board.drawing(), self.evidence())
+        write!(f, "{}{}", drawing(self.board), self.evidence())
     }
 }

@@ -1,8 +1,10 @@
 //! Answers, boards and explanations as text.
 
-mod contest;
-mod explanation;
+#[cfg(any(feature = "cli", feature = "fuzzing"))]
+pub(super) mod answers;
+pub(super) mod contest;
+pub(super) mod explanation;
 
 pub(super) use contest::blank_letter;
-pub(crate) use contest::{input_frame, letters, plural, spell, write_answers};
+pub(crate) use contest::{plural, spell};
 pub(super) use explanation::other_first;

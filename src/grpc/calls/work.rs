@@ -1,4 +1,4 @@
-//! The one split of the engine's work: what is cheap is done at once, and what is not is a search
+//! The work on one board: what is cheap is done at once, and what is not is a search
 //! that its caller can run on the thread, and at the time, that suits it.
 
 use crate::solver::{Budget, Solver};

@@ -1,8 +1,11 @@
 //! A verdict on a solution's output for one input.
 
+pub(crate) mod compare;
+
 use std::io::{self, BufRead};
 
-use super::compare::{Comparison, Mismatch};
+use compare::{Comparison, Mismatch};
+
 use super::{Engine, FileJudge, MAX_STEP_BYTES, Stopped, Transcript};
 use crate::problem::{Answer, Explanation};
 use crate::solver::Budget;
@@ -183,6 +186,7 @@ impl Verdict {
         }
     }
 
+    #[cfg(feature = "service")]
     pub fn name(self) -> &'static str {
         match self {
             Verdict::Accepted => "accepted",

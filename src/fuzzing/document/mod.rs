@@ -1,8 +1,12 @@
 //! A valid input, written as people save and type one.
 
+mod wider;
+
 use std::collections::BTreeSet;
 
 use arbitrary::{Arbitrary, Result, Unstructured};
+
+use wider::Wider;
 
 use super::games::any_size;
 use super::plain::Grid;
@@ -51,23 +55,6 @@ struct Layout {
     has_heading: bool,
     capital_end: bool,
     wider: Option<Wider>,
-}
-
-/// Forms that strict reading does not recognise.
-#[derive(Arbitrary, Clone, Copy, Debug)]
-struct Wider {
-    form: Form,
-    blank: u8,
-    from_spreadsheet: bool,
-}
-
-#[derive(Arbitrary, Clone, Copy, Debug, PartialEq, Eq)]
-enum Form {
-    Line,
-    Quoted,
-    List { by_rows: bool, is_python: bool },
-    Grid { is_parted: bool },
-    Drawn { has_outer_bars: bool, rule: u8 },
 }
 
 #[derive(Debug)]
@@ -249,77 +236,6 @@ impl Document {
         Ok(())
     }
 
-    fn write_wider(
-        &mut self,
-        grid: Grid,
-        wider: Wider,
-        choices: &mut Unstructured<'_>,
-    ) -> Result<()> {
-        let columns = grid.size.columns() as usize;
-        let is_first = !self.rows.iter().any(|row| matches!(row.role, Role::Board(_)));
-        let has_unsigned_blanks =
-            !matches!(wider.form, Form::Line | Form::Grid { .. }) && wider.blank % 4 == 3;
-        let blank = match (self.problem, self.options.problem) {
-            _ if has_unsigned_blanks => ' ',
-            (Problem::Winner, None) => 'B',
-            _ => ['.', '_', '-', '.'][usize::from(wider.blank % 4)],
-        };
-        let mut signs: Vec<char> = grid
-            .squares
-            .iter()
-            .map(|&sign| if sign == b'.' { blank } else { sign.into() })
-            .collect();
-        // A dash is a blank only once it has stood beside a mark.
-        let proves = |row: &[char]| row.contains(&blank) && row.iter().any(|&sign| sign != blank);
-        if is_first && "_-".contains(blank) && !signs.chunks(columns).any(proves) {
-            self.wider = Some(Wider { blank: 0, ..wider });
-            signs.iter_mut().filter(|sign| **sign == blank).for_each(|sign| *sign = '.');
-        }
-        let rows = |between: &str, item: &dyn Fn(char) -> String| -> Vec<String> {
-            signs
-                .chunks(columns)
-                .map(|row| row.iter().map(|&sign| item(sign)).collect::<Vec<_>>().join(between))
-                .collect()
-        };
-        let bare = |sign: char| sign.to_string();
-        let mut lines = match wider.form {
-            Form::Line => vec![rows("", &bare).join(choices.choose(&["", "/"])?)],
-            Form::Quoted => {
-                vec![format!("{0}{1}{0}", choices.choose(&['"', '\''])?, rows("", &bare).concat())]
-            }
-            Form::List { by_rows, is_python } => {
-                let (nothing, quote, comma) =
-                    if is_python { ("None", '\'', ", ") } else { ("null", '"', ",") };
-                let blank = *choices.choose(&[nothing, "''", "\" \""])?;
-                let rows = rows(comma, &|sign| {
-                    if sign == ' ' { blank.into() } else { format!("{quote}{sign}{quote}") }
-                });
-                vec![if by_rows {
-                    format!("[[{}]]", rows.join("], ["))
-                } else {
-                    format!("[{}]", rows.join(comma))
-                }]
-            }
-            Form::Grid { .. } => rows(choices.choose(&["", " ", ",", ";", "\t"])?, &bare),
-            Form::Drawn { has_outer_bars, rule } => {
-                let edge = if has_outer_bars || columns == 1 { "│" } else { "" };
-                let rule = ["", "---+---+---", "├─┼─┼─┤", "-----", "=="][usize::from(rule % 5)];
-                let rows = rows(" | ", &bare)
-                    .into_iter()
-                    .flat_map(|row| [rule.to_owned(), format!("{edge}{row}{edge}").trim().into()]);
-                rows.skip(1).filter(|line| !line.is_empty()).collect()
-            }
-        }
-        .into_iter();
-        self.rows.extend(lines.next().map(|first| Row::plain(Role::Board(grid), &first)));
-        self.rows.extend(lines.map(|line| Row::plain(Role::Continued, &line)));
-        if wider.form == (Form::Grid { is_parted: true }) {
-            self.rows
-                .push(Row::plain(Role::Blank, if wider.from_spreadsheet { ";;" } else { " " }));
-        }
-        Ok(())
-    }
-
     fn decorate(&mut self, layout: &Layout, choices: &mut Unstructured<'_>) -> Result<()> {
         let mut number = 0;
         for mut row in std::mem::take(&mut self.rows) {
@@ -394,14 +310,20 @@ impl Document {
         self.encode(self.lines().concat())
     }
 
-    /// In `text`, U+E000 stands for something that the encoding cannot spell.
     pub fn encode(&self, mut text: String) -> Vec<u8> {
-        if self.encoding != Encoding::Plain {
+        text.extend(self.ends_with_control_z.then_some('\x1a'));
+        self.encoding.encode(text)
+    }
+}
+
+impl Encoding {
+    /// In `text`, U+E000 stands for something that the encoding cannot spell.
+    pub fn encode(self, mut text: String) -> Vec<u8> {
+        if self != Encoding::Plain {
             text.insert(0, '\u{feff}');
         }
-        text.extend(self.ends_with_control_z.then_some('\x1a'));
         let words = text.encode_utf16().map(|word| if word == 0xe000 { 0xd800 } else { word });
-        match self.encoding {
+        match self {
             Encoding::Utf16Little => words.flat_map(u16::to_le_bytes).collect(),
             Encoding::Utf16Big => words.flat_map(u16::to_be_bytes).collect(),
             _ => text.split('\u{e000}').map(str::as_bytes).collect::<Vec<_>>().join(&0xe2),

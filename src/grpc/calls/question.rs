@@ -2,9 +2,9 @@
 
 use std::ops::ControlFlow;
 
-use super::engine::Stopped;
 use super::work::Work;
 use crate::game::{Board, Position, Size};
+use crate::judge::Stopped;
 use crate::problem::{Analysis, AnalyzeOptions, Answer, Explanation, Problem, classic};
 use crate::solver::{Budget, Solver};
 use crate::text::{self, Diagnostic, ReadOptions};

@@ -12,5 +12,4 @@ pub(crate) struct Limits {
     pub streams: usize,
     pub idle: Duration,
     pub keepalive: Duration,
-    pub drain: Duration,
 }

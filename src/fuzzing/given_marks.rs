@@ -1,0 +1,82 @@
+//! Boards written in the signs that `--marks` names read back as they were, in lists and in cells.
+
+use arbitrary::Arbitrary;
+
+use super::observe::{Event, events};
+use crate::game::{ClassicBoard, Player, Size};
+use crate::problem::Problem;
+use crate::text::{CellReader, Marks, Parser, ReadOptions};
+
+const USABLE: [&str; 10] = ["X", "x", "O", "1", "-1", "0", "é", "Cross", "sixteen-letters!", "."];
+const BLANKS: [&str; 2] = ["", " "];
+const UNUSABLE: [&str; 6] = ["a b", "a|b", "'", "a/b", "\x07", "seventeen-letters"];
+
+#[derive(Arbitrary, Debug)]
+pub(super) struct Marked {
+    /// For X, for O and for a blank.
+    signs: [u8; 3],
+    board: u16,
+    layout: u8,
+}
+
+impl Marked {
+    pub fn check(self) {
+        let all = [&USABLE[..], &BLANKS, &UNUSABLE].concat();
+        let signs = self.signs.map(|choice| all[usize::from(choice) % all.len()]);
+        let [x, o, blank] = signs;
+        let is_sound = [x, o].iter().all(|sign| USABLE.contains(sign))
+            && !UNUSABLE.contains(&blank)
+            && x != o
+            && ![x, o].contains(&blank);
+        let marks = signs.join(",").parse::<Marks>();
+        assert_eq!(marks.is_ok(), is_sound, "{signs:?}");
+        assert!(signs[..2].join(",").parse::<Marks>().is_err());
+        let Ok(marks) = marks else { return };
+        let player = |word: &str| marks.player(&word.chars().collect::<Vec<_>>());
+        assert_eq!(signs.map(player), [Some(Player::X), Some(Player::O), None]);
+        assert_eq!(player("cROSS"), player("Cross"));
+
+        // A row of nothing but blanks that have no sign would be an empty line.
+        let board = ClassicBoard(self.board % ClassicBoard::COUNT as u16).board();
+        let board =
+            [1, 4, 7].into_iter().fold(board, |board, index| board.with(index, Some(Player::O)));
+        let squares: Vec<&str> =
+            board.to_string().chars().map(|sign| signs["XO.".find(sign).unwrap_or(0)]).collect();
+        let rows =
+            |between: &str| squares.chunks(3).map(|row| row.join(between)).collect::<Vec<_>>();
+        let are_letters = signs.iter().all(|sign| sign.chars().count() == 1);
+        let text = match self.layout % 6 {
+            0 if are_letters => rows("").join("/"),
+            1 => rows(";").join("\n"),
+            2 => rows("\t").join("\n"),
+            3 => rows("|").join("\n"),
+            4 => format!("[\"{}\"]", squares.join("\", \"")),
+            _ => squares.join(","),
+        };
+
+        let mut cells = CellReader::new(Size::CLASSIC, marks.clone());
+        assert_eq!(cells.board(&text), Ok(board), "{text:?}");
+        assert_eq!(cells.board_across(squares.iter(), false), Ok(board), "{squares:?}");
+        if are_letters {
+            assert_eq!(cells.board_across(rows("").iter(), false), Ok(board), "{squares:?}");
+            assert!(cells.is_near_board(&squares[1..].concat()) && !cells.is_near_board("A name"));
+        }
+        assert!(cells.is_square(x) && !cells.is_square("name"));
+        let spoiled =
+            squares.iter().enumerate().map(|(index, &sign)| if index == 5 { "#" } else { sign });
+        let fault = cells.board_across(spoiled, false).expect_err("that is no sign");
+        assert_eq!((fault.0, fault.1.code()), (5, "bad-square"));
+
+        let options = ReadOptions { problem: Some(Problem::FinalState), ..ReadOptions::default() };
+        let file = format!("{text}\n,,\n{text}\nend\n,,\n");
+        let found = events(Parser::with_marks(options, marks), [file.as_bytes()]);
+        let name = |event: &Event| match event {
+            Event::Case(case) if case.board == board => "board".into(),
+            Event::Warning(why) => why.code().to_owned(),
+            _ => panic!("{event:?} in {file:?}"),
+        };
+        let expected: &[&str] =
+            if blank.is_empty() { &["board", "empty-row", "board"] } else { &["board"; 2] };
+        assert_eq!(found.iter().map(name).collect::<Vec<_>>(), expected, "{file:?}");
+    }
+}

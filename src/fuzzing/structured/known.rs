@@ -1,0 +1,75 @@
+//! Files on either side of each rule that chooses a diagnostic. Each gets just the codes and places
+//! that `known.tsv` lists, in any encoding, with any line ends, and under any indent.
+//!
+//! A row has the options, the file, what is said about it (`?` marks a warning), and any words that
+//! its first fault must hold.
+
+use arbitrary::Arbitrary;
+
+use crate::fuzzing::document::Encoding;
+use crate::fuzzing::observe::{Event, events};
+use crate::problem::Problem;
+use crate::text::{Parser, ReadOptions};
+
+static ROWS: std::sync::LazyLock<Vec<&str>> = std::sync::LazyLock::new(|| {
+    include_str!("known.tsv").lines().filter(|row| !row.starts_with('#')).collect()
+});
+
+/// Strict reading would name each of these as a liberty, so its files are read as they are.
+#[derive(Arbitrary, Clone, Copy, Debug)]
+pub(super) struct Variation {
+    /// `u16::MAX` stands for them all.
+    row: u16,
+    encoding: Encoding,
+    line_end: u8,
+    indent: u8,
+}
+
+impl Variation {
+    pub fn check(self) {
+        match self.row {
+            u16::MAX => ROWS.iter().for_each(|row| self.check_row(row)),
+            row => self.check_row(ROWS[usize::from(row) % ROWS.len()]),
+        }
+    }
+
+    fn check_row(self, row: &str) {
+        let mut fields = row.split('\t');
+        let [flags, file, expected, words] = [(); 4].map(|()| fields.next().unwrap_or_default());
+        let options = ReadOptions {
+            problem: Problem::ALL.into_iter().find(|problem| flags.contains(problem.name())),
+            strict: flags.contains("strict"),
+            ..ReadOptions::default()
+        };
+        let (indent, line_end, encoding) = match options.strict {
+            true => (0, "\n", Encoding::Plain),
+            false => (
+                self.indent % 3,
+                ["\n", "\r\n", "\r"][usize::from(self.line_end % 3)],
+                self.encoding,
+            ),
+        };
+        let margin = " ".repeat(indent.into());
+        let file = file.replace("\\t", "\t");
+        let file: String =
+            file.split_terminator("\\n").flat_map(|line| [&margin, line, line_end]).collect();
+        let found = events(Parser::new(options), [encoding.encode(file).as_slice()]);
+        let name = |event: &Event| match event {
+            Event::Case(case) => format!("board@{}", case.line),
+            Event::LateFault { start } => format!("fault@{start}"),
+            Event::Warning(why) | Event::Fault(why) => {
+                let severity = if matches!(event, Event::Warning(_)) { "?" } else { "" };
+                // What is about a whole line stays in its first column.
+                let column = why.column().saturating_sub(indent.into()).max(1);
+                format!("{}{severity}@{}:{column}", why.code(), why.line())
+            }
+        };
+        let said = found.iter().map(name).collect::<Vec<_>>().join(" ");
+        assert_eq!(said, expected, "{row}");
+        let first = found.iter().find_map(|event| match event {
+            Event::Fault(why) => Some(format!("{} {}", why.message(), why.help())),
+            _ => None,
+        });
+        assert!(first.unwrap_or_default().contains(words), "{row}: {found:?}");
+    }
+}
