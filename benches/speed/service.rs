@@ -5,13 +5,14 @@ use std::time::Instant;
 
 use prost::Message;
 
-use crate::measure::{boards, in_turns, take_peak_megabytes};
+use crate::measure::{boards, cpu_seconds, in_turns, take_peak_megabytes};
 use crate::pb::{self, judge_text_request::Chunk};
 use crate::server::Server;
 use crate::{Fallible, stock_server};
 
 const ROUNDS: usize = 9;
 const UNARY_CALLS: usize = 100_000;
+const UPLOADS: usize = 500;
 const CHUNK_BYTES: usize = 64 << 10;
 
 pub fn run() -> Fallible {
@@ -19,41 +20,64 @@ pub fn run() -> Fallible {
         Server::oxo(&[])?,
         Server::start(Command::new(std::env::current_exe()?).arg(stock_server::ARGUMENT))?,
     ];
-    let report = |work: &str, [ours, theirs]: [f64; 2], notes: [String; 2]| -> Fallible {
-        let [our_peak, their_peak] =
-            [0, 1].map(|index| take_peak_megabytes(servers[index].process.id()));
-        let memory = format!("{:.1} MB, {:.1} MB", our_peak?, their_peak?);
-        let [ours_shown, theirs_shown] =
-            [ours, theirs].map(|rate| format!("{:.3} M/s", rate / 1e6));
-        println!(
-            "| {work} | {ours_shown}{} | {theirs_shown}{} | {:.2} | {memory} |",
-            notes[0],
-            notes[1],
-            ours / theirs
-        );
-        Ok(())
-    };
     println!(
-        "\n| Work | Oxo, boards | Stock tonic | Ratio of rates | Peak memory: Oxo, stock |\n|---|--:|--:|--:|--:|"
+        "\n| Work | Oxo, boards | Stock tonic | Ratio of rates | For each second of server CPU: Oxo, stock | Peak memory: Oxo, stock |\n|---|--:|--:|--:|--:|--:|"
     );
-
-    let unary = in_turns(ROUNDS, |contender| unary_under_h2load(&servers[contender].url))?;
-    let latencies = unary.map(|(_, p50, p99)| format!(" (p50 {p50} µs, p99 {p99} µs)"));
-    report("`Judge`, one board a call", unary.map(|(rate, ..)| rate), latencies)?;
+    compare(&servers, "`Judge`, one board a call", UNARY_CALLS, |server| {
+        unary_under_h2load(&server.url)
+    })?;
 
     let runtime = tokio::runtime::Runtime::new()?;
     let winners = boards("winner", 1 << 14)?;
     for (work, per_message, messages) in [("one board", 1, 1_000_000), ("1,024 boards", 1024, 4000)]
     {
-        let rates = in_turns(ROUNDS, |contender| {
-            runtime.block_on(stream(&servers[contender], &winners, per_message, messages))
-        })?;
-        report(&format!("`JudgeStream`, {work} a message"), rates, Default::default())?;
+        compare(
+            &servers,
+            &format!("`JudgeStream`, {work} a message"),
+            per_message * messages,
+            |server| Ok((runtime.block_on(stream(server, &winners, per_message, messages))?, None)),
+        )?;
     }
     let lines = boards("final-state", CHUNK_BYTES)?.join("\n") + "\n";
-    let rates =
-        in_turns(ROUNDS, |contender| runtime.block_on(upload(&servers[contender], &lines, 500)))?;
-    report("`JudgeText`, 64 KiB chunks", rates, Default::default())
+    compare(&servers, "`JudgeText`, 64 KiB chunks", UPLOADS * CHUNK_BYTES, |server| {
+        Ok((runtime.block_on(upload(server, &lines, UPLOADS))?, None))
+    })
+}
+
+/// Boards a second, and the median and 99th percentile of any latencies in microseconds.
+type Rate = (f64, Option<[u64; 2]>);
+
+/// Prints the row for a `load` of so many `boards`. The client shares the cores, so the server's own
+/// CPU time is the better measure of its work.
+fn compare(
+    servers: &[Server; 2],
+    work: &str,
+    boards: usize,
+    load: impl Fn(&Server) -> Fallible<Rate>,
+) -> Fallible {
+    let mut totals = [(0, 0.0); 2];
+    let rates = in_turns(ROUNDS, |contender| {
+        let cpu = || cpu_seconds(servers[contender].process.id()).map(|[own, _]| own);
+        let (before, rate, (judged, seconds)) =
+            (cpu()?, load(&servers[contender])?, &mut totals[contender]);
+        (*judged, *seconds) = (*judged + boards, *seconds + cpu()? - before);
+        Ok(rate)
+    })?;
+    let [ours, theirs] = rates.map(|(rate, latencies)| {
+        let latencies = latencies.map(|[p50, p99]| format!(" (p50 {p50} µs, p99 {p99} µs)"));
+        format!("{:.3} M/s{}", rate / 1e6, latencies.unwrap_or_default())
+    });
+    let by_cpu = totals.map(|(judged, seconds)| format!("{:.3} M", judged as f64 / seconds / 1e6));
+    let [our_peak, their_peak] =
+        servers.each_ref().map(|server| take_peak_megabytes(server.process.id()));
+    println!(
+        "| {work} | {ours} | {theirs} | {:.2} | {} | {:.1} MB, {:.1} MB |",
+        rates[0].0 / rates[1].0,
+        by_cpu.join(", "),
+        our_peak?,
+        their_peak?
+    );
+    Ok(())
 }
 
 fn request(boards: &[String]) -> pb::JudgeRequest {
@@ -64,8 +88,7 @@ fn request(boards: &[String]) -> pb::JudgeRequest {
     }
 }
 
-/// Calls a second, and the median and 99th percentile of their latency in microseconds.
-fn unary_under_h2load(url: &str) -> Fallible<(f64, u64, u64)> {
+fn unary_under_h2load(url: &str) -> Fallible<Rate> {
     let (body, log) = (tempfile::NamedTempFile::new()?, tempfile::NamedTempFile::new()?);
     let message = request(&["XOBBBBBBB".into()]).encode_to_vec();
     std::fs::write(&body, [&[0, 0, 0, 0, message.len() as u8], &message[..]].concat())?;
@@ -101,7 +124,7 @@ fn unary_under_h2load(url: &str) -> Fallible<(f64, u64, u64)> {
     let mut latencies: Vec<u64> =
         log.lines().filter_map(|line| line.split('\t').nth(2)?.parse().ok()).collect();
     latencies.sort_unstable();
-    Ok((rate.parse()?, latencies[latencies.len() / 2], latencies[latencies.len() * 99 / 100]))
+    Ok((rate.parse()?, Some([50, 99].map(|percent| latencies[latencies.len() * percent / 100]))))
 }
 
 async fn stream(

@@ -33,7 +33,7 @@ fn certificates() -> Folder {
 }
 
 fn command_in(folder: &Folder, line: &str) -> std::process::Command {
-    let mut command = command(&line.split(' ').collect::<Vec<_>>());
+    let mut command = command(&words(line));
     command.current_dir(folder.path(""));
     command
 }

@@ -210,3 +210,33 @@ fn json_under_a_comment_or_a_fence_is_told_so() {
     }
     assert_eq!(read(&[], "# boards\n[[X,_,_],[_,_,_],[_,_,_]]\n"), "2 X........");
 }
+
+#[test]
+fn a_record_with_an_unclosed_bracket_names_the_lines_that_it_took_in() {
+    let record = "{\n  \"board\": \"XO.......\"\n}\n";
+    let input = [record, &record.replace('}', ""), record, record].concat();
+    let (rows, ran) = analyze(&[], input);
+    let message = rows[1]["message"].as_str().unwrap();
+    assert!(ran.status == 1 && rows.len() == 2 && message.contains("lines 4 to 12"), "{ran:?}");
+}
+
+#[test]
+fn the_turn_is_found_in_json_by_any_name_that_finds_a_board() {
+    for column in ["Turn", "turn", "2"] {
+        let flags = ["--first=either", "--to-move-column", column];
+        assert_eq!(analyze(&flags, r#"{"board":"XO-------","Turn":"o"}"#).0[0]["to_move"], "O");
+    }
+}
+
+#[test]
+fn its_own_csv_reads_back_even_where_a_board_begins_like_a_formula() {
+    let written = oxo(&["analyze"], "name,board\na,-X-------\nb,XO-------\n").stdout;
+    assert!(written.contains("'-X"), "{written}");
+    assert_eq!(read(&["--column=board"], written), "2 .X......., 3 XO.......");
+}
+
+#[test]
+fn cells_that_have_no_column_are_not_joined_in_silence() {
+    let ran = oxo(&["analyze"], "a;XO-------\nb;XO-------;x;y\n");
+    assert!(ran.stdout.contains("XO-------,x,y") && ran.stderr.contains("[new-field]"), "{ran:?}");
+}

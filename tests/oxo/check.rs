@@ -313,3 +313,23 @@ fn the_icpc_checker_takes_its_input_from_a_pipe_and_knows_all_white_space() {
         Some(42)
     );
 }
+
+#[test]
+fn two_files_on_standard_input_are_a_failure_of_the_judge_and_no_verdict() {
+    let (folder, answers) = (Folder::new(), "examples/samples/winner.ans");
+    for arguments in [
+        ["icpc", "check", "--problem=winner", "-", answers, &folder.path("")],
+        ["testlib", "check", "--problem=winner", "-", "-", answers],
+        ["testlib", "check", "--problem=winner", "-", answers, "-"],
+    ] {
+        let ran = oxo(&arguments, WINNER_IN);
+        assert!(ran.status == 3 && ran.stderr.contains("standard input"), "{ran:?}");
+    }
+}
+
+#[test]
+fn a_malformed_input_is_diagnosed_in_the_format_asked_for() {
+    let ran = oxo(&["check", "-", "examples/samples/winner.ans", "--format=json"], "1\nXO\n");
+    let fault: serde_json::Value = ran.stderr.lines().next().unwrap().parse().unwrap();
+    assert_eq!((ran.status, fault["code"].as_str()), (3, Some("wrong-length")));
+}

@@ -162,3 +162,11 @@ async fn json_and_grpc_carry_the_same_structure() {
         [XHasWon, OHasWon, BoardFull, GameNotOver, MarkCounts, BothHaveLines, PlayAfterWin]
     );
 }
+
+#[test]
+fn a_mistyped_flag_is_wrong_usage_though_a_board_may_begin_with_dashes() {
+    for command in ["explain", "solve"] {
+        let status = |argument| oxo(&[command, argument], "").status;
+        assert_eq!(["--json", "--formt=json", "--x-o----", "--x-z----"].map(status), [2, 2, 0, 1]);
+    }
+}

@@ -6,7 +6,7 @@ use crate::support::plain::{CLASSIC, CLASSIC_LINES};
 use crate::support::*;
 
 fn generate(flags: &str) -> Ran {
-    oxo(&[vec!["generate"], flags.split(' ').collect()].concat(), "")
+    oxo(&[vec!["generate"], words(flags)].concat(), "")
 }
 
 #[test]

@@ -15,6 +15,7 @@ mod interference;
 mod limits;
 mod proofs;
 mod protocol;
+mod remote;
 mod rules;
 mod service;
 #[cfg(unix)]

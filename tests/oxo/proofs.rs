@@ -6,10 +6,6 @@ use crate::support::*;
 
 const VERSION_1: &[u8] = include_bytes!("../proofs/version-1.proof");
 
-fn words(line: &str) -> Vec<&str> {
-    line.split(' ').collect()
-}
-
 #[test]
 fn each_value_comes_with_a_proof_that_verifies_on_any_number_of_threads() {
     let folder = Folder::new();
@@ -108,15 +104,4 @@ fn with_no_value_there_is_a_move_and_no_file() {
     ] {
         assert_eq!(oxo(&[&["solve"], &words(flags)[..]].concat(), "").status, status, "{flags}");
     }
-}
-
-#[test]
-fn a_file_is_answered_in_order_on_any_number_of_threads() {
-    let input = oxo(&words("generate --problem=winner --size=5x5 --line=4"), "").stdout;
-    let judge =
-        |threads| oxo(&["judge", "--size=5x5", "--line=4", "--format=json", threads], &input);
-    assert!(
-        judge("--threads=1") == judge("--threads=5")
-            && judge("--threads=1").stdout.lines().count() == 100
-    );
 }

@@ -232,3 +232,14 @@ async fn searches_keep_no_other_call_waiting_and_stop_on_cancel() {
         tokio::time::timeout(PATIENCE, next).await.expect("the only search thread is freed");
     assert_eq!(answers(response.unwrap().get_ref()), [pb::Answer::XWins]);
 }
+
+#[test]
+fn a_file_is_answered_in_order_on_any_number_of_threads() {
+    let input = oxo(&words("generate --problem=winner --size=5x5 --line=4"), "").stdout;
+    let judge =
+        |threads| oxo(&["judge", "--size=5x5", "--line=4", "--format=json", threads], &input);
+    assert!(
+        judge("--threads=1") == judge("--threads=5")
+            && judge("--threads=1").stdout.lines().count() == 100
+    );
+}

@@ -305,3 +305,12 @@ fn under_nohup_a_hang_up_is_ignored() {
     let output = Command::new("sh").args(["-c", &script]).output().unwrap();
     assert!(output.stdout.starts_with(b"accepted"), "{output:?}");
 }
+
+#[test]
+fn a_program_that_fails_at_once_is_not_said_to_read_a_file_and_the_score_outlives_a_bad_save() {
+    let flags = ["--problem=winner", "--count=5", "--format=json", "--save=missing/x"];
+    let ran = try_in(&Folder::new(), &flags, &["sh", "-c", "exit 3"]);
+    let report: serde_json::Value = ran.stdout.parse().unwrap();
+    assert!(report["message"].as_str().unwrap().contains("failed before that"), "{ran:?}");
+    assert!(ran.status == 3 && report["saved"].is_null() && ran.stderr.contains("missing/x"));
+}

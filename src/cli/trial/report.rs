@@ -46,7 +46,7 @@ impl<'a> Report<'a> {
         Some(match (self.failure.as_ref()?.neglect, &self.survey.habit) {
             (Some(Neglect::UnreadInput), _) if !matches!(self.failure.as_ref()?.attempt.outcome, Outcome::Checked(_)) => (
                 "unread-input",
-                "The program failed before it read its input. If it opens a file, as with freopen, it must read standard input instead.".into(),
+                "The program never read its input: either it failed before that, or it opens a file, as with freopen, and must read standard input instead.".into(),
             ),
             (Some(Neglect::UnreadInput), _) => (
                 "unread-input",

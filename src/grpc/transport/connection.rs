@@ -229,3 +229,53 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Driver<'_, S> {
         });
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::grpc::transport::{Credentials, Limits, in_memory};
+    use crate::grpc::{SearchPool, assemble};
+    use crate::judge::Engine;
+
+    /// Time is simulated, so the server has done all that it can before the client goes on.
+    #[tokio::test(start_paused = true)]
+    async fn a_connection_that_closes_well_still_takes_the_clients_last_frames() {
+        const PING: u8 = 6;
+        let minute = Duration::from_secs(60);
+        let limits = Limits {
+            message_bytes: 1,
+            memory_bytes: 1 << 20,
+            connections: 1,
+            streams_per_connection: 1,
+            streams: 1,
+            idle: minute,
+            keepalive: minute,
+        };
+        let state = assemble(
+            Engine::default(),
+            SearchPool::new(1, minute),
+            limits,
+            Credentials::default(),
+            false,
+        );
+        let (mut client, socket) = tokio::io::duplex(1 << 16);
+        let talk = async {
+            client.write_all(b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n\0\0\0\x04\0\0\0\0\0").await?;
+            let mut head = [0; 9];
+            while client.read_exact(&mut head).await.is_ok() {
+                let mut payload = vec![0; head[2].into()];
+                client.read_exact(&mut payload).await?;
+                if head[3] == PING {
+                    client
+                        .write_all(&[&[0, 0, 8, PING, 1, 0, 0, 0, 0], &payload[..]].concat())
+                        .await?;
+                }
+            }
+            sleep(LINGER_TIME / 2).await;
+            let in_time = client.write_all(b"late").await;
+            sleep(LINGER_TIME).await;
+            std::io::Result::Ok((in_time.is_ok(), client.write_all(b"too late").await.is_ok()))
+        };
+        assert_eq!(tokio::join!(in_memory::serve(&state, socket), talk).1.unwrap(), (true, false));
+    }
+}

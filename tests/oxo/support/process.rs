@@ -24,6 +24,11 @@ pub fn command(arguments: &[&str]) -> Command {
     command
 }
 
+/// The arguments of a command line that needs no quotes.
+pub fn words(line: &str) -> Vec<&str> {
+    line.split(' ').collect()
+}
+
 pub fn oxo(arguments: &[&str], input: impl AsRef<[u8]>) -> Ran {
     run(&mut command(arguments), input)
 }
