@@ -15,8 +15,6 @@ use super::SquareSet;
 /// # Ok::<(), oxo_judge::SizeError>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-// A whole word, because copying three bytes and then reading them as one stalls the processor.
-#[repr(align(4))]
 pub struct Size {
     rows: u8,
     columns: u8,

@@ -7,6 +7,7 @@ import pytest
 from support import ROOT, shell
 
 LIST_API = "cargo +nightly public-api --no-default-features --omit blanket-impls"
+# Without the auto traits that only nightly Rust can name.
 RELEASED = (ROOT / "tests" / "released-api.txt").read_text().splitlines()
 
 
@@ -26,7 +27,7 @@ def test_every_released_item_keeps_its_signature(current):
 
 
 def test_no_exhaustive_type_gains_a_variant_or_a_field(current):
-    types = (re.match(r"(?:#\[repr.*\] )?pub (?:enum|struct) ([\w:]+)", line) for line in RELEASED)
+    types = (re.match(r"pub (?:enum|struct) ([\w:]+)", line) for line in RELEASED)
     exhaustive = [found[1] for found in types if found and members(RELEASED, found[1])]
     assert "oxo_judge::Outcome" in exhaustive
     for name in exhaustive:
