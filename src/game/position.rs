@@ -37,6 +37,21 @@ pub enum Unreachable {
         /// The number of O marks.
         o: u32,
     },
+    /// Each player has a line.
+    #[error("both X and O have a line, but the first line ends the game")]
+    BothHaveLines,
+    /// The loser moved last.
+    #[error("play went on after a win: {winner} has a line, but {} moved last", winner.opponent())]
+    LoserMovedLast {
+        /// The player with a line.
+        winner: Player,
+    },
+    /// No single move completes all of the winner's lines.
+    #[error("play went on after a win: no one move completes all of {winner}'s lines")]
+    SeparateLines {
+        /// The player with the lines.
+        winner: Player,
+    },
     /// The players cannot have taken turns, in a game that O began.
     #[error("X has {x} and O has {o}, but O moves first and so has as many marks as X or one more")]
     MarkCountsWithOFirst {
@@ -52,21 +67,6 @@ pub enum Unreachable {
         x: u32,
         /// The number of O marks.
         o: u32,
-    },
-    /// Each player has a line.
-    #[error("both X and O have a line, but the first line ends the game")]
-    BothHaveLines,
-    /// The loser moved last.
-    #[error("play went on after a win: {winner} has a line, but {} moved last", winner.opponent())]
-    LoserMovedLast {
-        /// The player with a line.
-        winner: Player,
-    },
-    /// No single move completes all of the winner's lines.
-    #[error("play went on after a win: no one move completes all of {winner}'s lines")]
-    SeparateLines {
-        /// The player with the lines.
-        winner: Player,
     },
 }
 
