@@ -36,6 +36,8 @@ struct Open {
     squares: Squares,
     /// The latest row, which begins a new grid if a blank line before it proves to end this one.
     last_row: Squares,
+    /// Where that row is. Only the first grid of a file can need it.
+    last_place: Place,
     /// A fault has been reported, so the remaining rows are only counted.
     is_spoiled: bool,
     /// The ruled lines since the latest row, and those between the first two.
@@ -156,11 +158,12 @@ impl Grids {
             // The file was not double-spaced after all, so that blank line cut a grid short.
             Some(blank) => {
                 let (row, is_spoiled) = (self.open.last_row, self.open.is_spoiled);
+                let place = std::mem::take(&mut self.open.last_place);
                 self.open.rows -= 1;
                 self.cut_short(blank, faults);
                 self.open =
                     Open { rows: 1, squares: row, last_row: row, is_spoiled, ..Open::default() };
-                self.first_row = Place { line: faults.line.number - 1, ..Place::default() };
+                self.first_row = place;
             }
             None => faults.reject(0, Fault::SpacingChanged),
         }
@@ -310,6 +313,9 @@ impl Grids {
             if self.layout == Some(Layout::OneLine) {
                 faults.reject(span.end(), Fault::GridRow { size: self.size });
             }
+        }
+        if self.layout.is_none() {
+            self.open.last_place = faults.place(span.start);
         }
         faults.grid_start = Some(self.first_row.line);
         if let Some(row) = row {
