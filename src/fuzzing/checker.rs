@@ -21,6 +21,12 @@ static TESTS: std::sync::LazyLock<[Vec<Test>; 2]> = std::sync::LazyLock::new(|| 
     Problem::ALL.map(|problem| sample(problem, Size::CLASSIC, 4, 1))
 });
 
+/// What a solution may put in by mistake.
+const SLIPS: [&str; 16] = [
+    "", " ", "\t", "\x0b", "\n", "\n\n", "\r", "\r\n", "\0", "\x1a", "\u{a0}", "\u{feff}", "0",
+    "\u{41e}", "G", ".",
+];
+
 /// A solution's output for a few boards.
 #[derive(Arbitrary, Debug)]
 pub struct Input<'a> {
@@ -31,7 +37,7 @@ pub struct Input<'a> {
     edit: Option<(u8, u8)>,
     /// The size of the reader's buffer, less one.
     buffer: Amount,
-    /// Seldom, also makes a few tests from the last of these.
+    /// Seldom, also makes some tests from the last of these, or tries every slip in every place.
     seed: Option<(u8, u8, u8)>,
     text: Text<'a>,
 }
@@ -48,6 +54,20 @@ pub fn check(Input { is_final_state, more_boards, edit, buffer, seed, text }: In
         + &tests.iter().map(|test| spell(test.board, problem) + "\n").collect::<String>()
         + close;
     let right: String = tests.iter().flat_map(|test| [test.answer.as_str(), "\n"]).collect();
+    if let Some((0, 1, 2)) = seed {
+        for (start, piece) in (0..=right.len()).flat_map(|start| SLIPS.map(|piece| (start, piece)))
+        {
+            for end in start..=right.len().min(start + 1) {
+                check_output(
+                    &input,
+                    tests,
+                    &right,
+                    [&right[..start], piece, &right[end..]].concat().as_bytes(),
+                    buffer,
+                );
+            }
+        }
+    }
     let text = text.expand(4096);
     let output = &match edit {
         Some((start, length)) => {
@@ -56,7 +76,10 @@ pub fn check(Input { is_final_state, more_boards, edit, buffer, seed, text }: In
         }
         None => text,
     }[..];
+    check_output(&input, tests, &right, output, buffer);
+}
 
+fn check_output(input: &str, tests: &[Test], right: &str, output: &[u8], buffer: Amount) {
     let verdict = |tolerance: Tolerance| {
         let (options, spacing) =
             (CheckOptions { tolerance, ..CheckOptions::default() }, tolerance.spacing);
@@ -72,7 +95,7 @@ pub fn check(Input { is_final_state, more_boards, edit, buffer, seed, text }: In
                 || whole.output_warnings.is_empty() == (output == right.as_bytes())
         );
         if spacing == Spacing::Exact {
-            assert_blames_first_difference(&whole, output, &right);
+            assert_blames_first_difference(&whole, output, right);
         }
         whole.verdict
     };
@@ -94,6 +117,25 @@ pub fn check(Input { is_final_state, more_boards, edit, buffer, seed, text }: In
     if text.lines().any(|line| line.chars().count() > 4096) {
         return assert_eq!(verdicts[0], Verdict::WrongAnswer);
     }
+    if text.chars().all(|character| {
+        character.is_ascii() && !"\x0b\x0c\x1a".contains(character) || character == '\u{41e}'
+    }) {
+        let letters = |text: &str| -> Vec<String> {
+            let lines = text.lines().filter(|line| !line.trim_matches([' ', '\t']).is_empty());
+            lines
+                .map(|line| {
+                    line.replace(['0', '\u{41e}'], "o")
+                        .to_lowercase()
+                        .replace(|sign: char| !sign.is_alphanumeric(), "")
+                })
+                .collect()
+        };
+        assert_eq!(
+            verdicts[0] == Verdict::WrongAnswer,
+            letters(&text) != letters(right),
+            "{text:?}"
+        );
+    }
     let trimmed: String =
         text.lines().map(|line| format!("{}\n", line.trim_end_matches([' ', '\t']))).collect();
     assert_eq!(
@@ -109,7 +151,7 @@ pub fn check(Input { is_final_state, more_boards, edit, buffer, seed, text }: In
         };
         text.lines().map(words_of).filter(|words: &Vec<String>| !words.is_empty()).collect()
     };
-    assert_eq!(verdicts[2] == Verdict::Accepted, words(&text) == words(&right));
+    assert_eq!(verdicts[2] == Verdict::Accepted, words(&text) == words(right));
 }
 
 /// A misspelling is reported where the output first departs from the right one, with its fix.
@@ -119,6 +161,12 @@ fn assert_blames_first_difference(checked: &Checked, output: &[u8], right: &str)
         return;
     };
     let Ok(text) = std::str::from_utf8(output) else { return };
+    if fault.code() == "misspelled" && !text.contains('\r') {
+        assert_eq!(
+            fault.suggests_utf16(),
+            text.lines().nth(fault.line() as usize - 1).is_some_and(|line| line.contains('\0'))
+        );
+    }
     if fault.code() == "misspelled" && !text.contains(['\u{feff}', '\x1a']) {
         let nth_line =
             |text: &str| text.split(['\n', '\r']).nth(fault.line() as usize - 1).map(String::from);

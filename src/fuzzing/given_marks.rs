@@ -3,9 +3,9 @@
 use arbitrary::Arbitrary;
 
 use super::observe::{Event, events};
-use crate::game::{ClassicBoard, Player, Size};
+use crate::game::{Board, ClassicBoard, Player, Size};
 use crate::problem::Problem;
-use crate::text::{CellReader, Marks, Parser, ReadOptions};
+use crate::text::{CellReader, Diagnostic, Marks, Parser, ReadOptions};
 
 const USABLE: [&str; 10] = ["X", "x", "O", "1", "-1", "0", "é", "Cross", "sixteen-letters!", "."];
 const BLANKS: [&str; 2] = ["", " "];
@@ -67,6 +67,8 @@ impl Marked {
         let fault = cells.board_across(spoiled, false).expect_err("that is no sign");
         assert_eq!((fault.0, fault.1.code()), (5, "bad-square"));
 
+        check_spaces_as_blanks(board);
+
         let options = ReadOptions { problem: Some(Problem::FinalState), ..ReadOptions::default() };
         let file = format!("{text}\n,,\n{text}\nend\n,,\n");
         let found = events(Parser::with_marks(options, marks), [file.as_bytes()]);
@@ -79,4 +81,27 @@ impl Marked {
             if blank.is_empty() { &["board", "empty-row", "board"] } else { &["board"; 2] };
         assert_eq!(found.iter().map(name).collect::<Vec<_>>(), expected, "{file:?}");
     }
+}
+
+/// A cell has two ends, so under the usual marks its spaces are blanks, also on several lines.
+fn check_spaces_as_blanks(board: Board) {
+    let (spaced, mut cells) =
+        (board.to_string().replace('.', " "), CellReader::new(Size::CLASSIC, Marks::default()));
+    let rows = [&spaced[..3], &spaced[3..6], &spaced[6..]];
+    for between in ["", "/", "\n", "\r\n"] {
+        assert_eq!(cells.board(&(rows.join(between) + between.trim_matches('/'))), Ok(board));
+    }
+    assert_eq!(cells.board_across(rows.iter(), false), Ok(board));
+    let code = |read: Result<Board, (usize, Diagnostic)>| {
+        read.map_err(|(cell, why)| (cell, why.code().to_owned()))
+    };
+    assert_eq!(
+        code(cells.board_across([rows[0], "XO", rows[2]].iter(), false)),
+        Err((1, "bad-grid".into()))
+    );
+    let squares: Vec<_> = spaced.chars().map(|sign| sign.to_string().trim().to_owned()).collect();
+    assert_eq!(cells.board_across(squares.iter(), true), Ok(board));
+    let first_empty = spaced.find(' ').map(|cell| (cell, "bad-separator".into()));
+    assert_eq!(code(cells.board_across(squares.iter(), false)), first_empty.map_or(Ok(board), Err));
+    assert!(cells.board("XO-OX_..X").is_err());
 }

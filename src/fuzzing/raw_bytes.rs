@@ -1,10 +1,12 @@
 //! Any bytes: no panic, bounded memory, and diagnostics that are safe to print and quote the place
 //! that they point at.
 
+use std::cell::Cell;
+
 pub use super::inputs::File as Input;
 use super::observe::{Event, assert_safe_to_print, is_unsafe, read, split_lines};
 use crate::game::Board;
-use crate::text::{Diagnostic, Parser, ReadOptions, printable, read_case};
+use crate::text::{Diagnostic, Parser, ReadOptions, printable, read_long_case};
 
 /// Checks one input.
 pub fn check(input: Input<'_>) {
@@ -142,7 +144,14 @@ fn assert_points_into(diagnostic: &Diagnostic, lines: &[String]) {
 
 /// A string is one board exactly when a file of that string alone holds one board and nothing else.
 fn check_lone_board(text: &str, options: ReadOptions) {
-    let lone = read_case(text, options);
+    let asked = Cell::new(0);
+    let lone = read_long_case(text, options, || {
+        asked.set(asked.get() + 1);
+        true
+    });
+    // A long string must be open to a cancel, and a short one must not pay for that.
+    let most = text.matches(['\n', '\r']).count() / 256;
+    assert!(asked.get() <= most && (lone.is_err() || 2 * asked.get() + 1 >= most));
     let _ = lone.as_ref().inspect_err(|fault| assert_safe_to_print(fault));
     if options == ReadOptions::default() {
         assert_eq!(text.parse(), lone);

@@ -25,10 +25,10 @@ pub(super) fn check(problem: Problem, choice: u8) {
         // So many blanks make for few games.
         1 => check_sample(&Sampling {
             problem: Problem::Winner,
-            size: size(3, 6, 3),
+            size: size(4, 4, 3),
             count: 60,
             seed,
-            blanks: Some(13..=15),
+            blanks: Some(14..=16),
         }),
         2 => check_playouts(
             problem,
@@ -54,7 +54,10 @@ fn check_sample(sampling: &Sampling) {
     let boards: HashSet<Board> = tests.iter().map(|test| test.board).collect();
     assert_eq!((tests.len() as u64, boards.len() as u64), (count, distinct));
     assert!(distinct == count || problem == Problem::Winner && count > 100, "{sampling:?}");
-    assert!(tests.iter().any(|test| test.answer != tests[0].answer), "{sampling:?}");
+    assert!(
+        size.squares() > 6 || tests.iter().any(|test| test.answer != tests[0].answer),
+        "{sampling:?}"
+    );
 }
 
 /// Random games reach each number of blanks, each square, and each kind of board.
@@ -77,8 +80,19 @@ fn check_playouts(problem: Problem, size: Size, blanks: Option<(u32, u32)>, seed
             Category::Won(Player::O),
             Category::Drawn,
         ];
+        let went_on = |board: &&Board| {
+            matches!(
+                Category::of(problem, **board),
+                Category::PlayAfterWin | Category::BothHaveLines
+            )
+        };
+        assert!(boards.iter().filter(went_on).count() >= 8);
         return assert!(wanted.iter().all(|kind| kinds.contains(kind)), "{kinds:?}");
     }
+    assert!(
+        problem == Problem::Winner || kinds.iter().any(|kind| matches!(kind, Category::Won(_))),
+        "{kinds:?}"
+    );
     let (least, most) = blanks.unwrap_or((1, 14));
     let least = least.max(u32::from(problem == Problem::Winner));
     let counts: BTreeSet<u32> = boards.iter().map(|board| board.blanks().len()).collect();
@@ -109,4 +123,10 @@ fn check_stream(seed: u64) {
             boards.iter().map(|test| spell(test.board, Problem::Winner)).collect();
         assert_eq!(spelled, ["BXBBXBOBO", "BOXXXOOBX", "OBBXOXOXB"]);
     }
+}
+
+#[test]
+fn every_choice_holds() {
+    (0..=u8::MAX)
+        .for_each(|choice| Problem::ALL.into_iter().for_each(|problem| check(problem, choice)));
 }

@@ -33,10 +33,10 @@ pub(crate) use {escape::is_visible, read::STATEMENT_MAX_COUNT, write::contest::l
 #[cfg(any(feature = "cli", feature = "fuzzing"))]
 pub(crate) use {
     escape::printable,
-    read::{Lines, read_case, read_plain},
+    read::{Lines, read_case, read_long_case, read_plain},
     report::Code,
     solution_line::{SolutionLine, Spacing, Tolerance},
     write::{answers::write_answers, contest::input_frame},
 };
 #[cfg(feature = "service")]
-pub(crate) use {read::read_long_case, report::Fields, write::explanation::drawing};
+pub(crate) use {report::Fields, write::explanation::drawing};

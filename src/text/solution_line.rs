@@ -177,7 +177,6 @@ impl<'a> SolutionLine<'a> {
 
 impl Diagnostic {
     /// Whether this is about a line of output that seems to be UTF-16.
-    #[cfg(feature = "cli")]
     pub(crate) fn suggests_utf16(&self) -> bool {
         self.help() == IF_NUL
     }

@@ -9,7 +9,7 @@ use arbitrary::Arbitrary;
 use crate::fuzzing::document::Encoding;
 use crate::fuzzing::observe::{Event, events};
 use crate::problem::Problem;
-use crate::text::{Parser, ReadOptions};
+use crate::text::{Parser, ReadOptions, read_case};
 
 static ROWS: std::sync::LazyLock<Vec<&str>> = std::sync::LazyLock::new(|| {
     include_str!("known.tsv").lines().filter(|row| !row.starts_with('#')).collect()
@@ -41,6 +41,14 @@ impl Variation {
             strict: flags.contains("strict"),
             ..ReadOptions::default()
         };
+        if flags.contains("lone") {
+            let read = read_case(&file.replace("\\n", "\n"), options);
+            let said = read.map_or_else(
+                |why| format!("{}@{}", why.code(), why.column()),
+                |board| board.to_string(),
+            );
+            return assert_eq!(said, expected, "{row}");
+        }
         let (indent, line_end, encoding) = match options.strict {
             true => (0, "\n", Encoding::Plain),
             false => (

@@ -86,7 +86,7 @@ impl Framing {
 
     /// The same for plain 3×3 boards, with their problem.
     pub fn room_for_plain_boards(&self) -> Option<(Problem, u64)> {
-        let is_plain = self.options.size == Size::CLASSIC && !self.grids.has_grids();
+        let is_plain = self.options.size == Size::CLASSIC && !self.grids.minds_boards_on_lines();
         self.problem.filter(|_| is_plain).zip(self.room())
     }
 
@@ -94,7 +94,7 @@ impl Framing {
     pub fn count_skipped(&mut self, boards: u64, text: &[u8]) {
         self.boards += boards;
         if self.problem == Some(Problem::FinalState) {
-            self.grids.note_any_dot(text);
+            self.grids.blank_sign.note_any_dot(text);
         }
     }
 

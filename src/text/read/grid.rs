@@ -4,6 +4,7 @@
 //! whatever stands between the rows of a grid must be the same throughout, and a line that could be
 //! either a row or a ruled line is refused.
 
+use super::blank_sign::BlankSign;
 use super::line_faults::{LineFaults, Place};
 use super::line_kind;
 use super::lines::Span;
@@ -57,10 +58,7 @@ pub(super) struct Grids {
     layout: Option<Layout>,
     spacing: Spacing,
     follows_text: bool,
-    /// The one of `.`, `_` and `-` that the file uses.
-    blank_sign: Option<char>,
-    /// Whether that sign is no stroke of a ruled line: it is a dot, or has stood beside a mark.
-    is_sign_proven: bool,
+    pub blank_sign: BlankSign,
     /// A ruled line above the first grid, which only a drawn row may follow.
     border: Option<Place>,
     open: Open,
@@ -105,19 +103,19 @@ impl Grids {
 
     /// Whether a new board with `.` or `B` for a blank may come next.
     pub fn is_between_boards(&self) -> bool {
-        !self.is_open() && self.border.is_none() && self.blank_sign.is_none_or(|sign| sign == '.')
+        !self.is_open() && self.border.is_none() && self.blank_sign.may_be_dot()
+    }
+
+    /// Whether boards on consecutive lines would be a change.
+    pub fn minds_boards_on_lines(&self) -> bool {
+        self.has_grids() || self.spacing == Spacing::Double
     }
 
     /// Accounts for boards on consecutive lines, which were read without this stage.
-    pub fn note_boards_on_lines(&mut self) {
-        (self.layout, self.follows_text, self.spacing) =
-            (Some(Layout::OneLine), true, Spacing::Single);
-    }
-
-    /// Accounts for the blanks of any boards that were.
-    pub fn note_any_dot(&mut self, text: &[u8]) {
-        if self.blank_sign.is_none() && text.contains(&b'.') {
-            (self.blank_sign, self.is_sign_proven) = (Some('.'), true);
+    pub fn note_boards_on_lines(&mut self, boards: usize) {
+        self.layout = Some(Layout::OneLine);
+        if std::mem::replace(&mut self.follows_text, true) || boards > 1 {
+            self.spacing = Spacing::Single;
         }
     }
 
@@ -227,7 +225,7 @@ impl Grids {
             }
             return None;
         };
-        self.check_blank_sign(span, squares, faults);
+        self.blank_sign.check(span, squares, faults);
         let Some(board) = squares.board(self.size) else {
             return self.add_row(span, Some(squares), faults);
         };
@@ -237,7 +235,7 @@ impl Grids {
         // A board of one row is also a whole grid, which may have ruled lines around it.
         let is_drawn = matches!(squares.form, Form::Drawn { .. });
         let layout = if is_drawn { Layout::Grid { is_drawn } } else { Layout::OneLine };
-        if squares.may_be_rule() && !self.is_sign_proven && !self.is_lone {
+        if squares.may_be_rule() && !self.blank_sign.is_proven && !self.is_lone {
             faults.reject(span.start, Fault::BoardOrRule);
         } else if *self.layout.get_or_insert(layout) != layout {
             faults.reject(span.start, Fault::LayoutChanged);
@@ -263,27 +261,6 @@ impl Grids {
         if let Some(border) = self.border.take() {
             faults.reject_at(border.line, border, Fault::BoardOrRule);
         }
-    }
-
-    #[inline]
-    fn check_blank_sign(&mut self, span: Span<'_>, squares: &Squares, faults: &mut LineFaults) {
-        let signs = squares.blanks & Squares::DOT_LIKE;
-        let is_dot_like = |sign| Squares::blank_bit(sign) & Squares::DOT_LIKE != 0;
-        if signs != 0 && Some(signs) != self.blank_sign.map(Squares::blank_bit) {
-            let first = self.blank_sign.or(span.find(is_dot_like).map(|(_, sign)| sign));
-            let other = span.find(|sign| is_dot_like(sign) && Some(sign) != first);
-            if let (Some(first), Some((offset, found))) = (first, other) {
-                let fault = if squares.may_be_rule() && signs.is_power_of_two() {
-                    Fault::BoardOrRule
-                } else {
-                    Fault::BlankChanged { first, found }
-                };
-                return faults.reject(offset, fault);
-            } else if !squares.may_be_rule() {
-                self.blank_sign = first;
-            }
-        }
-        self.is_sign_proven |= signs == Squares::DOT || signs != 0 && squares.x | squares.o != 0;
     }
 
     /// A blank line that more of the same grid follows makes the file a double-spaced one.
@@ -329,7 +306,7 @@ impl Grids {
     }
 
     fn check_row(&mut self, span: Span<'_>, row: &Squares, faults: &mut LineFaults) {
-        if row.may_be_rule() && self.open.doubtful.is_none() && !self.is_sign_proven {
+        if row.may_be_rule() && self.open.doubtful.is_none() && !self.blank_sign.is_proven {
             self.open.doubtful = Some(faults.place(span.start));
         }
         let open = &mut self.open;
@@ -356,7 +333,7 @@ impl Grids {
         let is_one_sign = (squares.blanks & Squares::DOT_LIKE).is_power_of_two();
         // Between real ruled lines, a row of dashes can only be a row.
         let is_clear =
-            is_one_sign && (self.is_sign_proven || rules_per_gap > 0 || is_lone_and_empty);
+            is_one_sign && (self.blank_sign.is_proven || rules_per_gap > 0 || is_lone_and_empty);
         match doubtful {
             _ if is_spoiled => None,
             Some(place) if !is_clear => {

@@ -17,6 +17,7 @@
 //! rejects, or read it differently.
 
 mod admission;
+mod blank_sign;
 #[cfg(feature = "tables")]
 mod cells;
 mod decode;
@@ -40,8 +41,6 @@ mod spelling;
 #[cfg(feature = "cli")]
 pub(crate) use framing::STATEMENT_MAX_COUNT;
 pub(crate) use lone_board::read_case;
-#[cfg(feature = "service")]
-pub(crate) use lone_board::read_long_case;
 pub use options::{Case, ReadOptions};
 pub(crate) use parser::{Parser, Sink};
 #[cfg(feature = "tables")]
@@ -50,4 +49,5 @@ pub(crate) use {cells::CellReader, decode::Decoder, marks::Marks};
 pub(crate) use {
     fast::read_plain,
     lines::{Line, LineEnd, Lines},
+    lone_board::read_long_case,
 };

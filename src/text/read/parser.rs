@@ -162,7 +162,7 @@ impl Parser {
         if count > 0 {
             let taken;
             (taken, *bytes) = bytes.split_at(count * stride);
-            self.framing.grids.note_boards_on_lines();
+            self.framing.grids.note_boards_on_lines(count);
             self.framing.count_skipped(count as u64, taken);
             self.lines.skip(count as u64);
         }
