@@ -5,11 +5,11 @@ use std::io::BufReader;
 use arbitrary::Arbitrary;
 
 use super::inputs::{Amount, Text};
-use super::observe::assert_safe_to_print;
+use super::observe::{assert_safe_to_print, split_lines};
 use super::samples::{self, sample};
 use crate::game::Size;
 use crate::judge::Engine;
-use crate::judge::check::{CheckOptions, Checked, Verdict};
+use crate::judge::check::{CheckOptions, Checked, Difference, Verdict};
 use crate::judge::generate::{Test, all_tests};
 use crate::problem::Problem;
 use crate::solver::Budget;
@@ -52,20 +52,11 @@ pub fn check(Input { is_final_state, more_boards, edit, buffer, seed, text }: In
     let (opening, close) = input_frame(problem, tests.len() as u64);
     let input = opening
         + &tests.iter().map(|test| spell(test.board, problem) + "\n").collect::<String>()
-        + close;
+        + if more_boards & 4 == 0 { close } else { "" };
     let right: String = tests.iter().flat_map(|test| [test.answer.as_str(), "\n"]).collect();
     if let Some((0, 1, 2)) = seed {
-        for (start, piece) in (0..=right.len()).flat_map(|start| SLIPS.map(|piece| (start, piece)))
-        {
-            for end in start..=right.len().min(start + 1) {
-                check_output(
-                    &input,
-                    tests,
-                    &right,
-                    [&right[..start], piece, &right[end..]].concat().as_bytes(),
-                    buffer,
-                );
-            }
+        for output in with_each_slip(&right).chain(with_each_slip(&right.replace('\n', "\r\n"))) {
+            check_output(&input, tests, &right, output.as_bytes(), buffer);
         }
     }
     let text = text.expand(4096);
@@ -79,6 +70,18 @@ pub fn check(Input { is_final_state, more_boards, edit, buffer, seed, text }: In
     check_output(&input, tests, &right, output, buffer);
 }
 
+fn with_each_slip(text: &str) -> impl Iterator<Item = String> {
+    let with = |start: usize, end: usize, piece: &str| {
+        [&text[..start], piece, &text[end.min(text.len())..]].concat()
+    };
+    let slipped = (0..=text.len()).flat_map(move |at| {
+        SLIPS.into_iter().flat_map(move |slip| [with(at, at, slip), with(at, at + 1, slip)])
+    });
+    let line_end = text.find(['\r', '\n']).unwrap_or(0);
+    let padded = [(line_end, 4096 - line_end), (line_end, 4097 - line_end), (text.len(), 4097)];
+    slipped.chain(padded.map(|(at, spaces)| with(at, at, &" ".repeat(spaces))))
+}
+
 fn check_output(input: &str, tests: &[Test], right: &str, output: &[u8], buffer: Amount) {
     let verdict = |tolerance: Tolerance| {
         let (options, spacing) =
@@ -89,6 +92,9 @@ fn check_output(input: &str, tests: &[Test], right: &str, output: &[u8], buffer:
             .check(pieces(input.as_bytes()), pieces(output), options, &Budget::unlimited())
             .expect("any output gets a verdict");
         assert_coherent(&whole, tests);
+        let is_unclosed = !input.starts_with(char::is_numeric) && !input.ends_with("end\n");
+        assert_eq!(whole.input_warnings.len(), usize::from(is_unclosed));
+        assert_blames_the_case_of_its_line(&whole, output);
         assert!(
             whole.verdict != Verdict::Accepted
                 || spacing != Spacing::Usual
@@ -154,6 +160,17 @@ fn check_output(input: &str, tests: &[Test], right: &str, output: &[u8], buffer:
     assert_eq!(verdicts[2] == Verdict::Accepted, words(&text) == words(right));
 }
 
+fn assert_blames_the_case_of_its_line(checked: &Checked, output: &[u8]) {
+    let Some(Difference { expected: Some(expected), mismatch, .. }) = &checked.difference else {
+        return;
+    };
+    if output.is_ascii() && !output.iter().any(|byte| b"\x0b\x0c\x1a".contains(byte)) {
+        let lines = split_lines(output).into_iter().take(mismatch.diagnostic.line() as usize - 1);
+        let answered = lines.filter(|line| !line.trim_matches([' ', '\t']).is_empty()).count();
+        assert_eq!(expected.number, answered as u64 + 1, "{checked:?}");
+    }
+}
+
 /// A misspelling is reported where the output first departs from the right one, with its fix.
 fn assert_blames_first_difference(checked: &Checked, output: &[u8], right: &str) {
     let Some(fault) = checked.difference.as_ref().map(|difference| &difference.mismatch.diagnostic)
@@ -192,7 +209,6 @@ fn assert_coherent(checked: &Checked, tests: &[Test]) {
         (checked.cases, checked.difference.is_none()),
         (tests.len() as u64, checked.verdict == Verdict::Accepted)
     );
-    assert_eq!(checked.input_warnings, []);
     checked.output_warnings.iter().for_each(assert_safe_to_print);
     let Some(difference) = &checked.difference else { return };
     assert_safe_to_print(&difference.mismatch.diagnostic);

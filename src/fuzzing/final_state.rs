@@ -102,6 +102,20 @@ fn check_first_players(engine: &Engine, grid: &Grid) {
     {
         let facts =
             engine.analyze(board, AnalyzeOptions { first, ..AnalyzeOptions::default() }, &spent);
+        let (x, o) = (board.count(Player::X), board.count(Player::O));
+        let wrong_counts = match first {
+            First::X => (x != o && x != o + 1).then_some(Unreachable::MarkCounts { x, o }),
+            First::O => {
+                (o != x && o != x + 1).then_some(Unreachable::MarkCountsWithOFirst { x, o })
+            }
+            First::Either => {
+                (x > o + 1 || o > x + 1).then_some(Unreachable::MarkCountsWithEitherFirst { x, o })
+            }
+        };
+        assert_eq!(
+            wrong_counts.map(Reason::Unreachable),
+            Some(facts.reason).filter(|reason| reason.name() == "mark-counts")
+        );
         let is_open = first == First::Either && by_x && by_o && grid.outcome().is_none();
         let expected = match grid.outcome() {
             _ if !is_reachable => ("unreachable", facts.reason.name()),

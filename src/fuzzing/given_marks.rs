@@ -68,6 +68,7 @@ impl Marked {
         assert_eq!((fault.0, fault.1.code()), (5, "bad-square"));
 
         check_spaces_as_blanks(board);
+        check_near_boards();
 
         let options = ReadOptions { problem: Some(Problem::FinalState), ..ReadOptions::default() };
         let file = format!("{text}\n,,\n{text}\nend\n,,\n");
@@ -104,4 +105,20 @@ fn check_spaces_as_blanks(board: Board) {
     let first_empty = spaced.find(' ').map(|cell| (cell, "bad-separator".into()));
     assert_eq!(code(cells.board_across(squares.iter(), false)), first_empty.map_or(Ok(board), Err));
     assert!(cells.board("XO-OX_..X").is_err());
+}
+
+/// A mistyped board must not be taken for the name of a column.
+fn check_near_boards() {
+    let cells = CellReader::new(Size::CLASSIC, Marks::default());
+    for near in ["XOXOZOXOX", "XOX", "12121", "XOXOX1234", "XO-O", "2024"] {
+        assert!(cells.is_near_board(near), "{near}");
+    }
+    for name in ["board", "XO", "Game 1", "a1", "XOXOzzzz", "1234abcd", "×××", "game_id"] {
+        assert!(!cells.is_near_board(name), "{name}");
+    }
+    let cells = CellReader::new(Size::CLASSIC, "A,C,E".parse().expect("these marks are sound"));
+    assert_eq!(
+        ["AC", "ACE", "ACEzz", "ACEzzz"].map(|cell| cells.is_near_board(cell)),
+        [false, true, true, false]
+    );
 }

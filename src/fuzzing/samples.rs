@@ -33,7 +33,7 @@ pub(super) fn check(problem: Problem, choice: u8) {
         2 => check_playouts(
             problem,
             size(4, 5, 4),
-            [None, Some((0, 2)), Some((5, 7))][variant % 3],
+            [None, Some((0, 2)), Some((5, 7)), Some((19, 20))][variant % 4],
             seed,
         ),
         _ => check_stream(seed),
@@ -65,7 +65,8 @@ fn check_playouts(problem: Problem, size: Size, blanks: Option<(u32, u32)>, seed
     let (mut random, range) = (Random::new(seed), blanks.map(|(least, most)| least..=most));
     let boards: Vec<Board> =
         (0..400).map(|_| candidate(problem, size, range.as_ref(), &mut random)).collect();
-    for player in [Player::X, Player::O] {
+    let is_early = blanks.is_some_and(|(least, _)| least > 14);
+    for player in [Player::X, Player::O].into_iter().filter(|_| !is_early) {
         assert_eq!(
             boards.iter().fold(0, |all, board| all | board.bitboard(player)),
             size.all_squares().0
@@ -90,7 +91,9 @@ fn check_playouts(problem: Problem, size: Size, blanks: Option<(u32, u32)>, seed
         return assert!(wanted.iter().all(|kind| kinds.contains(kind)), "{kinds:?}");
     }
     assert!(
-        problem == Problem::Winner || kinds.iter().any(|kind| matches!(kind, Category::Won(_))),
+        problem == Problem::Winner
+            || is_early
+            || kinds.iter().any(|kind| matches!(kind, Category::Won(_))),
         "{kinds:?}"
     );
     let (least, most) = blanks.unwrap_or((1, 14));

@@ -119,7 +119,12 @@ fn check_spent_budgets(solver: Solver, grid: &Grid, value: i8) {
         assert_eq!((solver.solve(grid.position(), spent), spent.nodes()), (Err(Undecided), 0));
     }
     let options = AnalyzeOptions { all_moves: true, ..AnalyzeOptions::default() };
-    let facts = Engine::new(solver).analyze(grid.board(), options, &cancelled);
+    let engine = Engine::new(solver);
+    let facts = engine.analyze(grid.board(), options, &cancelled);
+    if grid.size == Size::CLASSIC {
+        let explain = |budget| engine.explain(Problem::Winner, grid.board(), budget);
+        assert_eq!(explain(&cancelled), explain(&Budget::unlimited()), "3×3 needs no budget");
+    }
     assert!(
         facts
             .value
