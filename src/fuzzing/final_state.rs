@@ -220,10 +220,11 @@ fn check_board(engine: &Engine, grid: &Grid) {
         .chain(letters().flat_map(|first| letters().map(move |second| first.clone() + &second)));
     let top: Vec<String> = heads.take(grid.size.columns() as usize).chain(["1".into()]).collect();
     assert!(words.split_whitespace().take(top.len()).eq(&top), "{words}");
-    assert_eq!(
-        Square { row: 9, column: grid.size.columns() - 1 }.to_string(),
-        format!("{}10", top[top.len() - 2])
-    );
+    for row in [0, 8, 9] {
+        let name = Square { row, column: grid.size.columns() - 1 }.to_string();
+        assert_eq!(name, format!("{}{}", top[top.len() - 2], row + 1));
+    }
+    assert_eq!([25, 26].map(|column| Square { row: 0, column }.to_string()), ["z1", "aa1"]);
     assert_eq!(words.contains("A game that ends here: X "), why.answer == Answer::Valid, "{words}");
     let state = match expected {
         Reason::GameOver(_) => "game is over",

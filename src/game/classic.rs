@@ -17,6 +17,19 @@ static ONES: [u16; 1 << 9] = {
     ones
 };
 
+/// For the three digits of a row, the squares of X and of O.
+static ROWS: [[u64; 2]; 27] = {
+    let mut rows = [[0; 2]; 27];
+    let mut digits = 1;
+    while digits < rows.len() {
+        let [x, o] = rows[digits / 3];
+        rows[digits] =
+            [x >> 1 | ((digits % 3 == 1) as u64) << 2, o >> 1 | ((digits % 3 == 2) as u64) << 2];
+        digits += 1;
+    }
+    rows
+};
+
 impl ClassicBoard {
     pub(crate) const COUNT: usize = 19_683;
 
@@ -31,11 +44,9 @@ impl ClassicBoard {
     }
 
     pub(crate) fn board(self) -> Board {
-        let mut digits = self.0;
-        (0..9).rev().fold(Board::empty(Size::CLASSIC), |board, index| {
-            let mark = [None, Some(Player::X), Some(Player::O)][usize::from(digits % 3)];
-            digits /= 3;
-            board.with(index, mark)
-        })
+        let row = |place: u16| ROWS[usize::from(self.0 / place % 27)];
+        let [top, middle, bottom] = [row(729), row(27), row(1)];
+        let [x, o] = [0, 1].map(|side| top[side] | middle[side] << 3 | bottom[side] << 6);
+        Board::from_bitboards(Size::CLASSIC, x, o).expect("a digit stands for one mark")
     }
 }
