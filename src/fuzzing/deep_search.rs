@@ -1,9 +1,9 @@
 //! The solver's own claims, on positions too early for brute force. Budgets count nodes, so that
 //! every finding replays.
 
-use arbitrary::Arbitrary;
+use arbitrary::{Arbitrary, Unstructured};
 
-use super::games::MiddleGame;
+use super::games::{MiddleGame, play};
 use super::plain::{Grid, Minimax, holds_line, lines_of, squares_in};
 use crate::game::{Outcome, Size};
 use crate::solver::{Budget, Rules, Solver, audit};
@@ -38,6 +38,8 @@ enum Claim {
     /// What an impatient search failed to find never comes to count as proved.
     Impatience {
         is_more_patient: bool,
+        /// For a later position on the same board, where patience is all that limits the moves.
+        game: [u8; 4],
     },
 }
 
@@ -64,7 +66,11 @@ pub fn check(Input { claim, game: MiddleGame(grid) }: Input) {
     match claim {
         Claim::Table => check_table(&solver, &grid),
         Claim::Pairing => check_pairings(&grid),
-        Claim::Impatience { is_more_patient } => {
+        Claim::Impatience { is_more_patient, game } => {
+            let blanks = 9 + usize::from(game[0] % 7);
+            let Ok(grid) = play(grid.size, blanks, true, &mut Unstructured::new(&game)) else {
+                return;
+            };
             let ((attacker, defender), patience) = (grid.sides(), 1 + u8::from(is_more_patient));
             let budget = Budget::unlimited().at_most_nodes(NODES);
             if audit::is_held_on_second_search(

@@ -1,14 +1,27 @@
 //! Each fast path says exactly what the general one does.
 
-pub use super::inputs::File as Input;
+use arbitrary::Arbitrary;
+
+use super::inputs::File;
 use super::observe::{events, read};
+use super::runs::Run;
 use crate::game::{ClassicBoard, Size};
 use crate::problem::{Answer, Problem, classic};
 use crate::text::{Parser, ReadOptions, Sink, read_case, read_plain, write_answers};
 
+/// A run of boards, or else any file.
+#[derive(Arbitrary, Debug)]
+pub struct Input<'a> {
+    run: Option<Run>,
+    file: File<'a>,
+}
+
 /// Checks one input.
-pub fn check(input: Input<'_>) {
-    let (options, text) = input.parts();
+pub fn check(Input { run, file }: Input<'_>) {
+    if let Some((options, text)) = run.as_ref().map(Run::parts) {
+        return assert_same_as_general(options, &text);
+    }
+    let (options, text) = file.parts();
     let text = text.as_slice();
     assert_same_as_general(options, text);
 

@@ -32,6 +32,7 @@ mod plain;
 mod reference;
 #[cfg(test)]
 mod replay;
+mod runs;
 mod samples;
 #[cfg(feature = "service")]
 mod wire;
