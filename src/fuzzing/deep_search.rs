@@ -1,9 +1,9 @@
 //! The solver's own claims, on positions too early for brute force. Budgets count nodes, so that
 //! every finding replays.
 
-use arbitrary::{Arbitrary, Unstructured};
+use arbitrary::Arbitrary;
 
-use super::games::{MiddleGame, play};
+use super::games::MiddleGame;
 use super::plain::{Grid, Minimax, holds_line, lines_of, squares_in};
 use crate::game::{Outcome, Size};
 use crate::solver::{Budget, Rules, Solver, audit};
@@ -37,9 +37,7 @@ enum Claim {
     },
     /// What an impatient search failed to find never comes to count as proved.
     Impatience {
-        is_more_patient: bool,
-        /// For a later position on the same board, where patience is all that limits the moves.
-        game: [u8; 4],
+        gifts: u16,
     },
 }
 
@@ -66,23 +64,7 @@ pub fn check(Input { claim, game: MiddleGame(grid) }: Input) {
     match claim {
         Claim::Table => check_table(&solver, &grid),
         Claim::Pairing => check_pairings(&grid),
-        Claim::Impatience { is_more_patient, game } => {
-            let blanks = 9 + usize::from(game[0] % 7);
-            let Ok(grid) = play(grid.size, blanks, true, &mut Unstructured::new(&game)) else {
-                return;
-            };
-            let ((attacker, defender), patience) = (grid.sides(), 1 + u8::from(is_more_patient));
-            let budget = Budget::unlimited().at_most_nodes(NODES);
-            if audit::is_held_on_second_search(
-                &solver,
-                grid.size,
-                [attacker, defender],
-                patience,
-                &budget,
-            ) {
-                assert_ne!(attacker_wins(grid.size, attacker, defender), Some(true), "{grid:?}");
-            }
-        }
+        Claim::Impatience { gifts } => check_impatience(&solver, &grid, gifts),
         Claim::Without(rule) => {
             let Some(value) = solve(&solver, &grid, NODES) else { return };
             let plainer = Solver::with_table_size(1 << 16).using(Rules::without(rule));
@@ -149,6 +131,23 @@ fn check_table(solver: &Solver, grid: &Grid) {
                         && attacker_wins(size, attacker | winning_move, defended) != Some(false)
                 );
             }
+        }
+    }
+}
+
+/// Gives the attacker squares until it wins, since the first such win is the slowest to find.
+fn check_impatience(solver: &Solver, grid: &Grid, gifts: u16) {
+    let ((mut attacker, defender), size) = (grid.sides(), grid.size);
+    let budget = Budget::unlimited().at_most_nodes(NODES);
+    let chosen = squares_in(grid.marks(b'.')).zip(0..16).filter(|(_, nth)| gifts >> nth & 1 == 1);
+    for gift in [0].into_iter().chain(chosen.map(|(square, _)| square)).take(5) {
+        attacker |= gift;
+        if holds_line(size, attacker) {
+            return;
+        } else if attacker_wins(size, attacker, defender) == Some(true) {
+            let is_held =
+                audit::is_held_on_second_search(solver, size, [attacker, defender], &budget);
+            return assert!(!is_held, "{attacker:x} against {defender:x} on {size}");
         }
     }
 }

@@ -50,13 +50,12 @@ pub(crate) fn attacker_wins(
     })
 }
 
-/// Searches with little `patience`, loses the table's entry for the position itself, and searches
+/// Searches with little patience, loses the table's entry for the position itself, and searches
 /// again. Says whether the table then has it for proved that `attacker` is held.
 pub(crate) fn is_held_on_second_search(
     solver: &Solver,
     size: Size,
     [attacker, defender]: [u64; 2],
-    patience: u8,
     budget: &Budget,
 ) -> bool {
     let (allowance, Resources { table, rules, .. }) = (budget.start(), &solver.resources);
@@ -64,9 +63,9 @@ pub(crate) fn is_held_on_second_search(
         let geometry = &Geometry::<W>::of(size);
         let mut search = Search::new(geometry, table, *rules, Meter::new(&allowance), None);
         let node = Node::new(geometry, SquareSet(attacker), SquareSet(defender));
-        let _ = search.attack(&node, patience);
+        let _ = search.attack(&node, 1);
         table.put(&search.key(&node, 0).0, Bound::Held { zone: SquareSet::EMPTY }, 1);
-        let _ = search.attack(&node, patience);
+        let _ = search.attack(&node, 1);
         table.get(&search.key(&node, ENDLESS).0).is_some_and(|found| matches!(found.bound, Bound::Held { .. }))
     })
 }
