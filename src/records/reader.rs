@@ -86,18 +86,19 @@ impl<R: Read> Reader<R> {
 /// Reads far enough to recognise the input, and says how many bytes to judge by. That does not
 /// depend on how the input was cut up on its way here.
 fn read_opening(source: &mut Source<impl Read>, options: &Options) -> io::Result<usize> {
-    let (mut scanned, mut lines) = (0, 0);
+    let (mut scanned, mut lines, mut first_sign) = (0, 0, None);
     loop {
         let unread = source.unread();
         for (index, &byte) in unread.iter().enumerate().skip(scanned) {
             let ends_line =
                 byte == b'\r' || byte == b'\n' && unread[..index].last() != Some(&b'\r');
-            lines += usize::from(ends_line);
+            first_sign = first_sign.or(Some(byte).filter(|byte| !byte.is_ascii_whitespace()));
+            lines += usize::from(ends_line && first_sign.is_some());
             // A program that sends one board and waits must get its answer.
             let is_plain_list = ends_line && lines == 1 && is_bare_board(&unread[..index], options);
-            let is_json = || matches!(unread.trim_ascii_start().first(), Some(b'[' | b'{'));
+            let is_json = matches!(first_sign, Some(b'[' | b'{'));
             let is_enough = index >= OPENING_BYTES && lines >= LEAST_OPENING_LINES
-                || lines >= OPENING_LINES && !is_json();
+                || lines >= OPENING_LINES && !is_json;
             if is_plain_list || ends_line && is_enough || index > MAX_RECORD_BYTES + OPENING_BYTES {
                 return Ok(index + 1);
             }

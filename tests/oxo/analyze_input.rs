@@ -240,3 +240,12 @@ fn cells_that_have_no_column_are_not_joined_in_silence() {
     let ran = oxo(&["analyze"], "a;XO-------\nb;XO-------;x;y\n");
     assert!(ran.stdout.contains("XO-------,x,y") && ran.stderr.contains("[new-field]"), "{ran:?}");
 }
+
+#[test]
+fn any_number_of_blank_lines_may_stand_above_the_records() {
+    for (records, line) in
+        [("{\"board\":\"XO.......\"}\n", 301), ("name,board\na,XO.......\n", 302)]
+    {
+        assert_eq!(read(&[], "\n".repeat(300) + records), format!("{line} XO......."));
+    }
+}
