@@ -154,6 +154,7 @@ impl Grids {
     fn end_double_spacing(&mut self, faults: &mut LineFaults) {
         match self.open.blank.clone().filter(|_| self.layout.is_none()) {
             // The file was not double-spaced after all, so that blank line cut a grid short.
+            Some(blank) if self.open.last_place.line < blank.line => self.cut_short(blank, faults),
             Some(blank) => {
                 let (row, is_spoiled) = (self.open.last_row, self.open.is_spoiled);
                 let place = std::mem::take(&mut self.open.last_place);
