@@ -10,6 +10,9 @@ from pathlib import Path
 
 FUZZ = Path(__file__).resolve().parent.parent
 WORK = FUZZ / "work"
+# Oxo has no `unsafe`, so a sanitizer can find something only where dependencies parse the bytes.
+# `service` is left out because `connection` sends its messages to the same decoders.
+SANITIZED = {"connection", "records"}
 
 
 class SetupError(Exception):
@@ -45,7 +48,7 @@ def known_targets() -> list[str]:
 
 @dataclass(frozen=True)
 class Build:
-    """One way to build the targets. Each has a folder of its own, so none undoes another."""
+    """One way to build the targets. Each sanitizer has a folder, so none undoes another."""
 
     sanitizer: str
     features: tuple[str, ...]
@@ -53,15 +56,13 @@ class Build:
     def flags(self) -> list[str]:
         """For `cargo fuzz`: optimised, with overflow checks and debug assertions."""
         flags = ["-O", "-a", "--sanitizer", self.sanitizer, "--no-default-features"]
-        # Tracing comparisons takes over half the time. It finds the magic numbers in dependencies'
-        # formats, but Oxo's own words are in the dictionaries, and its limits in the input types.
-        flags += (
-            ["--features", ",".join(self.features)] if self.features else ["--no-trace-compares"]
-        )
+        # Tracing comparisons takes over half the time. It finds magic numbers, but the formats'
+        # words are in the dictionaries, and their frames and limits in the input types.
+        flags += ["--no-trace-compares", "--features", ",".join(self.features)]
         return [*flags, "--target-dir", str(self.folder().relative_to(FUZZ.parent))]
 
     def folder(self) -> Path:
-        return FUZZ / "target" / "-".join((self.sanitizer, *self.features))
+        return FUZZ / "target" / self.sanitizer
 
 
 @dataclass(frozen=True)
@@ -82,16 +83,12 @@ def required_features() -> dict[str, list[str]]:
 
 
 def build(toolchain: str, targets: list[str], sanitizer: str) -> dict[str, Binary]:
-    """Builds only what `targets` need.
-
-    Oxo has no `unsafe`, so under `auto` the sanitizer is on just for the targets that need a
-    feature, which are those in which dependencies parse the bytes.
-    """
+    """Builds only what `targets` need."""
     host, needs = toolchain.split("host: ")[1].split()[0], required_features()
     binaries = {}
     for target in targets:
         features = tuple(needs[target])
-        chosen = sanitizer if sanitizer != "auto" else "address" if features else "none"
+        chosen = sanitizer if sanitizer != "auto" else "address" if target in SANITIZED else "none"
         way = Build(chosen, features)
         command = ["cargo", "+nightly", "fuzz", "build", *way.flags(), target]
         if subprocess.run(command, cwd=FUZZ.parent, check=False).returncode != 0:

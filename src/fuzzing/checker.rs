@@ -6,19 +6,19 @@ use arbitrary::Arbitrary;
 
 use super::inputs::{Amount, Text};
 use super::observe::{assert_safe_to_print, split_lines};
-use super::samples::{self, sample};
 use crate::game::Size;
 use crate::judge::Engine;
 use crate::judge::check::{CheckOptions, Checked, Difference, Verdict};
-use crate::judge::generate::{Test, all_tests};
+use crate::judge::generate::{Sample, Sampling, Test};
 use crate::problem::Problem;
 use crate::solver::Budget;
 use crate::text::{Spacing, Tolerance, input_frame, spell};
 
 static ENGINE: std::sync::LazyLock<Engine> = std::sync::LazyLock::new(Engine::default);
 static TESTS: std::sync::LazyLock<[Vec<Test>; 2]> = std::sync::LazyLock::new(|| {
-    assert_eq!(Problem::ALL.map(|problem| all_tests(problem).len()), [4_520, 19_683]);
-    Problem::ALL.map(|problem| sample(problem, Size::CLASSIC, 4, 1))
+    let sampling =
+        |problem| Sampling { problem, size: Size::CLASSIC, count: 4, seed: 1, blanks: None };
+    Problem::ALL.map(|problem| Sample::new(&sampling(problem)).into_tests().collect())
 });
 
 /// What a solution may put in by mistake.
@@ -26,6 +26,9 @@ const SLIPS: [&str; 16] = [
     "", " ", "\t", "\x0b", "\n", "\n\n", "\r", "\r\n", "\0", "\x1a", "\u{a0}", "\u{feff}", "0",
     "\u{41e}", "G", ".",
 ];
+
+/// This text stands for every slip in every place.
+const SWEEP: &[u8] = b"every slip";
 
 /// A solution's output for a few boards.
 #[derive(Arbitrary, Debug)]
@@ -37,24 +40,20 @@ pub struct Input<'a> {
     edit: Option<(u8, u8)>,
     /// The size of the reader's buffer, less one.
     buffer: Amount,
-    /// Seldom, also makes some tests from the last of these, or tries every slip in every place.
-    seed: Option<(u8, u8, u8)>,
     text: Text<'a>,
 }
 
 /// Checks one input.
-pub fn check(Input { is_final_state, more_boards, edit, buffer, seed, text }: Input<'_>) {
+pub fn check(Input { is_final_state, more_boards, edit, buffer, text }: Input<'_>) {
     let problem = Problem::ALL[usize::from(is_final_state)];
-    if let Some((0, 0, choice)) = seed {
-        samples::check(problem, choice);
-    }
+
     let tests = &TESTS[problem as usize][..=usize::from(more_boards % 4)];
     let (opening, close) = input_frame(problem, tests.len() as u64);
     let input = opening
         + &tests.iter().map(|test| spell(test.board, problem) + "\n").collect::<String>()
         + if more_boards & 4 == 0 { close } else { "" };
     let right: String = tests.iter().flat_map(|test| [test.answer.as_str(), "\n"]).collect();
-    if let Some((0, 1, 2)) = seed {
+    if text.0 == SWEEP {
         for output in with_each_slip(&right).chain(with_each_slip(&right.replace('\n', "\r\n"))) {
             check_output(&input, tests, &right, output.as_bytes(), buffer);
         }

@@ -1,15 +1,31 @@
 //! The solver's own claims, on positions too early for brute force. Budgets count nodes, so that
 //! every finding replays.
 
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
+
 use arbitrary::Arbitrary;
 
 use super::games::MiddleGame;
 use super::plain::{Grid, Minimax, holds_line, lines_of, squares_in};
-use crate::game::{Outcome, Size};
-use crate::solver::{Budget, Rules, Solver, audit};
+use crate::game::{Outcome, Player, Size};
+use crate::solver::{Budget, Rules, Solver, Turns, audit};
 
 const NODES: u64 = 1500;
 const PLAIN_BLANKS: u32 = 8;
+
+/// Empty boards with their published values, and about one and a half times the nodes that each takes: a
+/// rule that had stopped pruning would pass every other test.
+const PUBLISHED: [([u32; 3], Outcome, u64); 7] = [
+    ([4, 4, 4], Outcome::Draw, 120),
+    ([4, 5, 4], Outcome::Draw, 660),
+    ([4, 6, 4], Outcome::Draw, 8300),
+    ([5, 5, 4], Outcome::Draw, 8500),
+    ([5, 6, 4], Outcome::Win(Player::X), 1300),
+    ([6, 6, 5], Outcome::Draw, 250),
+    ([8, 8, 4], Outcome::Win(Player::X), 3900),
+];
 
 /// A position in the middle of a game, and the claim to test on it.
 #[derive(Arbitrary, Debug)]
@@ -39,6 +55,12 @@ enum Claim {
     Impatience {
         gifts: u16,
     },
+    /// A cancel that arrives as the search takes this turn stops it there.
+    Cancel {
+        at_turn: u8,
+    },
+    /// An empty board has the value in [`PUBLISHED`].
+    Published,
 }
 
 fn solve(solver: &Solver, grid: &Grid, nodes: u64) -> Option<Outcome> {
@@ -65,6 +87,8 @@ pub fn check(Input { claim, game: MiddleGame(grid) }: Input) {
         Claim::Table => check_table(&solver, &grid),
         Claim::Pairing => check_pairings(&grid),
         Claim::Impatience { gifts } => check_impatience(&solver, &grid, gifts),
+        Claim::Cancel { at_turn } => check_cancel(&solver, &grid, (at_turn % 4).into()),
+        Claim::Published => check_published(&grid),
         Claim::Without(rule) => {
             let Some(value) = solve(&solver, &grid, NODES) else { return };
             let plainer = Solver::with_table_size(1 << 16).using(Rules::without(rule));
@@ -77,6 +101,7 @@ pub fn check(Input { claim, game: MiddleGame(grid) }: Input) {
             let budget = Budget::unlimited().at_most_nodes(3 * NODES);
             let found = other.solve(grid.position(), &budget).ok();
             assert_agree(solve(&solver, &grid, 2 * NODES), found, &grid);
+            assert_eq!(audit::threads_in_use(&other), 0);
         }
         Claim::UsedTable { interrupted_after } => {
             let (rows, columns, line) = (grid.size.rows(), grid.size.columns(), grid.size.line());
@@ -104,6 +129,53 @@ pub fn check(Input { claim, game: MiddleGame(grid) }: Input) {
             }
         }
     }
+}
+
+fn check_published(grid: &Grid) {
+    let game = [grid.size.rows(), grid.size.columns(), grid.size.line()];
+    let published = PUBLISHED.iter().find(|known| known.0 == game && grid.count(b'X') == 0);
+    let Some(&(_, value, nodes)) = published else { return };
+    let solver = Solver::with_table_size(1 << 20);
+    assert_eq!(solve(&solver, grid, nodes), Some(value), "{grid:?}");
+    assert_eq!(solve(&solver, grid, nodes / 2), Some(value), "the table keeps the proof");
+}
+
+/// Cancels its budget at one turn. Until then it claims that each turn was long in coming, which
+/// must not count against the time for a search.
+#[derive(Debug)]
+struct Canceller {
+    budget: Budget,
+    at_turn: u64,
+    turns: AtomicU64,
+    nodes_at_cancel: OnceLock<u64>,
+}
+
+impl Turns for Canceller {
+    fn wait(&self, _: Option<Instant>) -> Duration {
+        if self.turns.fetch_add(1, Relaxed) == self.at_turn {
+            self.budget.cancel();
+            self.nodes_at_cancel.get_or_init(|| self.budget.nodes());
+        }
+        Duration::from_secs(3600)
+    }
+}
+
+fn check_cancel(solver: &Solver, grid: &Grid, at_turn: u64) {
+    let budget = Budget::per_search(Duration::ZERO);
+    let canceller = Arc::new(Canceller {
+        budget: budget.clone(),
+        at_turn,
+        turns: 0.into(),
+        nodes_at_cancel: OnceLock::new(),
+    });
+    let value = solver.solve(grid.position(), &budget.clone().taking(canceller.clone()));
+    assert_eq!(
+        canceller.nodes_at_cancel.get().copied(),
+        value.err().map(|_| budget.nodes()),
+        "{grid:?}"
+    );
+    // A search of 512 nodes takes a turn, and so does each run of shorter ones.
+    assert!(budget.nodes() <= 512 * at_turn + 4096, "{grid:?}");
 }
 
 fn check_table(solver: &Solver, grid: &Grid) {

@@ -68,7 +68,9 @@ impl Marked {
         assert_eq!((fault.0, fault.1.code()), (5, "bad-square"));
 
         check_spaces_as_blanks(board);
-        check_near_boards();
+        if self.layout == 0 {
+            check_near_boards();
+        }
 
         let options = ReadOptions { problem: Some(Problem::FinalState), ..ReadOptions::default() };
         let file = format!("{text}\n,,\n{text}\nend\n,,\n");

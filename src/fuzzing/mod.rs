@@ -12,6 +12,7 @@ pub mod differential;
 pub mod fast_path;
 pub mod final_state;
 pub mod forgery;
+pub mod generate;
 pub mod near_miss;
 pub mod proofs;
 pub mod raw_bytes;
@@ -21,6 +22,7 @@ pub mod records;
 pub mod service;
 pub mod solver;
 pub mod structured;
+pub mod table;
 
 mod document;
 mod games;
@@ -33,6 +35,5 @@ mod reference;
 #[cfg(test)]
 mod replay;
 mod runs;
-mod samples;
 #[cfg(feature = "service")]
 mod wire;

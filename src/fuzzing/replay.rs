@@ -69,7 +69,7 @@ fn outputs() -> impl Strategy<Value = Vec<u8>> {
     let line =
         "( ?(in)?valid|[XOx][ \u{a0}]wins the game\\.?|The game goes to the cat\\.|.{0,3}) ?\r?\n";
     (any::<[u8; 2]>(), prop::collection::vec(line, 0..4))
-        .prop_map(|(choices, lines)| [&choices[..], &[0; 3], lines.concat().as_bytes()].concat())
+        .prop_map(|(choices, lines)| [&choices[..], &[0; 2], lines.concat().as_bytes()].concat())
 }
 
 macro_rules! targets {
@@ -98,23 +98,44 @@ macro_rules! targets {
     )*};
 }
 
-targets! {
-    raw_bytes: 5000 of files(1);
-    chunking: 5000 of files(5);
-    differential: 5000 of files(1);
-    fast_path: 2000 of files(1);
-    checker: 2000 of outputs();
-    structured: 5000 of choices();
-    near_miss: 5000 of choices();
-    solver: 2000 of choices();
-    proofs: 500 of choices();
-    forgery: 3000 of choices();
-    deep_search: 300 of choices();
-    #[cfg(feature = "tables")]
-    records: 2000 of choices();
-    final_state: 500 of choices();
-    #[cfg(feature = "service")]
-    service: 500 of choices();
-    #[cfg(feature = "service")]
-    connection: 200 of choices();
+// Tests run in the order of their names, and `fuzz/mutants` stops at the first that fails.
+mod quick {
+    use super::*;
+
+    targets! {
+        raw_bytes: 5000 of files(1);
+        chunking: 5000 of files(5);
+        differential: 5000 of files(1);
+        structured: 5000 of choices();
+        final_state: 500 of choices();
+        solver: 2000 of choices();
+        table: 1000 of choices();
+        forgery: 3000 of choices();
+    }
+}
+
+mod slow {
+    use super::*;
+
+    targets! {
+        checker: 2000 of outputs();
+        fast_path: 2000 of files(1);
+        near_miss: 5000 of choices();
+        proofs: 500 of choices();
+    }
+}
+
+mod slowest {
+    use super::*;
+
+    targets! {
+        deep_search: 300 of choices();
+        generate: 40 of choices();
+        #[cfg(feature = "tables")]
+        records: 2000 of choices();
+        #[cfg(feature = "service")]
+        service: 500 of choices();
+        #[cfg(feature = "service")]
+        connection: 200 of choices();
+    }
 }

@@ -114,10 +114,13 @@ fn check_spent_budgets(solver: Solver, grid: &Grid, value: i8) {
     let cancelled = Budget::unlimited();
     cancelled.clone().cancel();
     let (no_time, now) = (Budget::per_search(Duration::ZERO), Instant::now());
-    let late = Budget::unlimited().until(now).until(now + Duration::from_secs(3600));
+    let hour = Duration::from_secs(3600);
+    let late = Budget::unlimited().until(now).until(now + hour);
     for spent in [&cancelled, &no_time.shared_from_now(), &no_time, &late] {
         assert_eq!((solver.solve(grid.position(), spent), spent.nodes()), (Err(Undecided), 0));
     }
+    let ample = Budget::per_search(hour).until(now + hour).shared_from_now();
+    assert_eq!(solver.solve(grid.position(), &ample).map(score), Ok(value));
     let options = AnalyzeOptions { all_moves: true, ..AnalyzeOptions::default() };
     let engine = Engine::new(solver);
     let facts = engine.analyze(grid.board(), options, &cancelled);

@@ -41,8 +41,7 @@ static SOLVER: LazyLock<Solver> = LazyLock::new(|| Solver::with_table_size(64 <<
 
 const NOT_ADMITTED: u8 = Answer::ALL.len() as u8;
 
-/// The answer for `board`, if the statement of `problem` admits it: under `winner`, only if a game
-/// reaches it and goes on.
+/// The answer for `board`, if `problem` [admits](Problem::admits) it.
 #[inline]
 pub(crate) fn answer(problem: Problem, board: ClassicBoard) -> Option<Answer> {
     decode(ANSWERS[problem as usize].peek(board)).or_else(|| compute_answer(problem, board))

@@ -67,6 +67,14 @@ impl Problem {
         }
     }
 
+    /// Whether the statement allows `board` in an input: under `winner`, only if a game reaches it
+    /// and goes on.
+    #[inline]
+    pub(crate) fn admits(self, board: Board) -> bool {
+        self == Problem::FinalState
+            || Position::new(board).is_ok_and(|position| position.outcome().is_none())
+    }
+
     /// Rejects the board or answers it at once, or else says what must be searched.
     #[inline]
     pub(crate) fn prepare(

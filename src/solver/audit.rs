@@ -1,11 +1,13 @@
 //! The solver's inner claims, laid open to the fuzz oracles.
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use super::budget::Meter;
 use super::deepening::Resources;
 use super::geometry::{Geometry, for_words};
 use super::node::Node;
 use super::search::Search;
-use super::table::{Bound, ENDLESS};
+pub(crate) use super::table::{Bound, ENDLESS, Key, Table};
 use super::{Budget, Solver, pairing};
 use crate::game::{Size, SquareSet};
 
@@ -79,4 +81,9 @@ pub(crate) fn pairing(size: Size, attacker: u64, defender: u64) -> Option<(u64, 
         pairing::find(geometry, &node.mover, |[a, b]| pairs.push(1 << a | 1 << b))
     });
     Some((zone?.0, pairs))
+}
+
+/// How many threads the solver counts as at work.
+pub(crate) fn threads_in_use(solver: &Solver) -> usize {
+    solver.resources.threads_in_use.load(Relaxed)
 }

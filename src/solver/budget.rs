@@ -89,7 +89,7 @@ impl Budget {
     }
 
     /// This budget, for searches that run only while `turns` lets them.
-    #[cfg(feature = "service")]
+    #[cfg(any(feature = "service", feature = "fuzzing"))]
     pub(crate) fn taking(self, turns: Arc<dyn Turns>) -> Budget {
         Budget { turns: Some(turns), ..self }
     }

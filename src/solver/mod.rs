@@ -25,7 +25,7 @@ use std::ops::ControlFlow;
 
 pub(crate) use budget::Allowance;
 use budget::Meter;
-#[cfg(feature = "service")]
+#[cfg(any(feature = "service", feature = "fuzzing"))]
 pub(crate) use budget::Turns;
 pub use budget::{Budget, Undecided};
 use deepening::{Deepening, Resources};

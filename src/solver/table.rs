@@ -15,7 +15,7 @@ use crate::game::{Size, SquareSet};
 
 /// A bound on the value of a position, for the side that tries to win it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Bound {
+pub(crate) enum Bound {
     /// The value is a win. If the attacker is to move, playing `by` keeps it.
     Wins { by: usize },
     /// The value is at most a draw, and stays so if the attacker is given every blank square
@@ -24,9 +24,9 @@ pub(super) enum Bound {
 }
 
 /// The patience under which a hold is a proof.
-pub(super) const ENDLESS: u8 = u8::MAX;
+pub(crate) const ENDLESS: u8 = u8::MAX;
 
-pub(super) struct Found {
+pub(crate) struct Found {
     pub bound: Bound,
     /// About how many nodes it took.
     pub work: u64,
@@ -34,7 +34,7 @@ pub(super) struct Found {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Key {
+pub(crate) struct Key {
     pub size: Size,
     /// The attacker's marks and the defender's.
     pub squares: [SquareSet; 2],
@@ -95,7 +95,7 @@ impl Tag {
 const GROWTH: usize = 8;
 const SMALLEST_TIER_BUCKETS: usize = 256;
 
-pub(super) struct Table {
+pub(crate) struct Table {
     /// The number of buckets in each tier, and the buckets once they are needed.
     tiers: Vec<(usize, OnceLock<Box<[Bucket]>>)>,
     current: AtomicUsize,
@@ -254,32 +254,5 @@ impl Table {
         self.entries().map(|([attacker, defender, squares], tag)| {
             ([attacker, defender], tag.field(Tag::PATIENCE, Tag::WINS) as u8, tag.bound(squares))
         })
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_costly_proof_outlasts_its_own_search_but_not_many_later_ones() {
-        let table = Table::new(0);
-        let key = |n| Key {
-            size: Size::CLASSIC,
-            squares: [SquareSet(n), SquareSet::EMPTY],
-            patience: ENDLESS,
-        };
-        let fill = |keys: std::ops::Range<u64>| {
-            keys.for_each(|n| table.put(&key(n), Bound::Wins { by: 0 }, 1));
-            table.report_stored(10);
-        };
-        table.put(&key(1), Bound::Wins { by: 0 }, 1 << 12);
-        fill(2..100);
-        assert!(table.get(&key(1)).is_some());
-        for search in 1..10 {
-            table.begin_search();
-            fill(100 * search..100 * search + 10);
-        }
-        assert!(table.get(&key(1)).is_none());
     }
 }

@@ -178,3 +178,27 @@ fn only_listening_beyond_loopback_unprotected_earns_warnings() {
     let log = Server::start(&["--listen=0.0.0.0:0"]).log();
     assert!(log.contains("without TLS") && log.contains("by any client"), "{log}");
 }
+
+#[cfg(unix)]
+#[tokio::test]
+async fn a_hang_up_reads_the_token_again_keeps_a_good_one_and_drops_no_call() {
+    use rustix::process::{Pid, Signal, kill_process};
+    let folder = Folder::new();
+    let server = Server::start(&["--token-file", &folder.file("token", "old")]);
+    let is_admitted = |token| {
+        run(command(&["judge", "--server", &server.address]).env("OXO_TOKEN", token), WINNER_IN)
+            .status
+            == 0
+    };
+    let mut connection = RawConnection::open(&server).await;
+    let _open =
+        connection.send("JudgeStream", &[("authorization", "Bearer old")], Vec::new(), false).await;
+    server.wait_for_metric("oxo_open_streams", 1.0).await;
+    for (content, logged) in [("new", "the token again"), ("", "kept the old")] {
+        folder.file("token", content);
+        kill_process(Pid::from_child(&server.child), Signal::HUP).unwrap();
+        eventually(logged, || server.log().contains(logged)).await;
+        assert!(is_admitted("new") && !is_admitted("old"));
+    }
+    server.wait_for_metric("oxo_open_streams", 1.0).await;
+}

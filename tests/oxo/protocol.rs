@@ -1,7 +1,5 @@
 //! Where the gRPC specifications, and the usual tools, expect something of a server or a client.
 
-use std::io::{Read, Write};
-
 use tonic::Code;
 use tonic_health::pb::HealthCheckRequest;
 use tonic_health::pb::health_client::HealthClient;
@@ -9,15 +7,8 @@ use tonic_reflection::pb::v1alpha::server_reflection_client::ServerReflectionCli
 use tonic_reflection::pb::v1alpha::server_reflection_request::MessageRequest;
 use tonic_reflection::pb::v1alpha::server_reflection_response::MessageResponse;
 
-use crate::support::raw::{RawConnection, framed};
+use crate::support::raw::{RawConnection, framed, http1};
 use crate::support::*;
-
-fn http1(address: &str, path: &str) -> String {
-    let (mut socket, mut page) = (std::net::TcpStream::connect(address).unwrap(), String::new());
-    write!(socket, "GET {path} HTTP/1.1\r\nHost: oxo\r\n\r\n").unwrap();
-    socket.read_to_string(&mut page).unwrap();
-    page
-}
 
 #[tokio::test]
 async fn unknown_names_are_answered_inside_streams_that_stay_open() {
@@ -94,36 +85,4 @@ async fn what_is_no_grpc_call_is_told_so() {
     }
     let page = http1(&server.address, "/");
     assert!(page.starts_with("HTTP/1.1 505") && page.contains("a gRPC service"), "{page}");
-}
-
-#[cfg(unix)]
-#[tokio::test]
-async fn a_hang_up_reads_the_token_again_keeps_a_good_one_and_drops_no_call() {
-    use rustix::process::{Pid, Signal, kill_process};
-    let folder = Folder::new();
-    let server =
-        Server::start(&["--token-file", &folder.file("token", "old"), "--drain-timeout=1000"]);
-    let is_admitted = |token| {
-        run(command(&["judge", "--server", &server.address]).env("OXO_TOKEN", token), WINNER_IN)
-            .status
-            == 0
-    };
-    let mut connection = RawConnection::open(&server).await;
-    let _open =
-        connection.send("JudgeStream", &[("authorization", "Bearer old")], Vec::new(), false).await;
-    server.wait_for_metric("oxo_open_streams", 1.0).await;
-    for (content, logged) in [("new", "the token again"), ("", "kept the old")] {
-        folder.file("token", content);
-        kill_process(Pid::from_child(&server.child), Signal::HUP).unwrap();
-        eventually(logged, || server.log().contains(logged)).await;
-        assert!(is_admitted("new") && !is_admitted("old"));
-    }
-    server.wait_for_metric("oxo_open_streams", 1.0).await;
-
-    assert!(http1(&server.metrics_address, "/health").starts_with("HTTP/1.1 200"));
-    kill_process(Pid::from_child(&server.child), Signal::TERM).unwrap();
-    eventually("health says so", || {
-        http1(&server.metrics_address, "/health").starts_with("HTTP/1.1 503")
-    })
-    .await;
 }

@@ -5,6 +5,7 @@ use tonic::Code;
 use tonic_health::pb::HealthCheckRequest;
 use tonic_health::pb::health_client::HealthClient;
 
+use crate::support::raw::{RawConnection, http1};
 use crate::support::*;
 
 fn signal(server: &Server, signal: Signal) {
@@ -68,4 +69,16 @@ async fn calls_that_outlast_the_drain_end_unavailable() {
         ran.status == 3 && ran.stdout == "valid\n" && ran.stderr.contains("shutting down"),
         "{ran:?}"
     );
+}
+
+#[tokio::test]
+async fn the_health_page_turns_to_503_while_a_call_drains() {
+    let server = Server::start(&["--drain-timeout=1000"]);
+    let mut connection = RawConnection::open(&server).await;
+    let _open = connection.send("JudgeStream", &[], Vec::new(), false).await;
+    server.wait_for_metric("oxo_open_streams", 1.0).await;
+    let health = || http1(&server.metrics_address, "/health");
+    assert!(health().starts_with("HTTP/1.1 200"));
+    signal(&server, Signal::TERM);
+    eventually("health says so", || health().starts_with("HTTP/1.1 503")).await;
 }

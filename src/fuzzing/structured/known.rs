@@ -37,7 +37,7 @@ impl Variation {
         let mut fields = row.split('\t');
         let [flags, file, expected, words] = [(); 4].map(|()| fields.next().unwrap_or_default());
         let options = ReadOptions {
-            problem: Problem::ALL.into_iter().find(|problem| flags.contains(problem.name())),
+            problem: Problem::ALL.into_iter().find(|problem| flags.contains(&problem.to_string())),
             strict: flags.contains("strict"),
             ..ReadOptions::default()
         };

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use super::playout::{self, LATE_BLANKS};
 use super::random::Random;
-use crate::game::{Board, ClassicBoard, Player, Position, Size};
+use crate::game::{Board, ClassicBoard, Player, Size};
 use crate::judge::engine::Engine;
 use crate::problem::{Answer, Problem, classic};
 use crate::solver::Budget;
@@ -49,12 +49,8 @@ pub(super) fn gather(sampling: &Sampling, random: &mut Random) -> Vec<Test> {
     let fits =
         |board: &Board| blanks.as_ref().is_none_or(|blanks| blanks.contains(&board.blanks().len()));
     let test = |board: Board| {
-        let is_allowed = problem == Problem::FinalState
-            || Position::new(board).is_ok_and(|position| position.outcome().is_none());
-        Some(Test {
-            board,
-            answer: is_allowed.then(|| engine.answer(problem, board, &budget).ok())??,
-        })
+        let answer = problem.admits(board).then(|| engine.answer(problem, board, &budget))?.ok()?;
+        Some(Test { board, answer })
     };
     if size == Size::CLASSIC {
         return all_tests(problem).into_iter().filter(|test| fits(&test.board)).collect();

@@ -9,7 +9,7 @@ use super::lines::{Line, LineEnd, Lines};
 use super::marks::Marks;
 use super::options::{Case, ReadOptions};
 use super::pattern::{Pattern, Recent};
-use crate::game::{ClassicBoard, Position};
+use crate::game::ClassicBoard;
 use crate::problem::Problem;
 use crate::text::report::{Diagnostic, Fault};
 
@@ -33,11 +33,8 @@ pub(crate) trait Sink {
         first_line: u64,
         boards: impl ExactSizeIterator<Item = Option<ClassicBoard>>,
     ) -> usize {
-        let is_admitted = |&board: &_| {
-            problem == Problem::FinalState
-                || Position::new(board).is_ok_and(|position| position.outcome().is_none())
-        };
-        let admitted = boards.map_while(|board| Some(board?.board()).filter(is_admitted));
+        let admitted =
+            boards.map_while(|board| Some(board?.board()).filter(|&board| problem.admits(board)));
         admitted
             .zip(first_line..)
             .map(|(board, line)| self.case(Case { problem, board, line }))

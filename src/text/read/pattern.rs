@@ -7,7 +7,7 @@
 //! This path only ever accepts. Whatever it declines goes to the general stages.
 
 use super::options::Case;
-use crate::game::{Board, Position};
+use crate::game::Board;
 use crate::problem::Problem;
 use crate::text::write::blank_letter;
 
@@ -95,9 +95,7 @@ impl<'a> Pattern<'a> {
             (x, o) = (x << 1 | u64::from(letter == b'x'), o << 1 | u64::from(letter == b'o'));
         }
         let board = Board::from_bitboards(size, x, o)?;
-        let is_admitted = problem == Problem::FinalState
-            || Position::new(board).is_ok() && !board.blanks().is_empty();
-        (are_alike(problem, self.text, text) && is_admitted).then(|| {
+        (are_alike(problem, self.text, text) && problem.admits(board)).then(|| {
             (*bytes, self.latest) = (rest, Case { problem, board, line: line + self.lines });
             self.latest
         })

@@ -1,4 +1,6 @@
-//! gRPC calls made by hand over HTTP/2, to send what no generated client would.
+//! Calls made by hand, to send what no generated client would.
+
+use std::io::{Read, Write};
 
 use bytes::Bytes;
 use h2::client::{ResponseFuture, SendRequest};
@@ -9,6 +11,13 @@ use super::{PATIENCE, Server};
 
 pub fn framed(message: &[u8], is_compressed: bool) -> Vec<u8> {
     [&[u8::from(is_compressed)][..], &(message.len() as u32).to_be_bytes(), message].concat()
+}
+
+pub fn http1(address: &str, path: &str) -> String {
+    let (mut socket, mut page) = (std::net::TcpStream::connect(address).unwrap(), String::new());
+    write!(socket, "GET {path} HTTP/1.1\r\nHost: oxo\r\n\r\n").unwrap();
+    socket.read_to_string(&mut page).unwrap();
+    page
 }
 
 pub struct RawConnection(pub SendRequest<Bytes>);
