@@ -99,6 +99,9 @@ fn check_output(input: &str, tests: &[Test], right: &str, output: &[u8], buffer:
                 || spacing != Spacing::Usual
                 || whole.output_warnings.is_empty() == (output == right.as_bytes())
         );
+        if whole.verdict == Verdict::Accepted && output.is_ascii() {
+            assert_warns_once_of_each_kind(&whole, output);
+        }
         if spacing == Spacing::Exact {
             assert_blames_first_difference(&whole, output, right);
         }
@@ -159,6 +162,17 @@ fn check_output(input: &str, tests: &[Test], right: &str, output: &[u8], buffer:
     assert_eq!(verdicts[2] == Verdict::Accepted, words(&text) == words(right));
 }
 
+fn assert_warns_once_of_each_kind(checked: &Checked, output: &[u8]) {
+    let count = |code| checked.output_warnings.iter().filter(|why| why.code() == code).count();
+    assert!(checked.output_warnings.iter().all(|why| count(why.code()) == 1), "{checked:?}");
+    let is_unended = output.last().is_some_and(|last| !b"\r\n".contains(last));
+    assert_eq!(
+        ["carriage-return", "missing-newline"].map(count),
+        [output.contains(&b'\r'), is_unended].map(usize::from),
+        "{checked:?}"
+    );
+}
+
 fn assert_blames_the_case_of_its_line(checked: &Checked, output: &[u8]) {
     let Some(Difference { expected: Some(expected), mismatch, .. }) = &checked.difference else {
         return;
@@ -207,6 +221,10 @@ fn assert_coherent(checked: &Checked, tests: &[Test]) {
     assert_eq!(
         (checked.cases, checked.difference.is_none()),
         (tests.len() as u64, checked.verdict == Verdict::Accepted)
+    );
+    assert!(
+        format!("{:?}", checked.verdict)
+            .eq_ignore_ascii_case(&checked.verdict.name().replace(' ', ""))
     );
     checked.output_warnings.iter().for_each(assert_safe_to_print);
     let Some(difference) = &checked.difference else { return };

@@ -41,7 +41,7 @@ fn check_judge<'a>(
 ) {
     let budget = Budget::unlimited().at_most_nodes(64);
     let mut judge = FileJudge::new(ENGINE.clone(), options, budget.clone());
-    let mut transcript = Transcript::with_cases();
+    let mut transcript = Transcript::new(true);
     let fed = chunks.try_for_each(|chunk| judge.feed(chunk, &mut transcript));
     assert!(fed.is_ok() || judge.feed(b"\n", &mut transcript) == fed, "a stopped judge stays so");
     assert!(

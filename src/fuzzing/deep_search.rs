@@ -1,6 +1,7 @@
 //! The solver's own claims, on positions too early for brute force. Budgets count nodes, so that
 //! every finding replays.
 
+use std::cmp::Reverse;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
@@ -9,7 +10,7 @@ use arbitrary::Arbitrary;
 
 use super::games::MiddleGame;
 use super::plain::{Grid, Minimax, holds_line, lines_of, squares_in};
-use crate::game::{Outcome, Player, Size};
+use crate::game::{Outcome, Player, Size, Square};
 use crate::solver::{Budget, Rules, Solver, Turns, audit};
 
 const NODES: u64 = 1500;
@@ -95,13 +96,14 @@ pub fn check(Input { claim, game: MiddleGame(grid) }: Input) {
             assert_agree(Some(value), solve(&plainer, &grid, 4 * NODES), &grid);
         }
         Claim::LongSearch { has_threads } => {
+            let threads = if has_threads { 2 } else { 1 };
             let other = Solver::with_table_size(150 << 10)
-                .with_threads(if has_threads { 2 } else { 1 })
+                .with_threads(threads)
                 .using(Rules { long_turns: false, ..Rules::ALL });
             let budget = Budget::unlimited().at_most_nodes(3 * NODES);
             let found = other.solve(grid.position(), &budget).ok();
             assert_agree(solve(&solver, &grid, 2 * NODES), found, &grid);
-            assert_eq!(audit::threads_in_use(&other), 0);
+            assert_eq!((other.threads(), audit::threads_in_use(&other)), (threads, 0));
         }
         Claim::UsedTable { interrupted_after } => {
             let (rows, columns, line) = (grid.size.rows(), grid.size.columns(), grid.size.line());
@@ -138,6 +140,28 @@ fn check_published(grid: &Grid) {
     let solver = Solver::with_table_size(1 << 20);
     assert_eq!(solve(&solver, grid, nodes), Some(value), "{grid:?}");
     assert_eq!(solve(&solver, grid, nodes / 2), Some(value), "the table keeps the proof");
+    assert_eq!(format!("{solver:?}"), "Solver { .. }", "a log line must not hold the table");
+
+    let lines_through = |square: &Square| {
+        let marks = grid.play(*square).marks(b'X');
+        lines_of(grid.size).iter().filter(|&line| line & marks != 0).count()
+    };
+    assert!(
+        Solver::ranked_moves(grid.position())
+            .iter()
+            .map(|next| Reverse(lines_through(&next.0)))
+            .is_sorted()
+    );
+    if game == [4, 5, 4] {
+        // A switch that did nothing would make the comparison without its rule an empty one.
+        let nodes_under = |rules| {
+            let budget = Budget::unlimited().at_most_nodes(nodes);
+            let _ = Solver::with_table_size(1 << 16).using(rules).solve(grid.position(), &budget);
+            budget.nodes()
+        };
+        let usual = nodes_under(Rules::ALL);
+        assert!((0..5).all(|rule| nodes_under(Rules::without(rule)) != usual));
+    }
 }
 
 /// Cancels its budget at one turn. Until then it claims that each turn was long in coming, which
@@ -174,6 +198,7 @@ fn check_cancel(solver: &Solver, grid: &Grid, at_turn: u64) {
         value.err().map(|_| budget.nodes()),
         "{grid:?}"
     );
+    assert_eq!(budget.wait_for_turn(), value.is_ok());
     // A search of 512 nodes takes a turn, and so does each run of shorter ones.
     assert!(budget.nodes() <= 512 * at_turn + 4096, "{grid:?}");
 }

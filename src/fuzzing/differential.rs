@@ -2,7 +2,7 @@
 //! default reading against its own reference.
 
 pub use super::inputs::File as Input;
-use super::observe::read;
+use super::observe::{read, split_lines};
 use super::plain::Grid;
 use crate::game::{Board, Size};
 use crate::judge::Validator;
@@ -40,9 +40,12 @@ pub(super) fn check_file(options: ReadOptions, text: &[u8]) {
     let has_given_up = validator.has_given_up();
     let validation = validator.finish();
     let is_endless = |fault: &crate::text::Diagnostic| fault.code() == "line-too-long";
-    assert!(
-        validation.fault_count > 100 || !has_given_up || validation.faults.iter().any(is_endless)
-    );
+    if validation.faults.iter().any(is_endless) {
+        // Only the end of the input shows that its last bytes make a character too many.
+        assert!(has_given_up || split_lines(text).iter().all(|line| line.chars().count() <= 4098));
+    } else {
+        assert!(validation.fault_count > 100 || !has_given_up);
+    }
     assert_eq!(
         (validation.is_valid(), validation.faults.first()),
         (expected.is_some(), strict.fault.as_ref())

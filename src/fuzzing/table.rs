@@ -126,7 +126,7 @@ fn check_eviction(work_bits: [u8; 2], searches: [u8; 2], is_idle: bool) {
     assert!(is_kept == [lead > 0, lead < 0] || lead == 0 && is_kept[0] != is_kept[1]);
 }
 
-/// It keeps its entries as it grows, and comes to use most of its memory but never more.
+/// It starts small, keeps its entries as it grows, and comes to use most of its memory but no more.
 fn check_filling(bytes: usize) {
     let (table, room) = (Table::new(bytes), bytes / ENTRY_BYTES);
     // Like those of a search, the keys share most of their bits.
@@ -134,6 +134,9 @@ fn check_filling(bytes: usize) {
     for nth in 1..=3 * room {
         table.put(&key(nth), Bound::Wins { by: 0 }, 1);
         table.report_stored(1);
+        assert!(
+            table.bytes_taken() <= if nth < 100 && bytes > 1 << 17 { bytes / 8 } else { bytes }
+        );
         if nth == room / 4 {
             let kept = (1..=nth).filter(|&nth| table.get(&key(nth)).is_some()).count();
             assert!(10 * kept >= 8 * nth, "{kept} of {nth}");

@@ -27,7 +27,7 @@ impl Transcript {
     }
 
     /// One or the other.
-    #[cfg(feature = "service")]
+    #[cfg(any(feature = "service", feature = "fuzzing"))]
     pub(crate) fn new(keeps_cases: bool) -> Transcript {
         if keeps_cases { Transcript::with_cases() } else { Transcript::default() }
     }

@@ -95,7 +95,7 @@ impl Budget {
     }
 
     /// For long work that is no search: waits for a turn, and says whether the work is still wanted.
-    #[cfg(feature = "service")]
+    #[cfg(any(feature = "service", feature = "fuzzing"))]
     pub(crate) fn wait_for_turn(&self) -> bool {
         self.wait_for_turn_until(None)
     }

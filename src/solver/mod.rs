@@ -93,7 +93,7 @@ impl Solver {
         Solver { resources: Resources { rules, ..self.resources } }
     }
 
-    #[cfg(feature = "cli")]
+    #[cfg(any(feature = "cli", feature = "fuzzing"))]
     pub(crate) fn threads(&self) -> usize {
         self.resources.threads()
     }

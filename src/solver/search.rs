@@ -117,6 +117,7 @@ impl<'a, const W: usize> Search<'a, W> {
         }
         let (work_before, cuts_before) = (self.work(), self.cuts);
         let bound = self.attack_freely(node, patience)?;
+        debug_assert!(patience != ENDLESS || self.cuts == cuts_before, "a move was left untried");
         // If patience never ran out, the endless search need not do this again.
         let key =
             Key { patience: if self.cuts == cuts_before { ENDLESS } else { patience }, ..key };

@@ -248,6 +248,16 @@ impl Table {
             .filter(|(_, tag)| tag.size() != 0)
     }
 
+    /// The memory that the tiers have taken so far.
+    #[cfg(any(test, feature = "fuzzing"))]
+    pub fn bytes_taken(&self) -> usize {
+        self.tiers
+            .iter()
+            .filter_map(|(_, buckets)| buckets.get())
+            .map(|buckets| size_of_val(&**buckets))
+            .sum()
+    }
+
     /// The squares, patience and bound of each entry.
     #[cfg(any(test, feature = "fuzzing"))]
     pub fn contents(&self) -> impl Iterator<Item = ([u64; 2], u8, Bound)> {

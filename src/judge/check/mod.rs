@@ -186,7 +186,7 @@ impl Verdict {
         }
     }
 
-    #[cfg(feature = "service")]
+    #[cfg(any(feature = "service", feature = "fuzzing"))]
     pub fn name(self) -> &'static str {
         match self {
             Verdict::Accepted => "accepted",
