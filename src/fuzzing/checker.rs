@@ -8,6 +8,7 @@ use super::inputs::{Amount, Text};
 use super::observe::{assert_safe_to_print, split_lines};
 use crate::game::Size;
 use crate::judge::Engine;
+use crate::judge::check::compare::Mismatch;
 use crate::judge::check::{CheckOptions, Checked, Difference, Verdict};
 use crate::judge::generate::{Sample, Sampling, Test};
 use crate::problem::Problem;
@@ -94,6 +95,7 @@ fn check_output(input: &str, tests: &[Test], right: &str, output: &[u8], buffer:
         let is_unclosed = !input.starts_with(char::is_numeric) && !input.ends_with("end\n");
         assert_eq!(whole.input_warnings.len(), usize::from(is_unclosed));
         assert_blames_the_case_of_its_line(&whole, output);
+        assert_quotes_its_line(&whole, output);
         assert!(
             whole.verdict != Verdict::Accepted
                 || spacing != Spacing::Usual
@@ -173,6 +175,19 @@ fn assert_warns_once_of_each_kind(checked: &Checked, output: &[u8]) {
     );
 }
 
+fn assert_quotes_its_line(checked: &Checked, output: &[u8]) {
+    let Some(Mismatch { diagnostic, found: Some(found), .. }) =
+        checked.difference.as_ref().map(|difference| &difference.mismatch)
+    else {
+        return;
+    };
+    let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || b" .\n".contains(byte);
+    if output.len() < 96 && output.iter().all(is_plain) && diagnostic.code() != "blank-line" {
+        let line = output.split(|&byte| byte == b'\n').nth(diagnostic.line() as usize - 1);
+        assert_eq!(Some(found.replace(r"\x20", " ").as_bytes()), line, "{checked:?}");
+    }
+}
+
 fn assert_blames_the_case_of_its_line(checked: &Checked, output: &[u8]) {
     let Some(Difference { expected: Some(expected), mismatch, .. }) = &checked.difference else {
         return;
@@ -226,7 +241,10 @@ fn assert_coherent(checked: &Checked, tests: &[Test]) {
         format!("{:?}", checked.verdict)
             .eq_ignore_ascii_case(&checked.verdict.name().replace(' ', ""))
     );
-    checked.output_warnings.iter().for_each(assert_safe_to_print);
+    for warning in &checked.output_warnings {
+        assert_safe_to_print(warning);
+        assert!(warning.code() != "missing-newline" || warning.column() > 1, "{warning:?}");
+    }
     let Some(difference) = &checked.difference else { return };
     assert_safe_to_print(&difference.mismatch.diagnostic);
     if let Some(expected) = difference.expected {

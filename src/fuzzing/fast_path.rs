@@ -28,9 +28,12 @@ pub fn check(Input { run, file }: Input<'_>) {
     // A fast path that declined everything would pass the test above.
     let exact = read(ReadOptions { strict: true, ..options }, text);
     if exact.fault.is_none() && options.size == Size::CLASSIC {
-        let mut taken = TakenFast(0);
-        Parser::new(options).feed(text, &mut taken);
-        assert_eq!(taken.0, exact.cases.len() - 1);
+        let taken = [Parser::new(options), Parser::without_fast_path(options)].map(|mut parser| {
+            let mut taken = TakenFast(0);
+            parser.feed(text, &mut taken);
+            taken.0
+        });
+        assert_eq!(taken, [exact.cases.len() - 1, 0]);
     }
 
     let words = text.split(|byte| b"\r\n".contains(byte)).filter_map(|line| line.get(..9)).take(2);

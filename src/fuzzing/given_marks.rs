@@ -74,6 +74,15 @@ impl Marked {
 
         let options = ReadOptions { problem: Some(Problem::FinalState), ..ReadOptions::default() };
         let file = format!("{text}\n,,\n{text}\nend\n,,\n");
+        if blank.is_empty() {
+            // Inside a grid, separators alone are a row of blanks.
+            let grid = format!("{x},{o},\n,,\n,,\nend\n");
+            let found = events(Parser::with_marks(options, marks.clone()), [grid.as_bytes()]);
+            assert!(
+                matches!(&found[..], [Event::Case(case)] if case.board.to_string() == "XO......."),
+                "{found:?}"
+            );
+        }
         let found = events(Parser::with_marks(options, marks), [file.as_bytes()]);
         let name = |event: &Event| match event {
             Event::Case(case) if case.board == board => "board".into(),

@@ -8,6 +8,7 @@ use arbitrary::Arbitrary;
 
 use crate::fuzzing::document::Encoding;
 use crate::fuzzing::observe::{Event, events};
+use crate::game::Size;
 use crate::problem::Problem;
 use crate::text::{Parser, ReadOptions, read_case};
 
@@ -39,7 +40,10 @@ impl Variation {
         let options = ReadOptions {
             problem: Problem::ALL.into_iter().find(|problem| flags.contains(&problem.to_string())),
             strict: flags.contains("strict"),
-            ..ReadOptions::default()
+            size: flags
+                .strip_prefix("1x")
+                .and_then(|columns| Size::new(1, columns.parse().ok()?, 1).ok())
+                .unwrap_or_default(),
         };
         if flags.contains("lone") {
             let read = read_case(&file.replace("\\n", "\n"), options);

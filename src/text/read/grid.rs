@@ -160,8 +160,7 @@ impl Grids {
                 let place = std::mem::take(&mut self.open.last_place);
                 self.open.rows -= 1;
                 self.cut_short(blank, faults);
-                self.open =
-                    Open { rows: 1, squares: row, last_row: row, is_spoiled, ..Open::default() };
+                self.open = Open { rows: 1, squares: row, is_spoiled, ..Open::default() };
                 self.first_row = place;
             }
             None => faults.reject(0, Fault::SpacingChanged),
