@@ -137,7 +137,7 @@ fn check_published(grid: &Grid) {
     let game = [grid.size.rows(), grid.size.columns(), grid.size.line()];
     let published = PUBLISHED.iter().find(|known| known.0 == game && grid.count(b'X') == 0);
     let Some(&(_, value, nodes)) = published else { return };
-    let solver = Solver::with_table_size(1 << 20);
+    let solver = Solver::default();
     assert_eq!(solve(&solver, grid, nodes), Some(value), "{grid:?}");
     assert_eq!(solve(&solver, grid, nodes / 2), Some(value), "the table keeps the proof");
     assert_eq!(format!("{solver:?}"), "Solver { .. }", "a log line must not hold the table");
@@ -153,14 +153,15 @@ fn check_published(grid: &Grid) {
             .is_sorted()
     );
     if game == [4, 5, 4] {
-        // A switch that did nothing would make the comparison without its rule an empty one.
-        let nodes_under = |rules| {
-            let budget = Budget::unlimited().at_most_nodes(nodes);
-            let _ = Solver::with_table_size(1 << 16).using(rules).solve(grid.position(), &budget);
-            budget.nodes()
+        let search = |rules, most| {
+            let budget = Budget::unlimited().at_most_nodes(most);
+            let solver = Solver::with_table_size(1 << 16).using(rules);
+            (solver.solve(grid.position(), &budget).is_ok(), budget.nodes())
         };
-        let usual = nodes_under(Rules::ALL);
-        assert!((0..5).all(|rule| nodes_under(Rules::without(rule)) != usual));
+        let (_, usual) = search(Rules::ALL, nodes);
+        assert_eq!([usual - 1, usual].map(|most| search(Rules::ALL, most).0), [false, true]);
+        // A switch that did nothing would make the comparison without its rule an empty one.
+        assert!((0..5).all(|rule| search(Rules::without(rule), nodes).1 != usual));
     }
 }
 

@@ -116,6 +116,12 @@ fn check_spaces_as_blanks(board: Board) {
     let first_empty = spaced.find(' ').map(|cell| (cell, "bad-separator".into()));
     assert_eq!(code(cells.board_across(squares.iter(), false)), first_empty.map_or(Ok(board), Err));
     assert!(cells.board("XO-OX_..X").is_err());
+    if board.blanks().len() == 6 {
+        // No board is read out of more than a line's worth, and that is too slow to try on each.
+        let is_read =
+            [4087, 4088].map(|ends| cells.board(&(spaced.clone() + &"\n".repeat(ends))).is_ok());
+        assert_eq!(is_read, [true, false]);
+    }
 }
 
 /// A mistyped board must not be taken for the name of a column.

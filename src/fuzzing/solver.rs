@@ -124,6 +124,14 @@ fn check_spent_budgets(solver: Solver, grid: &Grid, value: i8) {
     let options = AnalyzeOptions { all_moves: true, ..AnalyzeOptions::default() };
     let engine = Engine::new(solver);
     let facts = engine.analyze(grid.board(), options, &cancelled);
+    if let Ok(why) = engine.explain(Problem::Winner, grid.board(), &cancelled) {
+        // The value is that of the best move, and in a lost position that of them all.
+        let keeping = why.moves.iter().filter(|child| child.outcome.map(score) == Some(value));
+        assert!(
+            keeping.count() >= if value == -sign(grid) { why.moves.len() } else { 1 },
+            "{why:?}"
+        );
+    }
     if grid.size == Size::CLASSIC {
         let explain = |budget| engine.explain(Problem::Winner, grid.board(), budget);
         assert_eq!(explain(&cancelled), explain(&Budget::unlimited()), "3×3 needs no budget");

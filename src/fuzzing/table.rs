@@ -25,8 +25,6 @@ enum Use {
     Eviction {
         work_bits: [u8; 2],
         searches_before: u8,
-        searches_between: u8,
-        is_idle: bool,
     },
     /// It is slow, so only the three largest numbers do.
     Filling(u8),
@@ -49,12 +47,15 @@ struct Put {
 pub fn check(Input(usage): Input) {
     match usage {
         Use::Puts { bytes, puts } => check_puts(bytes.up_to(1024), &puts),
-        Use::Eviction { work_bits, searches_before, searches_between, is_idle } => {
-            check_eviction(
-                work_bits.map(|bits| bits % 41),
-                [searches_before % 32, searches_between % 16],
-                is_idle,
-            );
+        Use::Eviction { work_bits, searches_before } => {
+            // Ages take no branch, so coverage would not lead a fuzzer to each.
+            for (between, is_idle) in (0..16).map(|between| (between, false)).chain([(1, true)]) {
+                check_eviction(
+                    work_bits.map(|bits| bits % 41),
+                    [searches_before % 32, between],
+                    is_idle,
+                );
+            }
         }
         Use::Filling(choice @ 253..) => {
             check_filling([100, 20 << 10, 160 << 10][usize::from(choice - 253)])
