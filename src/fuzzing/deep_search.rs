@@ -186,7 +186,7 @@ impl Turns for Canceller {
 }
 
 fn check_cancel(solver: &Solver, grid: &Grid, at_turn: u64) {
-    let budget = Budget::per_search(Duration::ZERO);
+    let budget = Budget::per_search(Duration::ZERO).shared_from_now();
     let canceller = Arc::new(Canceller {
         budget: budget.clone(),
         at_turn,
@@ -200,6 +200,8 @@ fn check_cancel(solver: &Solver, grid: &Grid, at_turn: u64) {
         "{grid:?}"
     );
     assert_eq!(budget.wait_for_turn(), value.is_ok());
+    // The next search shares that time.
+    assert_eq!(solver.solve(grid.position(), &budget), value);
     // A search of 512 nodes takes a turn, and so does each run of shorter ones.
     assert!(budget.nodes() <= 512 * at_turn + 4096, "{grid:?}");
 }
