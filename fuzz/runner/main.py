@@ -51,7 +51,7 @@ def parse_arguments() -> argparse.Namespace:
         "--sanitizer",
         choices=["auto", "address", "none"],
         default="auto",
-        help="default: auto, which is address where dependencies parse the bytes",
+        help="default: auto, which is address for records and connection",
     )
     arguments = parser.parse_intermixed_args()
     for name in set(arguments.targets) - set(known):

@@ -56,7 +56,7 @@ class Build:
     def flags(self) -> list[str]:
         """For `cargo fuzz`: optimised, with overflow checks and debug assertions."""
         flags = ["-O", "-a", "--sanitizer", self.sanitizer, "--no-default-features"]
-        # Tracing comparisons takes over half the time. It finds magic numbers, but the formats'
+        # Tracing comparisons takes up to half the time. It finds magic numbers, but the formats'
         # words are in the dictionaries, and their frames and limits in the input types.
         flags += ["--no-trace-compares", "--features", ",".join(self.features)]
         return [*flags, "--target-dir", str(self.folder().relative_to(FUZZ.parent))]
