@@ -47,7 +47,6 @@ pub struct Input<'a> {
 /// Checks one input.
 pub fn check(Input { is_final_state, more_boards, edit, buffer, text }: Input<'_>) {
     let problem = Problem::ALL[usize::from(is_final_state)];
-
     let tests = &TESTS[problem as usize][..=usize::from(more_boards % 4)];
     let (opening, close) = input_frame(problem, tests.len() as u64);
     let input = opening

@@ -16,8 +16,8 @@ use crate::solver::{Budget, Rules, Solver, Turns, audit};
 const NODES: u64 = 1500;
 const PLAIN_BLANKS: u32 = 8;
 
-/// Empty boards with their published values, and about one and a half times the nodes that each takes: a
-/// rule that had stopped pruning would pass every other test.
+/// Empty boards with their published values, and about one and a half times the nodes that each
+/// takes: a rule that had stopped pruning would pass every other test.
 const PUBLISHED: [([u32; 3], Outcome, u64); 7] = [
     ([4, 4, 4], Outcome::Draw, 120),
     ([4, 5, 4], Outcome::Draw, 660),
@@ -181,7 +181,7 @@ impl Turns for Canceller {
             self.budget.cancel();
             self.nodes_at_cancel.get_or_init(|| self.budget.nodes());
         }
-        Duration::from_secs(3600)
+        Duration::from_secs(30)
     }
 }
 

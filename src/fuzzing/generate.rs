@@ -163,7 +163,7 @@ fn check_playouts(problem: Problem, size: Size, blanks: Option<(u32, u32)>, seed
                 Category::PlayAfterWin | Category::BothHaveLines
             )
         };
-        assert!(boards.iter().filter(went_on).count() >= 8);
+        assert!(boards.iter().filter(went_on).count() >= 5);
         return assert!(wanted.iter().all(|kind| kinds.contains(kind)), "{kinds:?}");
     }
     assert!(

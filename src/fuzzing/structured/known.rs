@@ -2,7 +2,7 @@
 //! that `known.tsv` lists, in any encoding, with any line ends, and under any indent.
 //!
 //! A row has the options, the file, what is said about it (`?` marks a warning), and any words that
-//! its first fault must hold.
+//! its first fault must hold. Among the options, `1xN` is a board of one row.
 
 use arbitrary::Arbitrary;
 
