@@ -3,6 +3,7 @@
 
 mod support;
 
+mod accepted;
 mod access;
 mod analyze;
 mod analyze_input;
