@@ -2,6 +2,7 @@
 
 use super::terminal::{self, Format, Severity};
 use crate::game::{Board, Size};
+use crate::text::{ReadOptions, read_long_case};
 
 /// Stands for the file in a diagnostic.
 pub(super) const SOURCE: &str = "<board>";
@@ -19,5 +20,8 @@ pub(super) fn unless_a_flag(text: &str) -> Result<String, &'static str> {
 /// The board, unless it had to say what is wrong with it.
 pub(super) fn read(text: &str, size: Size, format: Format) -> Option<Board> {
     let complain = |fault: &_| terminal::diagnose_as(format, SOURCE, Severity::Error, fault);
-    Board::parse(text, size).inspect_err(complain).ok()
+    let options = ReadOptions { size, ..ReadOptions::default() };
+    let (board, warning) = read_long_case(text, options, || true).inspect_err(complain).ok()?;
+    warning.inspect(|warning| terminal::diagnose_as(format, SOURCE, Severity::Warning, warning));
+    Some(board)
 }

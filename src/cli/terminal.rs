@@ -25,6 +25,7 @@ pub(super) enum Format {
 pub(super) enum Severity {
     Error,
     Warning,
+    Note,
 }
 
 impl Severity {
@@ -32,6 +33,7 @@ impl Severity {
         match self {
             Severity::Error => "error",
             Severity::Warning => "warning",
+            Severity::Note => "note",
         }
     }
 
@@ -79,6 +81,16 @@ pub(super) fn diagnose_as(format: Format, file: &str, severity: Severity, diagno
         Format::Text => diagnose(file, severity, diagnostic),
         Format::Json => lines(&json::diagnostic(file, severity.name(), diagnostic).to_string()),
     }
+}
+
+/// Says what was chosen, with the flag that would choose it.
+pub(super) fn note(format: Format, file: &str, is_one_of_several: bool, note: &Diagnostic) {
+    if format == Format::Json {
+        return diagnose_as(format, file, Severity::Note, note);
+    }
+    let place = if is_one_of_several { printable(file) + ": " } else { String::new() };
+    let flag = note.setting().and_then(|setting| setting.name(Audience::Shell));
+    lines(&format!("{place}note: {} ({})", note.message(), flag.unwrap_or_default()));
 }
 
 /// A diagnostic as text with no colour, to go inside a report.

@@ -68,7 +68,7 @@ impl Illegal {
 }
 
 /// Who plays `square`, and the position after it.
-pub(super) fn play(position: Position, square: Square) -> Result<(Player, Position), Illegal> {
+pub(crate) fn play(position: Position, square: Square) -> Result<(Player, Position), Illegal> {
     let mover = position.to_move().ok_or(Illegal::AfterEnd)?;
     square.index(position.board().size()).ok_or(Illegal::OffBoard)?;
     position.play(square).map(|next| (mover, next)).ok_or(Illegal::Occupied)

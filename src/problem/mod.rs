@@ -16,6 +16,7 @@ use std::fmt;
 pub use analysis::{Analysis, AnalysisJob, AnalyzeOptions, MoveValue};
 pub use answer::{Answer, AnswerJob, Unanswered};
 pub use explanation::{Explanation, ExplanationJob};
+pub(crate) use grade::play;
 pub use grade::{Grade, Illegal};
 pub use job::Job;
 pub use reason::Reason;

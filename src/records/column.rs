@@ -29,15 +29,13 @@ pub(super) fn span(wanted: &str, find: impl Fn(&str) -> Option<usize>) -> Option
 /// The index among `names` of each square of 3×3, if they are all there: `TL` to `BR`, or
 /// `top-left` to `bottom-right`.
 pub(super) fn named_squares(names: &[impl AsRef<str>], size: Size) -> Option<Vec<usize>> {
+    ((size.rows(), size.columns()) == (3, 3)).then_some(())?;
     let squares: Vec<_> = names.iter().map(|name| square_named(name.as_ref())).collect();
     let only_index = |square| {
         let mut indices = (0..names.len()).filter(|&index| squares[index] == Some(square));
         indices.next().filter(|_| indices.next().is_none())
     };
-    (0..9)
-        .map(only_index)
-        .collect::<Option<_>>()
-        .filter(|_| (size.rows(), size.columns()) == (3, 3))
+    (0..9).map(only_index).collect()
 }
 
 fn square_named(name: &str) -> Option<usize> {
@@ -60,11 +58,26 @@ fn square_named(name: &str) -> Option<usize> {
     )
 }
 
-/// Whether `wanted` is a range from one such name to another, and so means all nine.
-pub(super) fn is_range_of_named_squares(wanted: &str) -> bool {
-    wanted.split_once("..").is_some_and(|(first, last)| {
-        matches!((square_named(first), square_named(last)), (Some(0), Some(8)))
-    })
+/// The columns of `wanted`, whose ends stand at `range`. Named `parts` are placed by their names, in
+/// whatever order they stand.
+pub(super) fn placed(
+    wanted: &str,
+    range: Option<Range<usize>>,
+    parts: Option<Vec<usize>>,
+) -> Option<Vec<usize>> {
+    let ends = wanted.split_once("..").map(|(from, to)| (square_named(from), square_named(to)));
+    let are_wanted = |parts: &Vec<usize>| {
+        ends == Some((Some(0), Some(8)))
+            || range.as_ref().is_some_and(|range| parts.iter().all(|index| range.contains(index)))
+    };
+    parts.filter(are_wanted).or(range.map(Vec::from_iter))
+}
+
+/// The number in a name such as `m1`, `move_1` or `Move 1`.
+pub(super) fn move_number(name: &str) -> Option<usize> {
+    let name = name.to_ascii_lowercase();
+    let rest = ["move", "ply", "m"].iter().find_map(|stem| name.strip_prefix(stem))?;
+    rest.trim_start_matches([' ', '_', '-']).parse::<u32>().ok().map(|number| number as usize)
 }
 
 /// Whether `names`, one for each square, are Oxo's names for them but in another order.

@@ -1,12 +1,19 @@
-//! What an input with no boards seems to hold instead.
+//! What an input with no boards or games seems to hold instead.
 
 use std::collections::BTreeSet;
 
-use super::record::{OpenError, RecordOptions, list_of};
+use super::open_error::list_of;
+use crate::game::Size;
 use crate::text::{Code, Diagnostic, Setting, looks_like_moves};
 
-/// Why no boards were found in `records`, each a list of cells, if they show a common cause.
-pub(super) fn explain(records: &[Vec<String>], options: &RecordOptions) -> Option<OpenError> {
+pub(super) fn no_games(found: &str) -> Diagnostic {
+    Diagnostic::new(Code::BadMove, format!("found no games in {found}"), "")
+        .suggest("say where they are with", Setting::Column(None))
+        .suggest("if these are boards, use", Setting::Records)
+}
+
+/// Why there are no boards in the fields that were `found`. Each of the `records` is the text of those.
+pub(super) fn no_boards(found: &str, records: &[Vec<String>], size: Size) -> Diagnostic {
     let is_common = |test: &dyn Fn(&[String]) -> bool| {
         2 * records.iter().filter(|cells| test(cells)).count() > records.len()
     };
@@ -14,28 +21,27 @@ pub(super) fn explain(records: &[Vec<String>], options: &RecordOptions) -> Optio
     let holds_moves = |cells: &[String]| {
         let is_move = |cell: &String| cell.len() <= 3 && cell.ends_with(char::is_numeric);
         let mut runs = cells.split(|cell| !is_move(cell)).map(|run| run.join(" "));
-        cells.iter().any(|cell| looks_like_moves(cell, options.size))
-            || runs.any(|run| looks_like_moves(&run, options.size))
+        cells.iter().any(|cell| looks_like_moves(cell, size))
+            || runs.any(|run| looks_like_moves(&run, size))
     };
-    let why = if is_common(&|cells| cells.iter().any(|cell| cell.contains("\\n"))) {
+    if is_common(&|cells| cells.iter().any(|cell| cell.contains("\\n"))) {
         fault(
             "found no boards, but cells that hold a backslash and an 'n' where line ends belong",
             r#"make them slashes: sed 's| *\\n"|"|; s| *\\n|/|g'"#,
         )
-    } else if let Some(signs) = three_signs(records, options.size.squares() as usize) {
-        let message = format!(
-            "found no boards, but squares with the signs {}",
-            list_of(signs.iter().map(String::as_str))
-        );
+    } else if let Some(signs) = three_signs(records, size.squares() as usize) {
+        let message = format!("found no boards, but squares with the signs {}", list_of(&signs));
         let marks = Setting::Marks(Some(in_likely_order(&signs)));
         fault(&message, "").suggest("if those are X, O and a blank, in this order, use", marks)
     } else if is_common(&holds_moves) {
         fault("found no boards, but what look like moves", "")
             .suggest("to grade games, use", Setting::Games)
     } else {
-        return None;
-    };
-    Some(OpenError::NoBoards(why))
+        fault(&format!("found no {}x{} boards in {found}", size.rows(), size.columns()), "")
+            .suggest("say where they are with", Setting::Column(None))
+            .suggest("say what their signs mean with", Setting::Marks(None))
+            .suggest("or give", Setting::TheirSize)
+    }
 }
 
 /// The signs in the first run of so many `squares` that has two or three, over all the `records`.

@@ -1,16 +1,20 @@
 //! The text of an input with its lines counted, less what only wraps its records.
 
 use std::io::{self, Read};
-use std::ops::RangeBounds;
+use std::ops::Deref;
 
 use super::wrapping::Wrapping;
 use crate::buffers::Buffer;
-use crate::text::input::{Encoding, LineCounter, Source};
+use crate::text::input::{Ledger, LineCounter, Source};
 
 pub(super) struct Input<R> {
     source: Source<R>,
     lines: LineCounter,
-    wrapping: Wrapping,
+    /// `None` once there is seen to be none, which then costs nothing.
+    pub wrapping: Option<Wrapping>,
+    pub ledger: Ledger,
+    /// The rest of this line is dropped, but only when the next is asked for: it may never end.
+    pub is_in_long_line: bool,
     /// How many bytes have been consumed.
     position: u64,
     /// The position after the last byte that has arrived and is not white space.
@@ -36,42 +40,28 @@ impl Input<io::Empty> {
     }
 }
 
+/// Looking at the text is free. Taking it goes through the methods below, which count its lines.
+impl<R> Deref for Input<R> {
+    type Target = Source<R>;
+
+    fn deref(&self) -> &Source<R> {
+        &self.source
+    }
+}
+
 impl<R: Read> Input<R> {
     pub fn new(source: Source<R>) -> Input<R> {
         Input {
             source,
             lines: LineCounter::default(),
-            wrapping: Wrapping::default(),
+            wrapping: None,
+            ledger: Ledger::default(),
+            is_in_long_line: false,
             position: 0,
             end_of_text: 0,
             end_of_whole_lines: 0,
             unread_from: None,
         }
-    }
-
-    /// A `part` of the unread text.
-    #[inline]
-    pub fn unread(&self, part: impl RangeBounds<usize>) -> &[u8] {
-        self.source.unread(part)
-    }
-
-    #[inline]
-    pub fn unread_length(&self) -> usize {
-        self.source.unread_length()
-    }
-
-    /// The unread byte at `offset`, if it has arrived.
-    #[inline]
-    pub fn byte_at(&self, offset: usize) -> Option<u8> {
-        self.source.byte_at(offset)
-    }
-
-    pub fn encoding(&self) -> Encoding {
-        self.source.encoding()
-    }
-
-    pub fn has_ended(&self) -> bool {
-        self.source.has_ended()
     }
 
     /// The number of the line that the unread text begins in.
@@ -98,7 +88,8 @@ impl<R: Read> Input<R> {
         }
         let before = self.unread_length();
         self.source.read_more()?;
-        self.wrapping.remove_from(&mut self.source, before);
+        self.wrapping = (self.wrapping.take())
+            .and_then(|wrapping| wrapping.remove_from(&mut self.source, before, &mut self.ledger));
         let (arrived, start) = (self.source.unread(before..), self.position + before as u64);
         let end_of_text = |text: &[u8]| match text.trim_ascii_end().len() {
             0 => self.end_of_text,
@@ -143,6 +134,7 @@ impl<R: Read> Input<R> {
     /// Waits for the whole of the next line, which then begins the unread text. `None` at the end.
     #[inline]
     pub fn next_line(&mut self) -> io::Result<Option<LineLength>> {
+        self.skip_long_line()?;
         let next = self.peek()?;
         if self.lines.is_rest_of_line_end(next.as_slice()) {
             self.consume(1);
@@ -152,6 +144,7 @@ impl<R: Read> Input<R> {
             let length = self.source.find_line_end(scanned);
             scanned = length.unwrap_or(self.unread_length());
             if scanned > Buffer::Record.size() {
+                self.is_in_long_line = true;
                 return Ok(Some(LineLength::TooLong));
             } else if length.is_some() || !self.read_more()? {
                 return Ok((length.is_some() || scanned > 0).then_some(LineLength::Bytes(scanned)));
@@ -160,9 +153,10 @@ impl<R: Read> Input<R> {
     }
 
     /// Drops the rest of a line that is too long. If it seems endless, so does the input end here.
-    pub fn skip_line(&mut self) -> io::Result<()> {
-        let mut skipped = 0;
-        while self.peek()?.is_some() {
+    #[inline]
+    pub fn skip_long_line(&mut self) -> io::Result<()> {
+        let (is_in_long_line, mut skipped) = (std::mem::take(&mut self.is_in_long_line), 0);
+        while is_in_long_line && self.peek()?.is_some() {
             if let Some(length) = self.source.find_line_end(0) {
                 self.consume_line(length);
                 break;

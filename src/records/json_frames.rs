@@ -6,6 +6,7 @@ use super::input::Input;
 use super::json_value::{Json, compact};
 use super::record::{MAX_DEPTH, too_large};
 use crate::buffers::Buffer;
+use crate::text::input::Account;
 use crate::text::{Code, Diagnostic};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,7 +27,6 @@ enum Within {
     ArrayStart,
     ArrayAfterRecord,
     ArrayAfterComma,
-    LongLine,
 }
 
 pub(super) struct Frames {
@@ -45,10 +45,7 @@ impl Frames {
     }
 
     pub fn next(&mut self, input: &mut Input<impl Read>) -> io::Result<Option<Frame>> {
-        if self.within == Within::LongLine {
-            self.within = Within::Nothing;
-            input.skip_line()?;
-        }
+        input.skip_long_line()?;
         loop {
             let next = input.peek()?;
             let (opens, closes) = match self.framing {
@@ -70,6 +67,10 @@ impl Frames {
                 (Within::Nothing, _) => return self.record(input).map(Some),
                 _ => return Ok(Some(self.broken_array(input, next))),
             };
+            if next.is_some_and(|byte| !byte.is_ascii_whitespace()) {
+                let line = input.line();
+                input.ledger.enter(line..=line, Account::Structure);
+            }
             input.consume(1);
         }
     }
@@ -169,7 +170,7 @@ impl Frames {
 
     fn abandon(&mut self, input: &mut Input<impl Read>) {
         if self.framing == Framing::Lines {
-            self.within = Within::LongLine;
+            input.is_in_long_line = true;
         } else {
             self.within = Within::Nothing;
             input.give_up(input.line());

@@ -2,10 +2,8 @@
 
 use super::input::Input;
 use super::json_frames::{Frames, Framing};
-use super::json_place::read_board;
 use super::json_value::{Json, compact};
-use super::record::RecordOptions;
-use crate::text::{CellReader, looks_like_moves};
+use super::sought::Sought;
 
 /// The records of `opening` that are whole and valid.
 pub(super) fn sample(opening: &[u8], framing: Framing) -> Vec<String> {
@@ -19,13 +17,9 @@ pub(super) fn sample(opening: &[u8], framing: Framing) -> Vec<String> {
 
 /// Tells an array of records from a board that is an array, and JSON Lines from pretty printing.
 /// `may_go_on` if the opening is only what has arrived so far.
-pub(super) fn framing(
-    opening: &[u8],
-    cells: &mut CellReader,
-    options: &RecordOptions,
-    may_go_on: bool,
-) -> Framing {
-    if !options.games && has_boards_as_keys(opening, cells, options) {
+pub(super) fn framing(opening: &[u8], sought: &Sought, may_go_on: bool) -> Framing {
+    let options = &sought.options;
+    if has_boards_as_keys(opening, sought) {
         return Framing::Members;
     }
     if opening.trim_ascii_start().starts_with(b"[") {
@@ -33,21 +27,15 @@ pub(super) fn framing(
         let first = frames.next(&mut input).ok().flatten().and_then(|_| compact(&frames.text).ok());
         let is_alone = input.unread(..).trim_ascii().is_empty() && !(may_go_on && first.is_some());
         let elements = sample(&frames.text, Framing::Array);
-        let is_record = |text: &String| match options.games {
-            true => is_alone && options.is_game_record(Json(text)) || Json(text).is_object(),
-            false => Json(text).is_object() || read_board(Json(text), cells).is_ok(),
-        };
-        let records = elements.iter().map(is_record).filter(|&is| is).count();
-        let is_one_record = |text: &String| {
-            read_board(Json(text), cells).is_ok() || looks_like_moves(text, options.size)
-        };
-        let is_board = !options.games && first.as_ref().is_some_and(is_one_record);
+        let is_record = |text: &&String| sought.is_element_a_record(Json(text), is_alone);
+        let records = elements.iter().filter(is_record).count();
+        let is_board = first.as_ref().is_some_and(|text| sought.is_array_a_record(Json(text)));
         // One line of several, with a label beside its board, is a record of JSON Lines.
         let is_labelled = options.column.is_some() && !is_alone && records < elements.len();
-        let is_long = elements.len() > options.size.squares() as usize && !options.games
+        let is_long = elements.len() > options.size.squares() as usize && !sought.has_any_length
             || first.is_none() && is_alone;
         let holds_rows = options.column.is_some() && is_alone;
-        if first.as_deref() == Some("[]") && (is_alone || !options.games)
+        if first.as_deref() == Some("[]") && (is_alone || !sought.has_any_length)
             || !is_board && !is_labelled && (records > 0 || is_long && is_alone || holds_rows)
         {
             return Framing::Array;
@@ -60,22 +48,24 @@ pub(super) fn framing(
     };
     // Pretty printing leaves a bracket open at the end of the first line, and indents the second.
     let (first, second) = (lines().next().unwrap_or_default(), lines().nth(1).unwrap_or_default());
-    let is_open = matches!(first.trim_ascii_end().last(), Some(b'{' | b'[' | b',' | b':'));
     let is_continued =
         second.first().is_some_and(|byte| !b"{[".contains(byte)) || first.trim_ascii().len() == 1;
-    if is_open && is_continued { Framing::Sequence } else { Framing::Lines }
+    if is_left_open(first) && is_continued { Framing::Sequence } else { Framing::Lines }
 }
 
-fn has_boards_as_keys(opening: &[u8], cells: &mut CellReader, options: &RecordOptions) -> bool {
+/// Whether `line` ends as one does on which a value goes on.
+pub(super) fn is_left_open(line: &[u8]) -> bool {
+    matches!(line.trim_ascii_end().last(), None | Some(b'{' | b'[' | b',' | b':'))
+}
+
+fn has_boards_as_keys(opening: &[u8], sought: &Sought) -> bool {
     if !opening.trim_ascii_start().starts_with(b"{")
-        || options.column.as_ref().is_some_and(|column| column != "key")
+        || sought.options.column.as_ref().is_some_and(|column| column != "key")
     {
         return false;
     }
     let members = sample(opening, Framing::Members);
-    let mut is_board = |member: &String| {
-        Json(member).at("key").first().is_some_and(|&key| read_board(key, cells).is_ok())
-    };
-    members.first().is_some_and(&mut is_board)
-        || 2 * members.iter().filter(|member| is_board(member)).count() > members.len()
+    let is_board = |member: &&String| sought.is_board(&Json(member).at("key")[0].text());
+    members.first().as_ref().is_some_and(is_board)
+        || 2 * members.iter().filter(is_board).count() > members.len()
 }

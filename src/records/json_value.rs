@@ -71,6 +71,15 @@ impl<'a> Json<'a> {
         }
     }
 
+    /// The same, with a list written again. That drops needless escapes, which no grammar here knows.
+    pub(super) fn plain_text(self) -> Cow<'a, str> {
+        let is_escaped_list = self.0.starts_with('[') && self.0.contains('\\');
+        match is_escaped_list.then(|| self.0.parse::<serde_json::Value>()) {
+            Some(Ok(list)) => list.to_string().into(),
+            _ => self.text(),
+        }
+    }
+
     /// Every value at a dotted path, in which a number counts an array's elements from 1. There
     /// are several only if a key is repeated.
     pub(super) fn at(self, path: &str) -> Vec<Json<'a>> {

@@ -4,7 +4,7 @@ use std::io::{self, Read};
 use std::ops::ControlFlow::{self, Continue};
 
 use super::input::Input;
-use super::record::{Batch, Record, RecordOptions, UserData};
+use super::record::{Batch, Record, RecordOptions};
 use crate::buffers::Buffer;
 use crate::problem::Problem;
 use crate::text::{Case, Code, Diagnostic, Parser, ReadOptions, Sink};
@@ -26,7 +26,6 @@ impl List {
 
     /// Reads a little further, and says whether there may be more.
     pub fn read(&mut self, input: &mut Input<impl Read>, batch: &mut Batch) -> io::Result<bool> {
-        let skipped_before = self.parser.skipped_text();
         let mut sink = Collector { batch, last_fault: &mut self.last_fault };
         if input.peek()?.is_none() {
             self.parser.finish_decoded(&mut sink);
@@ -38,7 +37,7 @@ impl List {
                 input.give_up(self.parser.line());
             }
         }
-        batch.skipped_lines += self.parser.skipped_text() - skipped_before;
+        input.ledger.append(self.parser.ledger());
         Ok(!self.parser.is_stopped())
     }
 
@@ -61,7 +60,7 @@ struct Collector<'a> {
 
 impl Sink for Collector<'_> {
     fn case(&mut self, case: Case) -> ControlFlow<()> {
-        self.batch.records.push(Record::new(case.line, Ok(case.board), UserData::None));
+        self.batch.records.push(Record::of_board(case.line, Ok(case.board)));
         Continue(())
     }
 
@@ -73,7 +72,7 @@ impl Sink for Collector<'_> {
 
     fn fault(&mut self, start: u64, describe: impl FnOnce() -> Diagnostic) -> ControlFlow<()> {
         if std::mem::replace(self.last_fault, start) != start {
-            self.batch.records.push(Record::new(start, Err(describe()), UserData::None));
+            self.batch.records.push(Record::of_board(start, Err(describe())));
         }
         Continue(())
     }

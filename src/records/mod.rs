@@ -6,22 +6,23 @@
 //!
 //! | File | Job |
 //! |---|---|
-//! | `input`, `wrapping` | the text, with its lines counted and any code fence or ARFF header left out |
+//! | `record`, `open_error` | what a reader is told, and what it yields |
+//! | `sought` | boards or games: how each is recognised, named and read |
+//! | `input`, `wrapping` | the text, with its lines counted, and less any code fence, comment or ARFF |
 //! | `recognise`, `reader` | tell the kinds of input apart, and yield their records |
-//! | `record`, `column` | what a reader is told and yields, and the columns that an option names |
-//! | `list` | text, by default reading |
+//! | `list`, `game_lines` | text: boards by default reading, or a game on each line |
+//! | `column`, `fields` | the fields that an option names, and a record out of those |
 //! | `table_rows`, `cells` | the rows of a table |
-//! | `table_sample`, `table_layout`, `table` | what its opening shows, where its boards are, its records |
+//! | `table_sample`, `table_layout`, `table` | what its opening shows, where to read, its records |
 //! | `json_frames`, `json_framing`, `json_value` | the extent of each JSON record, and its parts |
-//! | `json_place`, `json` | where its board is, and the records |
-//! | `game_lines`, `game_places` | text with a game on each line, and where a table or JSON has games |
-//! | `hints` | what an input with no boards holds instead |
+//! | `json_place`, `json` | where to read, and the records |
+//! | `hints` | what an input with no boards or games holds instead |
 //! | `spreadsheet` | keeps a cell from being run as a formula |
 
 mod cells;
 mod column;
+mod fields;
 mod game_lines;
-mod game_places;
 mod hints;
 mod input;
 mod json;
@@ -30,9 +31,11 @@ mod json_framing;
 mod json_place;
 mod json_value;
 mod list;
+mod open_error;
 mod reader;
 mod recognise;
 mod record;
+mod sought;
 mod spreadsheet;
 mod table;
 mod table_layout;
@@ -41,9 +44,10 @@ mod table_sample;
 mod wrapping;
 
 pub use json_value::Json;
+pub use open_error::OpenError;
 pub use reader::BoardReader;
 pub(crate) use record::Columns;
 #[cfg(feature = "fuzzing")]
 pub use record::MAX_DEPTH;
-pub use record::{InputKind, OpenError, Record, RecordOptions, UserData};
+pub use record::{InputKind, Record, RecordOptions, UserData};
 pub(crate) use spreadsheet::guard;

@@ -2,12 +2,17 @@
 
 use std::io::{self, Read};
 
+use super::game_lines;
 use super::input::Input;
+use super::open_error::OpenError;
 use super::recognise::{Format, format_of};
-use super::record::{Batch, Columns, OpenError, Record, RecordOptions};
+use super::record::{Batch, Columns, Entry, Record, RecordOptions};
+use super::sought::Sought;
+use super::wrapping::Wrapping;
 use crate::buffers::Buffer;
+use crate::judge::Doubts;
 use crate::text::Diagnostic;
-use crate::text::input::Source;
+use crate::text::input::{Account, Source};
 
 /// Reads the boards, or the [games](RecordOptions::games), in a list, a table or JSON. A bad record costs only itself.
 ///
@@ -27,6 +32,8 @@ pub struct BoardReader<R> {
     warnings: Vec<Diagnostic>,
     input: Input<R>,
     format: Format,
+    sought: Sought,
+    doubts: Doubts,
     /// How many records it had. The next most likely has as many.
     latest_batch: usize,
     has_ended: bool,
@@ -40,10 +47,13 @@ impl<R: Read> BoardReader<R> {
     /// If those cannot be told, or the input cannot be read.
     pub fn open(input: R, options: &RecordOptions) -> Result<BoardReader<R>, OpenError> {
         let mut input = Input::new(Source::new(input));
-        let format = format_of(&mut input, options)?;
-        let records = Vec::new().into_iter();
+        let sought = Sought::new(options);
+        input.wrapping = Some(Wrapping::new(&sought));
+        let format = format_of(&mut input, &sought)?;
         Ok(BoardReader {
-            records,
+            records: Vec::new().into_iter(),
+            sought,
+            doubts: Doubts::new(options.games, options.first, options.notation),
             warnings: Vec::new(),
             input,
             format,
@@ -57,14 +67,35 @@ impl<R: Read> BoardReader<R> {
         self.input.unread_from
     }
 
-    /// What has been read past so far with a warning.
+    /// What has been read past so far with a warning. At the end there is one more, `doubtful-input`,
+    /// if the records look misread.
     pub fn warnings(&self) -> &[Diagnostic] {
         &self.warnings
     }
 
+    /// Which field is read, if that was chosen among several by their contents.
+    pub fn note(&self) -> Option<&Diagnostic> {
+        match &self.format {
+            Format::List(_) | Format::GameLines => None,
+            Format::Table(table) => table.layout.note.as_ref(),
+            Format::Json(json) => json.note.as_ref(),
+        }
+    }
+
+    /// How many lines have been skipped so far with no warning: comments, and with
+    /// [`skip_text`](RecordOptions::skip_text) other text.
+    pub fn skipped_lines(&self) -> u64 {
+        self.input.ledger.skipped_lines
+    }
+
+    #[cfg(feature = "fuzzing")]
+    pub(crate) fn ledger(&self) -> &crate::text::input::Ledger {
+        &self.input.ledger
+    }
+
     pub(crate) fn columns(&self) -> Columns {
         match &self.format {
-            Format::List(_) | Format::GameLines(_) => Columns::default(),
+            Format::List(_) | Format::GameLines => Columns::default(),
             Format::Table(table) => table.layout.columns.clone(),
             Format::Json(json) => json.columns.clone(),
         }
@@ -75,12 +106,7 @@ impl<R: Read> BoardReader<R> {
         let (mut batch, start) = (Batch::default(), self.input.position());
         batch.records.reserve(self.latest_batch);
         while !self.has_ended {
-            self.has_ended = !match &mut self.format {
-                Format::List(list) => list.read(&mut self.input, &mut batch)?,
-                Format::GameLines(lines) => lines.read(&mut self.input, &mut batch)?,
-                Format::Table(table) => table.read(&mut self.input, &mut batch)?,
-                Format::Json(json) => json.read(&mut self.input, &mut batch)?,
-            };
+            self.has_ended = !self.read_into(&mut batch)?;
             let is_full = batch.records.len() >= Buffer::BatchRecords.size()
                 || self.input.position() - start >= Buffer::BatchBytes.size() as u64;
             if !batch.records.is_empty() && (is_full || self.input.is_drained()) {
@@ -88,9 +114,37 @@ impl<R: Read> BoardReader<R> {
             }
         }
         self.latest_batch = batch.records.len();
-        let is_empty =
-            batch.records.is_empty() && batch.warnings.is_empty() && batch.skipped_lines == 0;
-        Ok((!is_empty).then_some(batch))
+        for record in &batch.records {
+            self.doubts.see(record.line, record.content().ok());
+        }
+        if self.has_ended {
+            batch.warnings.extend(self.doubts.take_warning());
+        }
+        Ok((!batch.records.is_empty() || !batch.warnings.is_empty()).then_some(batch))
+    }
+
+    /// Reads a little further, and says whether there may be more.
+    #[inline]
+    fn read_into(&mut self, batch: &mut Batch) -> io::Result<bool> {
+        let (input, sought) = (&mut self.input, &self.sought);
+        let next = match &mut self.format {
+            Format::List(list) => return list.read(input, batch),
+            Format::GameLines => game_lines::read(input, sought)?,
+            Format::Table(table) => table.read(input, sought, &mut batch.warnings)?,
+            Format::Json(json) => json.read(input, sought)?,
+        };
+        let Some((lines, entry)) = next else { return Ok(false) };
+        let account = match entry {
+            Entry::Record(record) => {
+                batch.records.push(record);
+                Account::Record
+            }
+            Entry::Structure => Account::Structure,
+            Entry::Warned => Account::Warned,
+            Entry::Skipped => Account::Skipped,
+        };
+        input.ledger.enter(lines, account);
+        Ok(true)
     }
 }
 

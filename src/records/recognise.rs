@@ -2,14 +2,18 @@
 
 use std::io::Read;
 
-use super::game_lines::GameLines;
+use super::game_lines;
 use super::input::Input;
 use super::json::JsonRecords;
 use super::json_frames::{Frames, Framing};
+use super::json_framing::is_left_open;
 use super::json_value::compact;
 use super::list::List;
-use super::record::{InputKind, OpenError, RecordOptions};
+use super::open_error::OpenError;
+use super::record::InputKind;
+use super::sought::{Sought, Subject};
 use super::table::Table;
+use super::table_layout::Extent;
 use super::table_sample::Sample;
 use crate::buffers::Buffer;
 use crate::text::{Code, Diagnostic, Setting};
@@ -19,7 +23,7 @@ const LEAST_OPENING_LINES: usize = 8;
 
 pub(super) enum Format {
     List(Box<List>),
-    GameLines(Box<GameLines>),
+    GameLines,
     Table(Box<Table>),
     Json(Box<JsonRecords>),
 }
@@ -27,32 +31,32 @@ pub(super) enum Format {
 /// Reads as far as it takes to find the format, and consumes nothing.
 pub(super) fn format_of(
     input: &mut Input<impl Read>,
-    options: &RecordOptions,
+    sought: &Sought,
 ) -> Result<Format, OpenError> {
-    if options.kind == Some(InputKind::Text) {
-        if options.names_a_column() {
+    if sought.options.kind == Some(InputKind::Text) {
+        if sought.options.names_a_column() {
             let message = "a column needs a table or JSON, but this input is read as text";
             return Err(OpenError::bad_option(Setting::InputKind, message.into()));
         }
-        return Ok(text_format(options));
+        return Ok(text_format(sought));
     }
     let mut opening = Opening::default();
-    let length = loop {
-        if let Some(length) = opening.length_within(input, options) {
-            break length;
+    let (length, extent) = loop {
+        if let Some(length) = opening.length_within(input, sought) {
+            break (length, Extent::Opening);
         } else if opening.has_new_line()
-            && let Some(format) = early_format(input, options)
+            && let Some(format) = early_format(input.unread(..), sought)
         {
             return Ok(format);
         } else if !input.read_more()? {
-            break input.unread_length();
+            break (input.unread_length(), Extent::Whole);
         }
     };
-    match recognise(input.unread(..length), options)? {
+    match recognise(input.unread(..length), sought, extent)? {
         // The first record goes on beyond the opening, and only a whole one shows where boards are.
         Format::Json(json) if !json.has_sample && length < longest_opening() => {
             while input.unread_length() < longest_opening() && input.read_more()? {}
-            recognise(input.unread(..input.unread_length().min(longest_opening())), options)
+            recognise(input.unread(..input.unread_length().min(longest_opening())), sought, extent)
         }
         format => Ok(format),
     }
@@ -74,11 +78,7 @@ struct Opening {
 }
 
 impl Opening {
-    fn length_within(
-        &mut self,
-        input: &Input<impl Read>,
-        options: &RecordOptions,
-    ) -> Option<usize> {
+    fn length_within(&mut self, input: &Input<impl Read>, sought: &Sought) -> Option<usize> {
         let (most_lines, most_bytes) = (Buffer::OpeningLines.size(), Buffer::OpeningBytes.size());
         let longest = longest_opening();
         for (index, &byte) in (self.scanned..).zip(input.unread(self.scanned..)) {
@@ -89,7 +89,7 @@ impl Opening {
             self.lines += usize::from(ends_line && self.first_sign.is_some());
             // A program that sends one board and waits must get its answer.
             let is_plain_list =
-                ends_line && self.lines == 1 && is_bare_board(input.unread(..index), options);
+                ends_line && self.lines == 1 && is_bare_board(input.unread(..index), sought);
             let is_json = matches!(self.first_sign, Some(b'[' | b'{'));
             let is_enough = index >= most_bytes && self.lines >= LEAST_OPENING_LINES
                 || self.lines >= most_lines && !is_json;
@@ -110,117 +110,88 @@ impl Opening {
 
 /// With the kind and the column named, the first record is enough. A program that sends one and waits
 /// must get its answer, so this is tried whenever all that has arrived is whole lines.
-fn early_format(input: &Input<impl Read>, options: &RecordOptions) -> Option<Format> {
-    let kind = options.kind.filter(|_| options.column.is_some())?;
-    let opening = input.unread(..);
-    if !matches!(opening.last(), Some(b'\n' | b'\r')) {
-        return None;
-    }
-    match kind {
+fn early_format(opening: &[u8], sought: &Sought) -> Option<Format> {
+    let has_whole_lines = matches!(opening.last(), Some(b'\n' | b'\r'));
+    match sought.options.kind.filter(|_| sought.options.column.is_some() && has_whole_lines)? {
         InputKind::Table => {
-            let sample = Sample::best(opening, options);
-            let layout = sample.layout().ok()?;
-            let has_record = sample.rows.last().is_some_and(|row| row.line >= layout.first_line);
-            let is_known = layout.columns.are_given || sample.boards() > 0;
-            (has_record && is_known).then(|| Format::Table(Box::new(Table::new(layout, options))))
+            let sample = Sample::best(opening, sought);
+            let (layout, last) = (sample.layout(Extent::SoFar).ok()?, sample.rows.last()?);
+            // A quote that is open may yet close on a later line.
+            let is_known = layout.columns.are_given || last.fault.is_none();
+            (last.line >= layout.first_line && is_known)
+                .then(|| Format::Table(Box::new(Table::new(layout))))
         }
         InputKind::Json => {
             // Among several records, it is known already whether any has the column.
             let is_first_line = !opening.trim_ascii().contains(&b'\n');
-            let json = JsonRecords::new(opening, options, is_first_line).ok()?;
-            (json.has_sample || is_first_line && is_whole_value(opening))
+            let json = JsonRecords::new(opening, sought, is_first_line).ok()?;
+            (json.has_sample || is_first_line && !is_left_open(opening))
                 .then(|| Format::Json(Box::new(json)))
         }
         InputKind::Text => None,
     }
 }
 
-/// Whether the brackets of the first value in `text` close, be it valid or not.
-fn is_whole_value(text: &[u8]) -> bool {
-    let count = |brackets: &[u8]| text.iter().filter(|byte| brackets.contains(byte)).count();
-    count(b"[{") <= count(b"]}")
+fn is_bare_board(line: &[u8], sought: &Sought) -> bool {
+    sought.options.kind.is_none()
+        && sought.subject == Subject::Boards
+        && line.len() == sought.options.size.squares() as usize
+        && List::survey(&sought.options, line) == (1, 0)
 }
 
-fn is_bare_board(line: &[u8], options: &RecordOptions) -> bool {
-    options.kind.is_none()
-        && !options.games
-        && line.len() == options.size.squares() as usize
-        && List::survey(options, line) == (1, 0)
-}
-
-fn recognise(opening: &[u8], options: &RecordOptions) -> Result<Format, OpenError> {
-    let json = || Ok(Format::Json(Box::new(JsonRecords::new(opening, options, false)?)));
-    if options.kind == Some(InputKind::Json) {
-        return json();
-    } else if options.games {
-        return recognise_games(opening, options);
+fn recognise(opening: &[u8], sought: &Sought, extent: Extent) -> Result<Format, OpenError> {
+    let options = &sought.options;
+    let (found_as_text, faults) = match sought.subject {
+        Subject::Boards => List::survey(options, opening),
+        Subject::Games => (game_lines::survey(sought, opening), 0),
+    };
+    let is_json = |text: &[u8]| match sought.subject {
+        Subject::Boards => is_json_of_boards(text, found_as_text, faults),
+        Subject::Games => is_json_of_games(text),
+    };
+    if options.kind.map_or_else(|| is_json(opening), |kind| kind == InputKind::Json) {
+        return Ok(Format::Json(Box::new(JsonRecords::new(opening, sought, false)?)));
+    } else if options.kind.is_none() && found_as_text == 0 && is_json(after_comments(opening)) {
+        let (message, help) =
+            ("found JSON under a comment", "delete every such line, since JSON has none");
+        return Err(OpenError::NoBoards(Diagnostic::new(Code::BadRecord, message, help)));
     }
-    let (boards, faults) = List::survey(options, opening);
-    if options.kind.is_none() && is_json(opening, boards, faults) {
-        return json();
-    }
-    if options.kind.is_none() && boards == 0 && is_json(after_comments(opening), 0, faults) {
-        return Err(json_under_a_comment());
-    }
-    let sample = Sample::best(opening, options);
-    let is_table = match sample.boards() {
-        _ if options.kind == Some(InputKind::Table) || options.names_a_column() => true,
-        _ if sample.named_squares().is_some() => true,
-        0 => boards == 0 && sample.has_names(),
-        found => found > boards && sample.width() > 1 || found >= boards && sample.has_header(),
+    let sample = Sample::best(opening, sought);
+    let is_table = match (sought.subject, sample.found()) {
+        _ if options.kind.is_some() || options.names_a_column() || sample.has_named_squares() => {
+            true
+        }
+        (Subject::Boards, 0) => {
+            found_as_text == 0 && sample.width() > 1 && sample.names_row().is_some()
+        }
+        (Subject::Boards, found) if sample.has_header() => found >= found_as_text,
+        (Subject::Boards, found) => found > found_as_text && sample.width() > 1,
+        (Subject::Games, found) if sample.header.is_some() => found > 0 || !options.skip_text,
+        (Subject::Games, found) => found > found_as_text,
     };
     if is_table {
-        Ok(Format::Table(Box::new(Table::new(sample.layout()?, options))))
+        Ok(Format::Table(Box::new(Table::new(sample.layout(extent)?))))
     } else {
-        Ok(text_format(options))
+        Ok(text_format(sought))
     }
 }
 
-fn recognise_games(opening: &[u8], options: &RecordOptions) -> Result<Format, OpenError> {
+fn text_format(sought: &Sought) -> Format {
+    match sought.subject {
+        Subject::Boards => Format::List(Box::new(List::new(&sought.options))),
+        Subject::Games => Format::GameLines,
+    }
+}
+
+fn is_json_of_games(opening: &[u8]) -> bool {
     let first_line = opening.trim_ascii_start().split(|byte| b"\r\n".contains(byte)).next();
-    let is_json = match first_line.unwrap_or_default() {
+    let count = |line: &[u8], signs: &[u8]| line.iter().filter(|it| signs.contains(it)).count();
+    match first_line.unwrap_or_default() {
         [b'{', ..] => true,
         // Python and numpy print lists too, and a pair can stand in brackets.
-        line @ [b'[', ..] if is_whole_value(line) => compact(line).is_ok(),
-        [b'[', ..] => true,
+        line @ [b'[', ..] => count(line, b"[{") > count(line, b"]}") || compact(line).is_ok(),
         _ => false,
-    };
-    if options.kind.is_none() && is_json {
-        return Ok(Format::Json(Box::new(JsonRecords::new(opening, options, false)?)));
-    } else if options.kind.is_none() && after_comments(opening).trim_ascii_start().starts_with(b"{")
-    {
-        return Err(json_under_a_comment());
     }
-    let sample = Sample::best(opening, options);
-    let lines = String::from_utf8_lossy(opening);
-    let is_game = |line: &&str| {
-        options.is_game(line)
-            || options.notation.read_game(line, options.size).is_ok_and(|moves| moves.len() > 1)
-    };
-    let whole_lines = lines.split(['\r', '\n']).filter(is_game).count();
-    let is_table = options.kind == Some(InputKind::Table)
-        || options.names_a_column()
-        || sample.header.is_some() && (sample.boards() > 0 || !options.skip_text)
-        || sample.boards() > whole_lines;
-    if is_table {
-        Ok(Format::Table(Box::new(Table::new(sample.layout()?, options))))
-    } else {
-        Ok(text_format(options))
-    }
-}
-
-fn text_format(options: &RecordOptions) -> Format {
-    if options.games {
-        Format::GameLines(Box::new(GameLines::new(options)))
-    } else {
-        Format::List(Box::new(List::new(options)))
-    }
-}
-
-fn json_under_a_comment() -> OpenError {
-    let (message, help) =
-        ("found JSON under a comment", "delete every such line, since JSON has none");
-    OpenError::NoBoards(Diagnostic::new(Code::BadRecord, message, help))
 }
 
 fn after_comments(mut text: &[u8]) -> &[u8] {
@@ -232,7 +203,7 @@ fn after_comments(mut text: &[u8]) -> &[u8] {
 }
 
 /// `boards` and `faults` are what default reading finds, which takes lists and quotes too.
-fn is_json(opening: &[u8], boards: usize, faults: usize) -> bool {
+fn is_json_of_boards(opening: &[u8], boards: usize, faults: usize) -> bool {
     let lines: Vec<&[u8]> = (opening.split(|byte| matches!(byte, b'\n' | b'\r')))
         .map(<[u8]>::trim_ascii)
         .filter(|line| !line.is_empty())

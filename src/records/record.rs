@@ -1,16 +1,15 @@
 //! What a reader is told, and what it yields.
 
-use std::io;
+use std::ops::RangeInclusive;
 
 use super::cells::Cells;
+use super::sought::Sought;
 use crate::buffers::Buffer;
-use crate::game::{Board, Player, Size, Square};
-use crate::text::{Code, Diagnostic, Marks, Notation, Setting, excerpt};
+use crate::game::{Board, First, Player, Size, Square};
+use crate::text::{Code, Diagnostic, Marks, Notation};
 
 /// How deep the arrays and objects of one JSON record may nest.
 pub const MAX_DEPTH: usize = 64;
-/// How many names a message lists.
-const LISTED_NAMES: usize = 24;
 
 /// A kind of file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,37 +46,14 @@ pub struct RecordOptions {
     pub notation: Notation,
     /// Skip the lines that are near neither a board nor a row, as in a log.
     pub skip_text: bool,
+    /// Who began. It tells [`BoardReader::warnings`](crate::BoardReader::warnings) which boards are
+    /// unreachable.
+    pub first: First,
 }
 
 impl RecordOptions {
-    /// What is looked for, in messages.
-    pub(super) fn subject(&self) -> &'static str {
-        if self.games { "games" } else { "boards" }
-    }
-
     pub(crate) fn names_a_column(&self) -> bool {
         self.column.is_some() || self.to_move_column.is_some() || self.played_column.is_some()
-    }
-
-    /// The moves in the `cells` of a record's game, or of its played move.
-    pub(super) fn moves_in<T: AsRef<str>>(
-        &self,
-        cells: impl Iterator<Item = T>,
-    ) -> Result<Vec<Square>, Diagnostic> {
-        // Not a comma, so that the halves of a pair in one cell cannot join those in the next.
-        let list: String = cells.map(|cell| format!("{};", cell.as_ref())).collect();
-        let list = list.strip_suffix(';').unwrap_or_default();
-        if self.games {
-            self.notation.read_game(list, self.size)
-        } else {
-            self.notation.read_move(list, self.size).map(Vec::from_iter)
-        }
-    }
-
-    /// The most moves that `text` holds in any notation, all of them on the board.
-    pub(super) fn count_moves(&self, text: &str) -> usize {
-        let count = |notation: Notation| notation.moves_on_board(text, self.size);
-        Notation::ALL.into_iter().filter_map(count).max().unwrap_or(0)
     }
 }
 
@@ -117,102 +93,49 @@ pub(crate) struct Columns {
 pub(crate) struct Batch {
     pub records: Vec<Record>,
     pub warnings: Vec<Diagnostic>,
-    /// How many lines of other text were skipped.
-    pub skipped_lines: u64,
 }
 
-/// Why no record can be read.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum OpenError {
-    /// The input could not be read.
-    #[error(transparent)]
-    Io(#[from] io::Error),
-    /// Its opening is broken.
-    #[error(transparent)]
-    Malformed(Diagnostic),
-    /// It holds no boards, or has them in several places.
-    #[error("{}; {}", .0.message(), .0.help())]
-    NoBoards(Diagnostic),
-    /// An option does not fit it.
-    #[error("{}; {}", .0.message(), .0.help())]
-    BadOption(Diagnostic),
+/// What some lines were. A reader has no other way to pass a line that is not blank.
+pub(super) enum Entry {
+    Record(Record),
+    /// A header, or the like.
+    Structure,
+    /// The reader has given a warning that covers them.
+    Warned,
+    /// Other text, which is counted.
+    Skipped,
 }
 
-impl OpenError {
-    pub(super) fn no_place(size: Size, found: &str) -> OpenError {
-        let message = format!("found no {}x{} boards in {found}", size.rows(), size.columns());
-        OpenError::NoBoards(
-            Diagnostic::new(Code::MissingBoard, message, "")
-                .suggest("say where they are with", Setting::Column(None))
-                .suggest("say what their signs mean with", Setting::Marks(None))
-                .suggest("or give", Setting::TheirSize),
-        )
-    }
-
-    pub(super) fn no_games(found: &str) -> OpenError {
-        let fault = Diagnostic::new(Code::BadMove, format!("found no games in {found}"), "");
-        OpenError::NoBoards(
-            fault
-                .suggest("say where they are with", Setting::Column(None))
-                .suggest("if these are boards, use", Setting::Records),
-        )
-    }
-
-    /// `places` come with how many records hold a board there.
-    pub(super) fn several_places(places: &[(String, usize)], options: &RecordOptions) -> OpenError {
-        let names = list_of(places.iter().map(|(name, _)| name.as_str()));
-        let fault = Diagnostic::new(
-            Code::SeveralBoards,
-            format!("found {} in several places: {names}", options.subject()),
-            "",
-        );
-        let likeliest = places.iter().rev().max_by_key(|(_, records)| records);
-        let column = Setting::Column(likeliest.map(|(name, _)| list_of([name.as_str()])));
-        OpenError::NoBoards(fault.suggest("choose one, as with", column))
-    }
-
-    pub(super) fn bad_option(setting: Setting, message: String) -> OpenError {
-        OpenError::BadOption(
-            Diagnostic::new(Code::MissingBoard, message, "").suggest("check", setting),
-        )
-    }
-
-    pub(super) fn no_such_column(setting: Setting, wanted: &str, found: &str) -> OpenError {
-        OpenError::bad_option(setting, format!("'{}' fits none of {found}", list_of([wanted])))
-    }
-}
+/// `None` at the end of the input.
+pub(super) type NextEntry = std::io::Result<Option<(RangeInclusive<u64>, Entry)>>;
 
 impl Record {
-    pub(super) fn new(line: u64, board: Result<Board, Diagnostic>, data: UserData) -> Record {
-        Record { line, board, to_move: Ok(None), moves: Ok(Vec::new()), data }
+    pub(super) fn of_board(line: u64, board: Result<Board, Diagnostic>) -> Record {
+        Record { line, board, to_move: Ok(None), moves: Ok(Vec::new()), data: UserData::None }
     }
 
-    pub(super) fn of_game(
+    /// A game has its empty board even if its moves cannot be read.
+    #[inline]
+    pub(super) fn new(
         line: u64,
-        moves: Result<Vec<Square>, Diagnostic>,
-        size: Size,
-        data: UserData,
+        content: Result<(Board, Vec<Square>), Diagnostic>,
+        sought: &Sought,
     ) -> Record {
-        Record { moves, ..Record::new(line, Ok(Board::empty(size)), data) }
+        let (board, moves) = match content {
+            Ok((board, moves)) => (Ok(board), Ok(moves)),
+            Err(fault) if sought.has_any_length => {
+                (Ok(Board::empty(sought.options.size)), Err(fault))
+            }
+            Err(fault) => (Err(fault), Ok(Vec::new())),
+        };
+        Record { moves, ..Record::of_board(line, board) }
     }
-}
 
-/// Names for a message, cut short.
-pub(super) fn list_of<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
-    let mut names = names.into_iter();
-    let shorten = |name: &str| excerpt(&name.chars().take(60).collect::<Vec<_>>(), 0).text;
-    let mut listed: Vec<String> = names.by_ref().take(LISTED_NAMES).map(shorten).collect();
-    listed.extend(names.next().map(|_| "and more".to_owned()));
-    listed.join(", ")
-}
-
-/// Of the places where some sampled records hold a board, with how many do: those that hold at
-/// least half as many as the best. Choosing between them would be a guess.
-pub(super) fn likely_places<T>(mut scored: Vec<(T, usize)>) -> Vec<(T, usize)> {
-    let best = scored.iter().map(|&(_, score)| score).max().unwrap_or(0);
-    scored.retain(|&(_, score)| score > 0 && 2 * score >= best);
-    scored
+    /// Its board and the moves from there, or the first reason why not.
+    #[inline]
+    pub(crate) fn content(&self) -> Result<(Board, &[Square]), &Diagnostic> {
+        Ok((*self.board.as_ref()?, self.moves.as_ref()?))
+    }
 }
 
 pub(super) fn too_large(line: u64) -> Diagnostic {
@@ -220,18 +143,4 @@ pub(super) fn too_large(line: u64) -> Diagnostic {
     let message = format!("expected a record of at most {limit} bytes, found a larger one");
     let help = "look for a quote or bracket that is never closed; if the file is one large object, pick out its records with jq";
     Diagnostic::new(Code::RecordTooLarge, message, help).at(line, 0)
-}
-
-/// Whose turn `cell` says it is.
-pub(super) fn turn(cell: &str, marks: &Marks, line: u64) -> Result<Option<Player>, Diagnostic> {
-    let word: Vec<char> = cell.trim().chars().take(100).collect();
-    let player = marks.player(&word).or_else(|| Marks::default().player(&word));
-    if player.is_some() || word.is_empty() {
-        return Ok(player);
-    }
-    let message =
-        format!("expected X or O for whose turn it is, found '{}'", excerpt(&word, 0).text);
-    Err(Diagnostic::new(Code::BadTurn, message, "")
-        .suggest("check", Setting::ToMoveColumn)
-        .at(line, 0))
 }

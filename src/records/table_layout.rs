@@ -2,11 +2,10 @@
 
 use std::ops::Range;
 
-use super::column::{
-    are_squares_out_of_order, index_of_name, index_of_number, is_range_of_named_squares, span,
-};
-use super::hints;
-use super::record::{Columns, OpenError, list_of};
+use super::column::{are_squares_out_of_order, index_of_name, index_of_number, placed, span};
+use super::fields::Places;
+use super::open_error::{OpenError, list_of};
+use super::record::Columns;
 use super::table_rows::Row;
 use super::table_sample::Sample;
 use crate::text::{Code, Diagnostic, Setting};
@@ -15,128 +14,144 @@ use crate::text::{Code, Diagnostic, Setting};
 pub(super) struct Layout {
     pub delimiter: u8,
     pub columns: Columns,
-    /// The one column that holds the board or the game, or one for each of its parts.
-    pub board: Vec<usize>,
-    pub to_move: Option<usize>,
-    /// The column of the played move, or those of its row and its column.
-    pub played: Option<Range<usize>>,
+    pub places: Places<Vec<usize>>,
+    /// The lines above the table.
+    pub titles: Range<u64>,
     /// The first line after the titles and the header.
     pub first_line: u64,
     /// How many cells most rows have, counting empty ones at the end.
     pub usual_width: usize,
-    /// About what stands above the first line.
+    /// About the titles and the header.
     pub warnings: Vec<Diagnostic>,
+    pub note: Option<Diagnostic>,
 }
 
-/// The index of the header among the sampled rows, and the columns of the board.
+/// How much of the input a sample is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Extent {
+    Whole,
+    /// Its opening, which may end within quotes.
+    Opening,
+    /// What has arrived, from a program that may be waiting for an answer.
+    SoFar,
+}
+
+/// The index of the header among the sampled rows, and the columns of what is sought.
 type Place = (Option<usize>, Vec<usize>);
 
 impl Sample<'_> {
-    pub fn layout(&self) -> Result<Layout, OpenError> {
-        let (header, board) = self.place()?;
-        let board_end = board.iter().max().map_or(0, |last| last + 1);
-        let columns = self.columns(header, board_end);
-        // With no header, only what has no cell where the boards are can be a title.
+    pub fn layout(&self, extent: Extent) -> Result<Layout, OpenError> {
+        let place = match &self.sought.options.column {
+            Some(wanted) => self.given_place(wanted),
+            None => self.only_place(),
+        };
+        let (mut header, content) = place.map_err(|error| self.blame(error, extent))?;
+        let mut doubt = header.and_then(|header| self.doubt_about_header(header, &content));
+        if extent == Extent::SoFar && self.rows.len() == 1 && doubt.is_some() {
+            (header, doubt) = (None, None);
+        }
+        let end = content.iter().max().map_or(0, |last| last + 1);
+        // With no header, only what has no cell where the records are can be a title.
         let is_title = |row: &&Row| {
             row.fault.is_none()
-                && row.width() < board_end.max(2)
+                && row.width() < end.max(2)
                 && row.filled() == 1
-                && self.is_name(&row.cell(0))
+                && self.sought.is_name(&row.cell(0))
         };
         let titles =
             header.unwrap_or_else(|| self.leading_rows().iter().take_while(is_title).count());
-        let first_line = match header.or(titles.checked_sub(1)) {
-            Some(last) => self.line_after(last),
-            None => self.first_line,
-        };
+        let first_line =
+            header.or(titles.checked_sub(1)).map_or(self.first_line, |last| self.line_after(last));
         let mut widths: Vec<usize> =
             self.rows[titles..].iter().map(|row| row.cells.len()).collect();
         widths.sort_unstable();
+
+        let columns = self.columns(header, end);
+        let column = |name: &&str| {
+            let by_name = index_of_name(&columns.names, name).filter(|_| columns.are_given);
+            by_name.or_else(|| index_of_number(name).filter(|&index| index < columns.names.len()))
+        };
+        let has_named_parts = self.by_name.as_ref().is_some_and(|(_, parts)| *parts == content);
+        let is_a_choice =
+            !has_named_parts && self.rows.iter().any(|it| it.filled() > content.len());
+        let titles_end = header.map_or(first_line, |header| self.rows[header].line);
         Ok(Layout {
             delimiter: self.delimiter,
-            to_move: self
-                .span(&columns, &self.options.to_move_column, Setting::ToMoveColumn, 1)?
-                .map(|place| place.start),
-            played: self.span(&columns, &self.options.played_column, Setting::PlayedColumn, 2)?,
-            warnings: self.warnings(titles, header, &board),
+            note: self.sought.note(&Self::flag(&self.names(), &content)).filter(|_| is_a_choice),
+            warnings: self.warnings(titles, header, &content).chain(doubt).collect(),
+            places: Places::new(content, self.sought, &self.found_columns(), |names| {
+                names.iter().map(column).collect()
+            })?,
+            titles: self.rows[..titles].first().map_or(0..0, |title| title.line..titles_end),
             usual_width: widths.get(widths.len().saturating_sub(1) / 2).copied().unwrap_or(0),
             columns,
-            board,
             first_line,
         })
     }
 
-    fn warnings(&self, titles: usize, header: Option<usize>, board: &[usize]) -> Vec<Diagnostic> {
-        let mut warnings = Vec::new();
-        if let Some(title) = self.rows[..titles].first() {
-            let message = "skipped the title above the table, from this line on";
-            warnings.push(Diagnostic::new(Code::Heading, message, "").at(title.line, 0));
-        }
-        if let Some(header) = header.map(|header| &self.rows[header]) {
-            let names = header.names();
-            let names = board.iter().filter_map(|&index| names.get(index)).map(String::as_str);
-            if are_squares_out_of_order(names, self.options.size) {
-                let message = "these columns are read as the squares row by row, but in Oxo's names for moves the letter is the column";
-                let help = "Oxo's a2 is the first square of the second row";
-                warnings.push(Diagnostic::new(Code::ColumnNames, message, help).at(header.line, 0));
-            }
-        }
-        warnings
-    }
-
-    /// The columns that an option names, which may be so many at `most`.
-    fn span(
+    fn warnings(
         &self,
-        columns: &Columns,
-        wanted: &Option<String>,
-        setting: Setting,
-        most: usize,
-    ) -> Result<Option<Range<usize>>, OpenError> {
-        let Some(wanted) = wanted else { return Ok(None) };
-        let find = |name: &str| {
-            let by_name = index_of_name(&columns.names, name).filter(|_| columns.are_given);
-            by_name.or_else(|| index_of_number(name).filter(|&index| index < columns.names.len()))
+        titles: usize,
+        header: Option<usize>,
+        content: &[usize],
+    ) -> impl Iterator<Item = Diagnostic> {
+        let title = self.rows[..titles].first().map(|title| {
+            let message = "skipped the title above the table, from this line on";
+            Diagnostic::new(Code::Heading, message, "").at(title.line, 0)
+        });
+        let is_out_of_order = |header: &&Row| {
+            let names = header.names();
+            let names = content.iter().filter_map(|&index| names.get(index)).map(String::as_str);
+            are_squares_out_of_order(names, self.sought.options.size)
         };
-        let missing = || OpenError::no_such_column(setting, wanted, &self.found());
-        span(wanted, find).filter(|place| place.len() <= most).map(Some).ok_or_else(missing)
+        let order = header.map(|header| &self.rows[header]).filter(is_out_of_order).map(|header| {
+            let message = "these columns are read as the squares row by row, but in Oxo's names for moves the letter is the column";
+            let help = "Oxo's a2 is the first square of the second row";
+            Diagnostic::new(Code::ColumnNames, message, help).at(header.line, 0)
+        });
+        title.into_iter().chain(order)
     }
 
-    /// Columns that are named for their squares are placed by those names, in whatever order they stand.
-    fn place(&self) -> Result<Place, OpenError> {
-        let by_name = self.named_squares().map(|(header, squares)| (Some(header), squares));
-        let (header, range) = match (&self.options.column, by_name.clone()) {
-            (None, Some(place)) if self.places.iter().all(|(place, _)| place.len() > 1) => {
-                return Ok(place);
-            }
-            (Some(wanted), Some(place)) if is_range_of_named_squares(wanted) => return Ok(place),
-            (Some(wanted), _) => self.chosen_place(wanted)?,
-            (None, _) => self.only_place()?,
+    /// A warning, if the `header` could be a damaged record: beside the `content` it has a number, or
+    /// a value that a row below has too.
+    fn doubt_about_header(&self, header: usize, content: &[usize]) -> Option<Diagnostic> {
+        let (row, below) = (&self.rows[header], &self.rows[header + 1..]);
+        let names = row.names();
+        let is_numbering = names.iter().zip(0..).all(|(name, index)| *name == index.to_string());
+        let is_named = self.by_name.as_ref().is_some_and(|&(index, _)| index == header)
+            || self.sought.options.column.as_ref().is_some_and(|it| self.named(it).is_some());
+        let is_value = |(index, name): (usize, &String)| {
+            !(content[0]..=content[content.len() - 1]).contains(&index)
+                && (name.parse::<f64>().is_ok()
+                    || row.is_filled(index)
+                        && below.iter().take(8).any(|it| it.cell(index) == **name))
         };
-        let is_same = |(_, squares): &Place| squares.iter().all(|index| range.contains(index));
-        Ok(by_name.filter(is_same).unwrap_or((header, range.collect())))
+        let help = "if it is a record, mend it, or put a header above it";
+        (!is_numbering && !is_named && names.iter().enumerate().any(is_value)).then(|| {
+            Diagnostic::new(Code::Heading, "took this line for the header", help).at(row.line, 0)
+        })
     }
 
-    fn chosen_place(&self, wanted: &str) -> Result<(Option<usize>, Range<usize>), OpenError> {
+    fn given_place(&self, wanted: &str) -> Result<Place, OpenError> {
+        let (size, has_any_length) = (self.sought.options.size, self.sought.has_any_length);
         let widest = self.rows.iter().map(|row| row.cells.len()).max().unwrap_or(0);
         // With no header, the games seen so far may all be shorter than the range.
-        let is_ragged = self.options.games && self.header.is_none() && widest > 1;
-        let widest = widest + if is_ragged { 2 * self.options.size.squares() as usize } else { 0 };
-        let (header, place) = match self.named(wanted) {
-            Some((header, place)) => (Some(header), place),
-            None => match span(wanted, index_of_number).filter(|place| place.end <= widest) {
-                Some(place) => (self.header_for(&place), place),
-                None => {
-                    return Err(self.fault_or(OpenError::no_such_column(
-                        Setting::Column(None),
-                        wanted,
-                        &self.found(),
-                    )));
-                }
-            },
+        let is_ragged = has_any_length && self.header.is_none() && widest > 1;
+        let widest = widest + if is_ragged { 2 * size.squares() as usize } else { 0 };
+        let named = self.named(wanted);
+        let by_number = || span(wanted, index_of_number).filter(|place| place.end <= widest);
+        let range = named.clone().map(|(_, range)| range).or_else(by_number);
+        let squares = self.by_name.clone().filter(|_| self.has_named_squares());
+        let place = placed(wanted, range, squares.clone().map(|(_, squares)| squares)).ok_or_else(
+            || OpenError::no_such_column(Setting::Column(None), wanted, &self.found_columns()),
+        )?;
+        let header = match (squares, named) {
+            (Some((header, squares)), _) if squares == place => Some(header),
+            (_, Some((header, _))) => Some(header),
+            _ if has_any_length => self.header,
+            _ => self.header_for(&place),
         };
-        let size = self.options.size;
-        let widths = [1, size.rows(), size.squares()].map(|width| width as usize);
-        if !widths.contains(&place.len()) && !self.options.games {
+        if !has_any_length && ![1, size.rows(), size.squares()].contains(&(place.len() as u32)) {
             let message = format!(
                 "'{}' spans {} columns, but a board takes one, one for each row, or {}",
                 list_of([wanted]),
@@ -148,65 +163,60 @@ impl Sample<'_> {
         Ok((header, place))
     }
 
-    fn only_place(&self) -> Result<(Option<usize>, Range<usize>), OpenError> {
-        match &self.places[..] {
-            [(place, _)] => Ok((self.header, place.clone())),
-            [] if self.options.games => Err(self.fault_or(OpenError::no_games(&self.found()))),
-            // Each row can then say what is wrong with its own board.
-            [] => self
-                .named("board")
-                .map(|(header, place)| (Some(header), place))
-                .ok_or_else(|| self.fault_or(self.no_place())),
-            several => {
-                let names = self.header.map(|header| self.rows[header].names()).unwrap_or_default();
-                let name = |index: usize| {
-                    names
-                        .get(index)
-                        .filter(|name| !name.is_empty())
-                        .cloned()
-                        .unwrap_or((index + 1).to_string())
-                };
-                let places = several.iter().map(|(place, rows)| match place.len() {
-                    1 => (name(place.start), *rows),
-                    _ => (format!("{}..{}", name(place.start), name(place.end - 1)), *rows),
-                });
-                Err(OpenError::several_places(&places.collect::<Vec<_>>(), self.options))
+    fn only_place(&self) -> Result<Place, OpenError> {
+        let by_name = self.by_name.clone().map(|(header, place)| (Some(header), place));
+        // The names of the squares settle which run of columns is meant.
+        let is_settled = self.has_named_squares() && self.places.iter().all(|(it, _)| it.len() > 1);
+        let by_contents = self.places.iter().filter(|_| !is_settled);
+        let by_contents = by_contents.map(|(place, rows)| ((self.header, place.clone()), *rows));
+        let names = self.names();
+        let chosen =
+            self.sought.choose(by_name, by_contents.collect(), |(_, it)| Self::flag(&names, it))?;
+        chosen.ok_or_else(|| {
+            let data = &self.rows[self.names_row().map_or(0, |names| names + 1)..];
+            let records: Vec<_> = data.iter().map(Row::names).collect();
+            self.sought.not_found(&self.found_columns(), &records)
+        })
+    }
+
+    /// A broken row is the likelier cause of anything not found, unless the sample's end broke it.
+    fn blame(&self, error: OpenError, extent: Extent) -> OpenError {
+        let is_choice = matches!(&error, OpenError::NoBoards(_)) && !self.places.is_empty();
+        let suspects = if extent == Extent::Whole { self.rows.len() } else { 2 };
+        let fault = self.rows.iter().take(suspects).find_map(|row| row.fault.clone());
+        fault.filter(|_| !is_choice).map_or(error, OpenError::Malformed)
+    }
+
+    fn names(&self) -> Vec<String> {
+        self.header.map(|header| self.rows[header].names()).unwrap_or_default()
+    }
+
+    /// `place`, as an option would give it.
+    fn flag(names: &[String], place: &[usize]) -> String {
+        let name = |index: usize| match names.get(index) {
+            Some(name) if !name.is_empty() && index_of_name(names, name) == Some(index) => {
+                name.clone()
             }
+            _ => (index + 1).to_string(),
+        };
+        match *place {
+            [first, .., last] => format!("{}..{}", name(first), name(last)),
+            _ => name(place[0]),
         }
     }
 
-    fn no_place(&self) -> OpenError {
-        let data = &self.rows[self.names_row().map_or(0, |names| names + 1)..];
-        let records: Vec<_> = data.iter().map(Row::names).collect();
-        hints::explain(&records, self.options)
-            .unwrap_or_else(|| OpenError::no_place(self.options.size, &self.found()))
-    }
-
-    /// A broken row is the likelier cause of anything not found.
-    fn fault_or(&self, error: OpenError) -> OpenError {
-        self.rows.iter().find_map(|row| row.fault.clone()).map_or(error, OpenError::Malformed)
-    }
-
-    fn found(&self) -> String {
+    fn found_columns(&self) -> String {
         match self.header.or_else(|| self.names_row()) {
-            Some(header) => format!(
-                "the columns {}",
-                list_of(self.rows[header].names().iter().map(String::as_str))
-            ),
+            Some(header) => format!("the columns {}", list_of(self.rows[header].names())),
             None => format!("the columns 1 to {}, which have no header", self.width().max(1)),
         }
     }
 
     fn columns(&self, header: Option<usize>, least: usize) -> Columns {
+        let text = |name| String::from_utf8_lossy(name).into();
         let names = match header {
-            Some(header) => self.rows[header]
-                .cells
-                .iter()
-                .map(|name| String::from_utf8_lossy(name).into())
-                .collect(),
-            None => {
-                (1..=self.width().max(least)).map(|number| format!("column_{number}")).collect()
-            }
+            Some(header) => self.rows[header].cells.iter().map(text).collect(),
+            None => (1..=self.width().max(least)).map(|nth| format!("column_{nth}")).collect(),
         };
         Columns { names, are_given: header.is_some() }
     }

@@ -32,7 +32,6 @@ pub(super) struct Rows {
     /// Made for the first row with a quote, since that takes as long as reading a small table.
     splitter: Option<csv::Reader<VecDeque<u8>>>,
     split: ByteRecord,
-    must_skip_line: bool,
     /// How far the search for a closing quote has gone, and in what state. A later row that leaves a
     /// quote open would go the same way, and so goes on from there.
     searched: (u64, Quoting),
@@ -100,28 +99,26 @@ impl Row {
 impl Rows {
     pub fn new(delimiter: u8) -> Rows {
         let (split, searched) = (ByteRecord::new(), (0, Quoting::Open));
-        Rows { delimiter, splitter: None, split, must_skip_line: false, searched }
+        Rows { delimiter, splitter: None, split, searched }
     }
 
-    /// The next row. That of an empty line has no cells.
+    /// The next row. That of a blank line has no cells.
     #[inline]
     pub fn next(&mut self, input: &mut Input<impl Read>) -> io::Result<Option<Row>> {
-        if std::mem::take(&mut self.must_skip_line) {
-            input.skip_line()?;
-        }
         let Some(length) = input.next_line()? else { return Ok(None) };
         let line = input.line();
         let LineLength::Bytes(length) = length else {
-            self.must_skip_line = true;
             return Ok(Some(Row { line, cells: Cells::default(), fault: Some(too_large(line)) }));
         };
         let text = input.unread(..length);
         let mut row = Row { line, cells: Cells::default(), fault: None };
-        if self.delimiter == BAR {
+        if text.iter().all(|&byte| byte == b' ' || byte == b'\t' && byte != self.delimiter) {
+            input.consume_line(length);
+            return Ok(Some(row));
+        } else if self.delimiter == BAR {
             row.cells = markdown_cells(text);
         } else if !text.contains(&b'"') {
-            row.cells =
-                if text.is_empty() { row.cells } else { Cells::split(text, self.delimiter) };
+            row.cells = Cells::split(text, self.delimiter);
         } else if let Some(length) = self.length_with_quotes(input, length)? {
             row.cells = self.unquote(input.unread(..length))?;
             input.consume(length);
@@ -137,7 +134,7 @@ impl Rows {
     /// A run of spaces is one delimiter.
     #[inline]
     fn without_gaps(&self, mut row: Row) -> Row {
-        if self.delimiter == b' ' {
+        if self.delimiter == b' ' && row.width() > 0 {
             row.cells = row.cells.iter().filter(|cell| !cell.is_empty()).collect();
         }
         row
@@ -219,9 +216,6 @@ pub(super) fn is_markdown_rule(line: &[u8]) -> bool {
 fn markdown_cells(line: &[u8]) -> Cells {
     let line = line.trim_ascii();
     let inner = line.strip_prefix(&[BAR]).unwrap_or(line);
-    if inner.is_empty() {
-        return Cells::default();
-    }
     let mut cells = vec![Vec::new()];
     for &byte in inner {
         let cell = cells.last_mut().expect("there is always a cell");
@@ -231,6 +225,6 @@ fn markdown_cells(line: &[u8]) -> Cells {
             cells.push(Vec::new());
         }
     }
-    cells.pop_if(|last| last.is_empty());
+    cells.pop_if(|last| last.is_empty() && !inner.is_empty());
     cells.iter().map(|cell| cell.trim_ascii()).collect()
 }

@@ -1,91 +1,195 @@
-//! Lines that only wrap the records: a code fence, and the header and comments of ARFF.
+//! What only wraps the records: a code fence, `%` comments, and the declarations and quotes of ARFF.
 
 use std::io::Read;
 
+use super::sought::Sought;
 use crate::buffers::Buffer;
-use crate::text::input::{Source, find_line_end};
+use crate::text::input::{Account, Ledger, LineCounter, Source, find_line_end};
 
-/// Empties such lines as they arrive, so that every other line keeps its number.
-#[derive(Default)]
+/// Empties such lines as they arrive, so that every other line keeps its number. ARFF becomes CSV.
 pub(super) struct Wrapping {
-    kind: Kind,
-    /// The start of a line that may prove to be one of them.
+    sought: Sought,
+    stage: Stage,
+    has_comments: bool,
+    has_fence: bool,
+    /// The names of the attributes so far, as a header.
+    header: Vec<u8>,
+    lines: LineCounter,
+    /// The start of a line that may have to change.
     held: Vec<u8>,
     is_in_other_line: bool,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-enum Kind {
-    /// Every line so far has been blank.
-    #[default]
-    Unknown,
-    /// There is no wrapping, which then costs nothing.
-    Bare,
-    Fenced,
-    Arff,
-}
-
-/// Whether `line` names a column of boards, as `% won,board` does.
-fn is_header(line: &[u8]) -> bool {
-    let mut cells = line.split(|byte| b",;\t".contains(byte)).skip(1);
-    cells.any(|cell| cell.eq_ignore_ascii_case(b"board"))
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stage {
+    /// There have been only blank lines and wrapping.
+    Start,
+    Records,
+    ArffDeclarations,
+    ArffData,
 }
 
 impl Wrapping {
-    /// Takes the wrapping out of what `source` has unread after the first `known` bytes.
-    pub fn remove_from(&mut self, source: &mut Source<impl Read>, known: usize) {
-        if self.kind == Kind::Bare {
-            return;
+    pub fn new(sought: &Sought) -> Wrapping {
+        Wrapping {
+            sought: sought.clone(),
+            stage: Stage::Start,
+            has_comments: false,
+            has_fence: false,
+            header: Vec::new(),
+            lines: LineCounter::default(),
+            held: Vec::new(),
+            is_in_other_line: false,
         }
+    }
+
+    /// Takes the wrapping out of what `source` has unread after the first `known` bytes. `None` if the
+    /// input proves to have none.
+    pub fn remove_from(
+        mut self,
+        source: &mut Source<impl Read>,
+        known: usize,
+        ledger: &mut Ledger,
+    ) -> Option<Wrapping> {
         let (mut text, mut kept) = (source.unread(known..), Vec::new());
         let arrived = text.len();
-        while !text.is_empty() && self.kind != Kind::Bare {
+        while !text.is_empty() && !self.is_absent() {
             let length = find_line_end(text);
-            let (piece, rest) = text.split_at(length.unwrap_or(text.len()));
-            self.add(piece, &mut kept);
-            text = rest;
-            if let [line_end, rest @ ..] = text {
-                self.end_line(&mut kept);
-                kept.push(*line_end);
-                text = rest;
+            let (piece, rest) = text.split_at(length.map_or(text.len(), |length| length + 1));
+            self.add(&piece[..length.unwrap_or(piece.len())], &mut kept);
+            if let Some(length) = length {
+                self.end_line(&mut kept, ledger);
+                kept.push(piece[length]);
             }
+            self.lines.pass(piece);
+            text = rest;
         }
         if source.has_ended() {
-            self.end_line(&mut kept);
+            self.end_line(&mut kept, ledger);
         }
         kept.extend_from_slice(text);
         source.replace_tail(arrived, &kept);
+        (!self.is_absent()).then_some(self)
+    }
+
+    fn is_absent(&self) -> bool {
+        self.stage == Stage::Records && !self.has_comments && !self.has_fence
     }
 
     fn add(&mut self, piece: &[u8], kept: &mut Vec<u8>) {
         self.held.extend_from_slice(piece);
-        let may_wrap = self.held.first().is_none_or(|first| b"`~@%".contains(first));
-        if self.is_in_other_line || !may_wrap || self.held.len() > Buffer::Record.size() {
-            if self.kind == Kind::Unknown && !self.held.trim_ascii().is_empty() {
-                self.kind = Kind::Bare;
+        let may_change = matches!(self.stage, Stage::ArffDeclarations | Stage::ArffData)
+            || self.held.first().is_none_or(|first| b"`~@%".contains(first));
+        if self.is_in_other_line || !may_change || self.held.len() > Buffer::Record.size() {
+            if self.stage == Stage::Start && !self.held.trim_ascii().is_empty() {
+                self.stage = Stage::Records;
             }
             kept.append(&mut self.held);
             self.is_in_other_line = true;
         }
     }
 
-    fn end_line(&mut self, kept: &mut Vec<u8>) {
+    fn end_line(&mut self, kept: &mut Vec<u8>, ledger: &mut Ledger) {
         let line = std::mem::take(&mut self.held);
-        let is_fence = line.starts_with(b"```") || line.starts_with(b"~~~");
-        // A table's header may begin with `%` or `@` too, but not as these do.
-        let opens_arff = line.get(..9).is_some_and(|word| word.eq_ignore_ascii_case(b"@relation"))
-            || matches!(line[..], [b'%'] | [b'%', b' ' | b'%' | b'\t', ..]) && !is_header(&line);
-        match self.kind {
-            Kind::Unknown if is_fence => self.kind = Kind::Fenced,
-            Kind::Unknown | Kind::Fenced if opens_arff => self.kind = Kind::Arff,
-            Kind::Fenced | Kind::Arff if is_fence => {}
-            Kind::Arff if matches!(line[..], [b'@' | b'%', ..]) => {}
-            Kind::Unknown if !line.is_empty() => {
-                self.kind = Kind::Bare;
-                kept.extend(line);
-            }
-            _ => kept.extend(line),
-        }
         self.is_in_other_line = false;
+        if let Some(account) = self.read_line(&line, kept) {
+            ledger.enter(self.lines.number()..=self.lines.number(), account);
+        }
     }
+
+    /// What `line` was, unless it is `kept` for the reader.
+    fn read_line(&mut self, line: &[u8], kept: &mut Vec<u8>) -> Option<Account> {
+        let is_start = self.stage == Stage::Start;
+        if (is_start || self.has_fence || self.has_comments) && self.is_fence(line) {
+            self.has_fence = true;
+            return Some(Account::Structure);
+        } else if line.starts_with(b"%") && (self.has_comments || is_start && opens_comments(line))
+        {
+            self.has_comments = true;
+            return Some(Account::Skipped);
+        }
+        let (keyword, rest) = first_word(line);
+        match (self.stage, &keyword.to_ascii_lowercase()[..]) {
+            (Stage::Start, b"@relation") => {
+                (self.stage, self.has_comments) = (Stage::ArffDeclarations, true)
+            }
+            (Stage::ArffDeclarations, b"@attribute")
+                if self.header.len() < Buffer::Record.size() =>
+            {
+                let name = first_word(rest).0;
+                self.header.extend(name.iter().chain(b","));
+            }
+            (Stage::ArffDeclarations, b"@data") => {
+                self.stage = Stage::ArffData;
+                if let Some((_comma, names)) = self.header.split_last() {
+                    kept.extend(with_double_quotes(names));
+                    return None;
+                }
+            }
+            (Stage::ArffDeclarations, [b'@', ..]) => {}
+            (Stage::ArffDeclarations | Stage::ArffData, _) => {
+                kept.extend(with_double_quotes(line));
+                return None;
+            }
+            _ => {
+                self.stage = if line.is_empty() { self.stage } else { Stage::Records };
+                kept.extend(line);
+                return None;
+            }
+        }
+        Some(Account::Structure)
+    }
+
+    /// Whether `line` is a fence with at most the name of a language on it.
+    fn is_fence(&self, line: &[u8]) -> bool {
+        let text = String::from_utf8_lossy(line);
+        let language = text.trim_start_matches(['`', '~']).trim();
+        let is_name = self.sought.is_name(language) && self.sought.is_other_text(language);
+        (text.starts_with("```") || text.starts_with("~~~")) && (language.is_empty() || is_name)
+    }
+}
+
+/// A table's header may begin with `%` too, as `%won,board` and `% won,board` do.
+fn opens_comments(line: &[u8]) -> bool {
+    let mut later_cells = line.split(|byte| b",;\t".contains(byte)).skip(1);
+    matches!(line, [b'%'] | [b'%', b' ' | b'%' | b'\t', ..])
+        && !later_cells.any(|cell| cell.eq_ignore_ascii_case(b"board"))
+}
+
+/// The first word of `text`, with its quotes, and the rest.
+fn first_word(text: &[u8]) -> (&[u8], &[u8]) {
+    let text = text.trim_ascii_start();
+    let unquoted = || text.iter().take_while(|byte| !b" \t{".contains(byte)).count();
+    text.split_at(quoted_length(text).unwrap_or_else(unquoted))
+}
+
+/// The length of the quoted value that `text` begins with, if it does.
+fn quoted_length(text: &[u8]) -> Option<usize> {
+    let (quote, mut length) = (*text.first().filter(|first| b"'\"".contains(first))?, 1);
+    while *text.get(length)? != quote {
+        length += if text[length] == b'\\' { 2 } else { 1 };
+    }
+    Some(length + 1)
+}
+
+/// A row of ARFF as one of CSV.
+fn with_double_quotes(mut rest: &[u8]) -> Vec<u8> {
+    let mut row = Vec::new();
+    while !rest.is_empty() {
+        let value = rest.trim_ascii_start();
+        if let Some(length) = quoted_length(value) {
+            let mut bytes = value[1..length - 1].iter().copied();
+            row.push(b'"');
+            while let Some(byte) = bytes.next() {
+                let byte = if byte == b'\\' { bytes.next().unwrap_or(byte) } else { byte };
+                row.extend(std::iter::repeat_n(byte, if byte == b'"' { 2 } else { 1 }));
+            }
+            row.push(b'"');
+            rest = &value[length..];
+        }
+        let field = rest.split_inclusive(|&byte| byte == b',').next().unwrap_or_default();
+        row.extend(field);
+        rest = &rest[field.len()..];
+    }
+    row
 }

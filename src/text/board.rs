@@ -3,9 +3,9 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::read::{ReadOptions, read_case};
 use super::report::Diagnostic;
 use super::write::spell;
+use super::{ReadOptions, read_case};
 use crate::game::{Board, Size};
 use crate::problem::Problem;
 

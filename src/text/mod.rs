@@ -32,8 +32,8 @@ pub(crate) use moves::looks_like_moves;
 pub use names::ParseError;
 pub(crate) use read::STATEMENT_MAX_COUNT;
 pub use read::{
-    Case, CellReader, Marks, MarksError, Parser, ReadOptions, Sink, read_case, read_long_case,
-    read_plain,
+    Case, CellReader, Marks, MarksError, Parser, ReadOptions, Sink, is_header, read_case,
+    read_long_case, read_plain,
 };
 pub use report::{Audience, Diagnostic};
 pub(crate) use report::{Code, Fields, Setting};

@@ -8,7 +8,7 @@ from support import ROOT, shell
 
 pytestmark = pytest.mark.release
 
-FEATURES = "--no-default-features --features serde,tables"
+FEATURES = "--no-default-features --features serde,tables,service"
 LIST_API = f"cargo +nightly public-api {FEATURES} --omit blanket-impls"
 # Without the auto traits that only nightly Rust can name.
 RELEASED = (ROOT / "tests" / "released-api.txt").read_text().splitlines()

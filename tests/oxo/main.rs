@@ -5,6 +5,7 @@ mod support;
 
 mod accepted;
 mod access;
+mod accounting;
 mod analyze;
 mod analyze_input;
 mod check;

@@ -4,6 +4,7 @@
 use arbitrary::Arbitrary;
 use oxo_judge::{InputKind, RecordOptions};
 
+use super::ledger::assert_every_line_is_accounted_for;
 use super::signs::Signs;
 use super::{read, reference};
 use crate::common::inputs::Text;
@@ -16,7 +17,7 @@ pub(super) struct AnyFile<'a> {
     text: Text<'a>,
 }
 
-/// `--from`, `--marks` and `--column`.
+/// `--from`, `--marks`, `--column`, `--skip-text`, and whether the command is `review`.
 #[derive(Arbitrary, Debug)]
 pub(super) struct Flags {
     kind: u8,
@@ -30,6 +31,7 @@ impl Flags {
         let columns = ["2", "board", "1..9", "2..4", "a.b", "a.2", "a..c", "a..i", "TL..BR"];
         let mut options = RecordOptions::default();
         options.kind = kinds.get(usize::from(self.kind % 8)).copied();
+        (options.skip_text, options.games) = (self.kind & 0x18 == 0x18, self.kind & 0x60 == 0x60);
         options.marks = self.signs.marks();
         options.column = columns.get(usize::from(self.column % 24)).map(ToString::to_string);
         options
@@ -43,6 +45,9 @@ impl AnyFile<'_> {
 
     pub fn check(&self, shrinking: &Shrinking, read_size: usize) {
         let (file, options) = (self.bytes(), self.flags.options());
+        let shrunk = shrinking.apply();
+        assert_every_line_is_accounted_for(&file, &options);
+        drop(shrunk);
         let read_under = |shrinking: &Shrinking, read_size| {
             let _shrunk = shrinking.apply();
             read(&file, &options, read_size)
@@ -62,11 +67,15 @@ impl AnyFile<'_> {
         let last_line = lines.len() as u64;
         for record in &records {
             assert!((1..=last_line).contains(&record.line), "{record:?}");
-            if let Err(fault) = &record.board {
+            if let Err(fault) = record.board.as_ref().and(record.moves.as_ref()) {
                 assert_safe_to_print(fault);
                 assert!((record.line..=last_line).contains(&fault.line()), "{record:?}");
             }
         }
-        reference::assert_agrees(&lines, self.flags.signs, options.column.as_deref(), &records);
+        // The `moves` oracle knows what games mean, and `written` what ARFF does.
+        let is_arff = lines.iter().any(|line| line.to_lowercase().contains("@relation"));
+        if !options.games && !is_arff {
+            reference::assert_agrees(&lines, self.flags.signs, options.column.as_deref(), &records);
+        }
     }
 }

@@ -7,6 +7,7 @@ pub mod rows;
 mod any_file;
 mod cost;
 mod given_marks;
+mod ledger;
 mod reference;
 mod signs;
 mod written;

@@ -151,7 +151,8 @@ fn check_lone_board(text: &str, options: ReadOptions) {
     let lone = read_long_case(text, options, || {
         asked.set(asked.get() + 1);
         true
-    });
+    })
+    .map(|(board, _warning)| board);
     // A long string must be open to a cancel, and a short one must not pay for that.
     let most_lines = text.matches(['\n', '\r']).count() + 1;
     let most = most_lines / 256;

@@ -69,6 +69,7 @@ impl Analyze {
             to_move_column: self.to_move_column,
             played_column: self.played,
             notation: self.notation.unwrap_or_default(),
+            first: options.first,
             ..self.listing.reading()
         };
         let question =
@@ -96,8 +97,8 @@ impl Question for Analyzing {
     #[inline]
     fn job(&self, record: &Record) -> Result<AnalysisJob, Diagnostic> {
         let to_move = record.to_move.as_ref().map_or(None, |own| own.or(self.options.to_move));
-        let board = record.board.clone()?;
-        let played = record.moves.as_ref().map_err(Diagnostic::clone)?.first().copied();
+        let (board, moves) = record.content().map_err(Diagnostic::clone)?;
+        let played = moves.first().copied();
         let job = AnalysisJob::new(board, AnalyzeOptions { to_move, played, ..self.options });
         match &record.to_move {
             Err(fault) if job.analysis.reason == Reason::TurnUnknown => Err(fault.clone()),

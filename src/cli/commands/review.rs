@@ -97,7 +97,7 @@ impl Question for Reviewing {
     type Job = ReviewJob;
 
     fn job(&self, record: &Record) -> Result<ReviewJob, Diagnostic> {
-        let moves = record.board.as_ref().and(record.moves.as_ref()).map_err(Diagnostic::clone)?;
+        let (_, moves) = record.content().map_err(Diagnostic::clone)?;
         Ok(ReviewJob::new(moves.iter().copied(), self.options))
     }
 

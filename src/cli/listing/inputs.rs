@@ -15,7 +15,7 @@ use crate::cli::progress::Counts;
 use crate::cli::rows::{Origin, UserColumns};
 use crate::cli::terminal::{self, Format, Severity};
 use crate::records::{BoardReader, Columns, InputKind, OpenError, RecordOptions, UserData};
-use crate::text::{Audience, Diagnostic};
+use crate::text::{Audience, Code, Diagnostic};
 
 type Reader = BoardReader<Counted>;
 
@@ -23,6 +23,8 @@ type Reader = BoardReader<Counted>;
 #[derive(Default)]
 pub(super) struct PassedOver {
     pub skipped_lines: u64,
+    /// Those in folders, with a hidden subfolder as one.
+    pub hidden_files: u64,
     /// Each file in which reading had to end early, with the line.
     pub unread: Vec<(String, u64)>,
 }
@@ -51,10 +53,10 @@ impl Inputs {
         reading: RecordOptions,
         notes: Format,
     ) -> Result<Inputs, Failure> {
-        let mut paths = Vec::new();
+        let (mut paths, mut passed_over) = (Vec::new(), PassedOver::default());
         for path in named {
             if path.is_dir() {
-                paths.extend(files_in(path)?);
+                paths.extend(files_in(path, notes, &mut passed_over)?);
             } else {
                 // A mistyped name is better found now than after the files before it.
                 if path != Path::new("-") {
@@ -74,7 +76,7 @@ impl Inputs {
             counts: Arc::default(),
             columns: UserColumns::default(),
             first: None,
-            passed_over: Arc::default(),
+            passed_over: Arc::new(Mutex::new(passed_over)),
         })
     }
 
@@ -168,6 +170,9 @@ impl Inputs {
             match opened {
                 Ok(reader) => {
                     let origin = origin(&reader.columns());
+                    if let Some(note) = reader.note() {
+                        terminal::note(self.notes, &origin.file, self.are_several, note);
+                    }
                     current = Some((reader, origin));
                 }
                 Err(OpenError::Io(cause)) => {
@@ -200,13 +205,13 @@ impl Inputs {
     ) -> Result<Option<Vec<Row<Q::Job>>>, Failure> {
         let Some(batch) = reader.next_batch().map_err(Failure::io("read", &origin.file))? else {
             reader.unread_from().inspect(|&line| self.note_unread(origin, line));
+            let mut passed_over = self.passed_over.lock().unwrap_or_else(PoisonError::into_inner);
+            passed_over.skipped_lines += reader.skipped_lines();
             return Ok(None);
         };
         for warning in &batch.warnings {
             terminal::diagnose_as(self.notes, &origin.file, Severity::Warning, warning);
         }
-        self.passed_over.lock().unwrap_or_else(PoisonError::into_inner).skipped_lines +=
-            batch.skipped_lines;
         let rows = batch.records.into_iter().map(|record| Row {
             origin: Arc::clone(origin),
             line: record.line,
@@ -222,15 +227,31 @@ impl Inputs {
     }
 }
 
-fn files_in(folder: &Path) -> Result<Vec<PathBuf>, Failure> {
+fn files_in(
+    folder: &Path,
+    notes: Format,
+    passed_over: &mut PassedOver,
+) -> Result<Vec<PathBuf>, Failure> {
     let is_shown = |entry: &walkdir::DirEntry| {
-        entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+        let is_hidden = entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".");
+        passed_over.hidden_files += u64::from(is_hidden);
+        !is_hidden
     };
     let mut files = Vec::new();
     for entry in WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_shown) {
-        let path =
-            entry.map_err(|error| Failure::io("read", folder.display())(error.into()))?.into_path();
-        files.extend(path.is_file().then_some(path));
+        let entry = entry.map_err(|error| Failure::io("read", folder.display())(error.into()))?;
+        let (what, help) = match entry.path().metadata() {
+            Ok(target) if target.is_file() => {
+                files.push(entry.into_path());
+                continue;
+            }
+            _ if entry.file_type().is_dir() || entry.depth() == 0 => continue,
+            Ok(target) if target.is_dir() => ("a link to a folder", "to read it, name it too"),
+            Ok(_) => ("what is no plain file", "to read it, name it too"),
+            Err(_) => ("a link that leads nowhere", "mend the link, or delete it"),
+        };
+        let warning = Diagnostic::new(Code::SkippedFile, format!("skipped {what}"), help);
+        terminal::diagnose_as(notes, &Input::name_of(entry.path()), Severity::Warning, &warning);
     }
     if files.is_empty() {
         return Err(Failure::io("read", folder.display())(io::Error::other("it holds no file")));

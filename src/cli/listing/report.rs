@@ -131,7 +131,7 @@ impl<Q: Question> Report<Q> {
     pub fn finish(mut self) -> Exit {
         self.flush()?;
         let passed_over = self.passed_over.lock().unwrap_or_else(PoisonError::into_inner);
-        if self.errors + self.undecided + passed_over.skipped_lines > 0 {
+        if self.errors + self.undecided + passed_over.skipped_lines + passed_over.hidden_files > 0 {
             terminal::lines(&self.last_line(&passed_over));
         }
         Ok(match (self.errors, self.undecided) {
@@ -141,13 +141,16 @@ impl<Q: Question> Report<Q> {
         })
     }
 
-    fn last_line(&self, PassedOver { skipped_lines, unread }: &PassedOver) -> String {
+    fn last_line(&self, PassedOver { skipped_lines, hidden_files, unread }: &PassedOver) -> String {
         let (errors, undecided) = (self.errors, self.undecided);
         let rows = self.progress.counts.boards.load(Relaxed);
         if self.notes == Format::Json {
             let mut counts = json!({ "rows": rows, "errors": errors, "undecided": undecided });
             if *skipped_lines > 0 {
                 counts["skipped_lines"] = json!(skipped_lines);
+            }
+            if *hidden_files > 0 {
+                counts["hidden_files"] = json!(hidden_files);
             }
             if !unread.is_empty() {
                 let place =
@@ -161,6 +164,9 @@ impl<Q: Question> Report<Q> {
             format!("{name}: of {rows}, {errors} could not be read and {undecided} left undecided");
         if *skipped_lines > 0 {
             line += &format!("; skipped {} of other text", plural(*skipped_lines, "line"));
+        }
+        if *hidden_files > 0 {
+            line += &format!("; skipped {}", plural(*hidden_files, "hidden file"));
         }
         if let [(file, first_unread), others @ ..] = &unread[..] {
             line += &format!(

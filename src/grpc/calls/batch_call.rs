@@ -8,7 +8,7 @@ use tonic::Status;
 
 use super::handler::Handler;
 use super::jobs::Spending;
-use super::question::{BoardJob, Question};
+use super::question::{BoardJob, FirstWarning, Question};
 use super::request;
 use crate::grpc::messages::batch::JudgeBatch;
 use crate::grpc::messages::{convert, pb};
@@ -47,7 +47,7 @@ impl Handler {
         mut results: Vec<pb::CaseResult>,
     ) -> Result<pb::JudgeResponse, Status> {
         let (problem, reading) = (question.problem, question.reading());
-        let boards = batch.boards().skip(results.len());
+        let (boards, warning) = (batch.boards().skip(results.len()), FirstWarning::default());
         let spending = Spending {
             bytes: batch.bytes(),
             moves: 0,
@@ -56,14 +56,16 @@ impl Handler {
         };
         results.extend(if batch.fields.explain {
             let ask = move |board| ExplanationJob::new(problem, board);
-            let jobs = boards.map(|text: &str| BoardJob::new(text, reading, ask));
+            let jobs = boards.map(|text: &str| BoardJob::new(text, reading, &warning, ask));
             self.run_jobs(jobs, spending, |job| convert::explained(job.finish())).await?
         } else {
             let ask = move |board| AnswerJob::new(problem, board);
-            let jobs = boards.map(|text: &str| BoardJob::new(text, reading, ask));
+            let jobs = boards.map(|text: &str| BoardJob::new(text, reading, &warning, ask));
             self.run_jobs(jobs, spending, |job| convert::answered(job.finish())).await?
         });
-        Ok(self.respond(batch, results))
+        let mut response = self.respond(batch, results);
+        response.warnings.extend(warning.get().cloned().map(convert::diagnostic));
+        Ok(response)
     }
 
     fn respond(&self, batch: JudgeBatch, results: Vec<pb::CaseResult>) -> pb::JudgeResponse {

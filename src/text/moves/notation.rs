@@ -56,6 +56,11 @@ impl Notation {
         matches!(self, Notation::Pair0 | Notation::Pair1)
     }
 
+    /// Whether the same text could be read in both.
+    pub(crate) fn is_like(self, other: Notation) -> bool {
+        (self == Notation::Name) == (other == Notation::Name)
+    }
+
     /// The moves in `text`: parted by spaces or commas, with or without brackets round them and
     /// move numbers such as `1.`. An empty field or `?` ends the game. A move that is off the board
     /// is still a move.

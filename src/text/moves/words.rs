@@ -47,15 +47,23 @@ impl Word<'_> {
 pub(super) fn words(list: &str) -> Vec<Word<'_>> {
     let is_gap = |sign: char| sign.is_whitespace() || "\"'".contains(sign);
     let is_sign = |sign: char| ",;[]()".contains(sign);
-    let (mut words, mut rest) = (Vec::new(), list.trim_start_matches(is_gap));
-    while !rest.is_empty() {
-        let run = &rest[..rest.find(|sign| is_gap(sign) || is_sign(sign)).unwrap_or(rest.len())];
+    let (mut words, mut rest) = (Vec::<Word<'_>>::new(), list);
+    while let Some(gap) = rest.find(|sign| !is_gap(sign)) {
+        let start = list.len() - rest.len() + gap;
+        let length = list[start..].find(|sign| is_gap(sign) || is_sign(sign));
+        let run = &list[start..length.map_or(list.len(), |length| start + length.max(1))];
+        // Two tabs between moves have an empty field between them, as two commas would.
+        let is_between_moves = words.last().is_some_and(|last| !last.is_comma()) && run != ",";
+        if is_between_moves && rest[..gap].matches('\t').count() > 1 {
+            words.extend([Word { text: ";", start }; 2]);
+        }
         // In `1.b2`, the number is a word of its own.
         let name = run.split_once('.').map(|(_, after)| after.trim_start_matches('.'));
         let name = name.filter(|name| name.starts_with(char::is_alphabetic)).unwrap_or_default();
-        let (text, after) = rest.split_at((run.len() - name.len()).max(1));
-        words.push(Word { text, start: list.len() - rest.len() });
-        rest = after.trim_start_matches(is_gap);
+        let number = run.len() - name.len();
+        words.push(Word { text: &run[..number], start });
+        words.extend((!name.is_empty()).then_some(Word { text: name, start: start + number }));
+        rest = &list[start + run.len()..];
     }
     if is_wrapped(&words) {
         words.pop();

@@ -3,11 +3,14 @@
 //! It gathers the lines of drawings into blocks for `drawing` to read, and holds a file to the
 //! habits that it began with: boards on a line or grids, one sign for a blank, and its spacing.
 
+use std::ops::RangeInclusive;
+
 use super::admission::Written;
 use super::blank_sign::BlankSign;
-use super::drawing::{self, Block, Drawing, DrawnLine, End, Interior, Part, PlacedMiss, Roles};
+use super::drawing::{
+    self, Block, Content, Drawing, DrawnLine, End, Interior, Part, PlacedMiss, Roles,
+};
 use super::line_faults::{LineFaults, Place};
-use super::line_kind;
 use super::span::Span;
 use super::spelling::{Grammar, Squares};
 use crate::buffers::Buffer;
@@ -18,12 +21,29 @@ use crate::text::report::Fault;
 /// What lines that were held have turned out to be.
 #[derive(Debug)]
 pub(super) enum Assembled {
-    /// With the place of its first row.
-    Board(Place, Written<Place>),
+    Board {
+        first_row: Place,
+        written: Written<Place>,
+        has_other_names: bool,
+    },
+    /// A ruled line, or a line of labels, that belongs to a drawing.
+    Border,
     /// What was meant as a board, with the line on which it starts.
     Refused(u64, PlacedMiss),
-    /// A ruled line, or a line of labels, that belongs to no drawing.
+    /// Such a line, or a divider, that belongs to no drawing.
     Stray(DrawnLine),
+}
+
+/// How strong a claim a drawing has on a line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Hold {
+    /// The line can be nothing else.
+    Certain,
+    /// Unless it is a heading, a count or `end`, the rows round it cannot be counted off without it.
+    Needed,
+    /// Unless it is one of those or other text, it is more likely a row than a board.
+    Likely,
+    None,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,8 +92,8 @@ pub(super) struct Assembler {
     is_lone: bool,
     /// Only words the faults.
     pub problem: Option<Problem>,
-    /// For the caller to take.
-    pub found: Vec<Assembled>,
+    /// For the caller to take, each with its lines. Every line that was held comes out here.
+    pub found: Vec<(RangeInclusive<u64>, Assembled)>,
 }
 
 impl Assembler {
@@ -122,38 +142,29 @@ impl Assembler {
         let is_below_drawing = matches!(self.context, Context::Drawing(_));
         let may_have_border = self.habit == Some(Habit::Grids { have_bars: true })
             || self.context == Context::BadDrawing;
-        roles.is_decoration() && may_have_border || roles.labels && !roles.row && is_below_drawing
+        roles.is_decoration()
+            && (roles.is_sound && may_have_border || roles.labels && is_below_drawing)
     }
 
-    /// Whether `span`, in these `roles`, can be nothing but part of a drawing.
-    pub fn claims(&self, grammar: &Grammar, span: Span<'_>, roles: Roles) -> bool {
+    /// The claim on `span`, which is in these `roles` and is no board.
+    pub fn hold_on(&self, grammar: &Grammar, span: Span<'_>, roles: Roles) -> Hold {
         let is_row_or_labels = roles.is_sound && (roles.row || roles.labels);
-        self.is_in_list()
-            || drawing::opens_list(span)
-            || is_row_or_labels
-            || self.is_unknown_rule(grammar, span)
-            || self.habit != Some(Habit::OneLine)
-                && line_kind::is_row_with_unknown_blank(span.text, grammar.size)
-    }
-
-    /// Whether `span` is a line such as `*****` inside a drawing. To end the block there would let
-    /// the rows below it join those of the next drawing.
-    fn is_unknown_rule(&self, grammar: &Grammar, span: Span<'_>) -> bool {
-        if line_kind::repeated_punctuation(span.text).is_none() {
-            return false;
+        if is_row_or_labels || self.is_in_list() || drawing::opens_list(span) {
+            return Hold::Certain;
+        } else if self.lacks_rows(grammar) {
+            return Hold::Needed;
+        } else if self.habit == Some(Habit::OneLine) {
+            return Hold::None;
         }
-        let any = |test: fn(Roles) -> bool| self.lines.iter().any(|line| test(line.roles));
-        let drawn = || self.lines.iter().map(|line| line.roles).skip_while(|it| it.is_decoration());
-        let is_whole = drawn().any(Roles::is_decoration)
-            || drawn().filter(|roles| !roles.is_markless()).count() > 1;
-        let is_end_unknown = self.context == Context::Refusal || any(|roles| !roles.is_sound);
-        is_end_unknown || self.lacks_rows(grammar) || any(|roles| roles.has_bars) && !is_whole
-    }
-
-    /// Whether it is more likely that than a board, once it is known to be no heading or count.
-    pub fn would_take(&self, grammar: &Grammar, span: Span<'_>, roles: Roles) -> bool {
-        let is_like_drawing = roles.rule || line_kind::is_near_row(span.text, grammar.size);
-        self.lacks_rows(grammar) || self.habit != Some(Habit::OneLine) && is_like_drawing
+        let line = grammar.likeness(span.text);
+        let is_in_block = !self.lines.is_empty() || self.context == Context::Refusal;
+        if roles.rule || roles.divider && (is_in_block || line.is_as_long_as_a_row()) {
+            Hold::Needed
+        } else if line.is_near_row() || roles.has_bars && grammar.size.rows() > 1 {
+            Hold::Likely
+        } else {
+            Hold::None
+        }
     }
 
     pub fn blank_line(&mut self, grammar: &Grammar, faults: &LineFaults) {
@@ -264,8 +275,9 @@ impl Assembler {
         let drawn = self.lines.iter().skip_while(|line| line.roles.is_decoration()).count();
         if (grammar.size.rows()..=2 * grammar.size.rows()).contains(&(drawn as u32)) {
             let lines = std::mem::take(&mut self.lines);
-            match self.block(grammar, &lines).read_if_plain() {
-                Some(parts) => self.take_parts(grammar, parts),
+            let block = self.block(grammar, &lines);
+            match block.read_if_plain() {
+                Some(parts) => self.take_parts(grammar, &block, parts),
                 None => self.lines = lines,
             }
         }
@@ -279,12 +291,12 @@ impl Assembler {
         let end = End { place, expects_grid: self.has_grids() || may_begin_grids };
         let block = self.block(grammar, &lines);
         let parts = match self.context {
-            Context::OpenList(_) => vec![drawing::read_list(grammar, &lines)],
-            Context::Refusal => vec![block.refusal(false, end)],
+            Context::OpenList(_) => vec![(&lines[..], drawing::read_list(grammar, &lines))],
+            Context::Refusal => vec![block.refusal_of_rest()],
             Context::Drawing(interior) => block.read_whole(Some(interior), end),
             Context::Nothing | Context::BadDrawing => block.read_whole(None, end),
         };
-        self.take_parts(grammar, parts);
+        self.take_parts(grammar, &block, parts);
     }
 
     fn read_front(&mut self, grammar: &Grammar, end: Place) {
@@ -297,49 +309,71 @@ impl Assembler {
         };
         match front {
             Some((parts, used)) => {
-                self.take_parts(grammar, parts);
+                self.take_parts(grammar, &block, parts);
                 self.lines = lines.split_off(used);
             }
             None => {
-                self.take_parts(
-                    grammar,
-                    vec![block.refusal(false, End { place: end, expects_grid: true })],
-                );
+                let refusal = block.refusal(false, End { place: end, expects_grid: true });
+                self.take_parts(grammar, &block, vec![refusal]);
                 self.context = Context::Refusal;
             }
         }
     }
 
-    fn take_parts(&mut self, grammar: &Grammar, parts: Vec<Part<'_>>) {
-        let has_gap = self.gap.take().is_some();
-        for part in parts {
-            let found = match part {
-                Part::Decoration(line) => match line.fault {
-                    Some((offset, fault)) => {
-                        Assembled::Refused(line.place.line, (line.place_at(offset), fault))
-                    }
-                    None if self.is_border(line.roles) => continue,
-                    None => Assembled::Stray(line.clone()),
-                },
-                Part::Refused(start, fault) => {
-                    if self.context == Context::Nothing {
-                        self.context = Context::BadDrawing;
-                    }
-                    Assembled::Refused(start, self.reword(fault))
+    /// A block that is partly refused gives no board, unless its rows can be counted off.
+    fn take_parts(&mut self, grammar: &Grammar, block: &Block<'_>, parts: Vec<Part<'_>>) {
+        let (has_gap, first) = (self.gap.take().is_some(), self.found.len());
+        for (lines, content) in parts {
+            let found = self.assemble(grammar, &lines[0], content, has_gap);
+            self.found.push((lines[0].place.line..=lines[lines.len() - 1].place.line, found));
+        }
+        let is_refusal = |(_, found): &(_, Assembled)| matches!(found, Assembled::Refused(..));
+        if block.has_doubtful_row
+            && let Some(nth) = self.found[first..].iter().position(is_refusal)
+        {
+            let lines = *self.found[first].0.start()..=*self.found[self.found.len() - 1].0.end();
+            let (_, mut refusal) = self.found.swap_remove(first + nth);
+            if let (Assembled::Refused(start, _), 1..) = (&mut refusal, nth) {
+                *start = *lines.start();
+            }
+            self.found.truncate(first);
+            self.found.push((lines, refusal));
+            self.context = Context::Refusal;
+        }
+    }
+
+    /// `content` begins with `line`, in a block that `has_gap` if it goes on past a blank line.
+    fn assemble(
+        &mut self,
+        grammar: &Grammar,
+        line: &DrawnLine,
+        content: Content<'_>,
+        has_gap: bool,
+    ) -> Assembled {
+        match (content, line.fault) {
+            (Content::Border, _) => Assembled::Border,
+            (Content::Decoration, Some((offset, fault))) => {
+                Assembled::Refused(line.place.line, (line.place_at(offset), fault))
+            }
+            (Content::Decoration, None) if self.is_border(line.roles) => Assembled::Border,
+            (Content::Decoration, None) => Assembled::Stray(line.clone()),
+            (Content::Refused(start, fault), _) => {
+                if self.context == Context::Nothing {
+                    self.context = Context::BadDrawing;
                 }
-                Part::Drawing(drawing) => {
-                    if has_gap && drawing.rows.len() > 1 && self.spacing == Spacing::Unknown {
-                        self.spacing = Spacing::Double;
-                    }
-                    self.context = Context::Drawing(drawing.interior);
-                    let first_row = &drawing.rows[0].0.place;
-                    match self.admit(grammar, &drawing) {
-                        Ok(written) => Assembled::Board(first_row.clone(), written),
-                        Err(fault) => Assembled::Refused(first_row.line, fault),
-                    }
+                Assembled::Refused(start, self.reword(fault))
+            }
+            (Content::Drawing(drawing @ Drawing { has_other_names, .. }), _) => {
+                if has_gap && drawing.rows.len() > 1 && self.spacing == Spacing::Unknown {
+                    self.spacing = Spacing::Double;
                 }
-            };
-            self.found.push(found);
+                self.context = Context::Drawing(drawing.interior);
+                let first_row = drawing.rows[0].0.place.clone();
+                match self.admit(grammar, &drawing) {
+                    Ok(written) => Assembled::Board { first_row, written, has_other_names },
+                    Err(fault) => Assembled::Refused(first_row.line, fault),
+                }
+            }
         }
     }
 

@@ -1,7 +1,7 @@
 //! A string that holds exactly one board, as in a batch request or a cell of a table.
 
 use super::admission::{self, Written};
-use super::assembler::{Assembled, Assembler};
+use super::assembler::{Assembled, Assembler, Hold};
 use super::drawing::Roles;
 use super::line_faults::{LineFaults, Place};
 use super::marks::Marks;
@@ -13,17 +13,20 @@ use crate::problem::Problem;
 use crate::text::input::{Decoder, Line, LineEnd, Lines};
 use crate::text::report::{Diagnostic, Fault};
 
+/// A board, and a warning if it has two signs for a blank.
+type Warned = (Board, Option<Diagnostic>);
+
 /// Reads one board and, if `options` names a problem, checks that the problem admits it.
 pub fn read_case(text: &str, options: ReadOptions) -> Result<Board, Diagnostic> {
-    read_long_case(text, options, || true)
+    read_long_case(text, options, || true).map(|(board, _)| board)
 }
 
-/// The same, asking now and then whether to `go_on`. If not, the result means nothing.
+/// The same with its warning, asking now and then whether to `go_on`. If not, the result means nothing.
 pub fn read_long_case(
     text: &str,
     options: ReadOptions,
     go_on: impl Fn() -> bool,
-) -> Result<Board, Diagnostic> {
+) -> Result<Warned, Diagnostic> {
     let grammar = Grammar::new(options.size, options.strict, Marks::default());
     read_lines(text, &grammar, options.problem, &go_on)
 }
@@ -33,7 +36,7 @@ pub(super) fn read_lines(
     grammar: &Grammar,
     problem: Option<Problem>,
     go_on: &dyn Fn() -> bool,
-) -> Result<Board, Diagnostic> {
+) -> Result<Warned, Diagnostic> {
     let (mut decoder, mut lines) = (Decoder::default(), Lines::default());
     let mut unread;
     (unread, lines.encoding) = decoder.decode(text.as_bytes(), true);
@@ -43,6 +46,7 @@ pub(super) fn read_lines(
         is_one_line: !text.trim().contains(['\r', '\n']),
         assembler: Assembler::for_lone_board(problem),
         outcome: None,
+        has_two_blanks: false,
     };
     while let Some(line) = lines.next(&mut unread).filter(|line| line.number % 256 != 0 || go_on())
     {
@@ -53,7 +57,8 @@ pub(super) fn read_lines(
     }
     reader.assembler.end_block(grammar, Place::default);
     reader.take_assembled()?;
-    reader.outcome.unwrap_or_else(|| Err(Fault::NoBoardInString.describe()))
+    let board = reader.outcome.unwrap_or_else(|| Err(Fault::NoBoardInString.describe()))?;
+    Ok((board, reader.has_two_blanks.then(|| Fault::TwoBlanks.describe())))
 }
 
 struct LoneBoard<'a> {
@@ -64,6 +69,7 @@ struct LoneBoard<'a> {
     /// A fault is held back, because "several boards" explains a whole file better than a fault in
     /// its first line does.
     outcome: Option<Result<Board, Diagnostic>>,
+    has_two_blanks: bool,
 }
 
 impl LoneBoard<'_> {
@@ -103,8 +109,7 @@ impl LoneBoard<'_> {
         });
         if !is_board && !grammar.strict {
             let roles = Roles::of(grammar, span, spelled.as_ref().ok());
-            if assembler.claims(grammar, span, roles) || assembler.would_take(grammar, span, roles)
-            {
+            if assembler.hold_on(grammar, span, roles) != Hold::None {
                 assembler.hold(grammar, span, roles, faults);
                 return None;
             }
@@ -114,13 +119,10 @@ impl LoneBoard<'_> {
             spelled.inspect_err(|&miss| grammar.reject(span, miss, self.problem, faults)).ok()?;
         admission::note_spelling(span, faults);
         let board = assembler.board_line(grammar, span, &squares, faults)?;
+        let written = Written::on_line(board, span, &squares);
+        self.has_two_blanks = written.has_two_blanks();
         if let Some(problem) = self.problem {
-            admission::note_liberties(
-                Written::on_line(board, span, &squares),
-                span.start,
-                problem,
-                faults,
-            );
+            admission::note_liberties(written, span.start, problem, faults);
             admission::admit(board, problem)
                 .inspect_err(|&fault| faults.reject(span.start, fault))
                 .ok()?;
@@ -129,9 +131,12 @@ impl LoneBoard<'_> {
     }
 
     fn take_assembled(&mut self) -> Result<(), Diagnostic> {
-        for found in std::mem::take(&mut self.assembler.found) {
+        for (_, found) in std::mem::take(&mut self.assembler.found) {
             let (outcome, place) = match found {
-                Assembled::Board(place, Written { board, .. }) => {
+                Assembled::Border => continue,
+                Assembled::Board { first_row: place, written, .. } => {
+                    let board = written.board;
+                    self.has_two_blanks = written.has_two_blanks();
                     let admitted =
                         self.problem.map_or(Ok(()), |problem| admission::admit(board, problem));
                     (admitted.map(|()| board), place)

@@ -1,7 +1,6 @@
 //! Says what a line that spells no board was probably meant to be.
 
 use super::line_faults::LineFaults;
-use super::line_kind;
 use super::span::Span;
 use super::spelling::{Grammar, Miss, is_list};
 use crate::problem::Problem;
@@ -86,8 +85,25 @@ impl Grammar {
         if self.has_drawn_rows_side_by_side(span) {
             return Some((span.start, Fault::RowsSideBySide));
         }
+        if let Some(offset) = self.text_beside_row(span) {
+            return Some((offset, Fault::TextBesideGrid));
+        }
         let is_moves = looks_like_moves(&String::from_iter(span.text), self.size);
         is_moves.then_some((span.start, Fault::Moves))
+    }
+
+    /// Where more than a label stands beside a row, parted from it by a bar or a wide gap.
+    fn text_beside_row(&self, span: Span<'_>) -> Option<usize> {
+        let is_gap = |&at: &usize| {
+            matches!(span.text[at..], [' ', ' ', ..] | ['\t', ..]) || is_bar(span.text[at])
+        };
+        let gaps = || (0..span.text.len()).filter(is_gap);
+        gaps().next().into_iter().chain(gaps().next_back()).find_map(|at| {
+            let sides = [span.take(at), span.skip(at + 1)].map(|side| side.trim(is_padding));
+            let is_row = |side| self.spell(side).is_ok_and(|row| row.count == self.columns());
+            let text = sides[usize::from(is_row(sides[0]))];
+            (is_row(sides[0]) != is_row(sides[1]) && text.text.len() > 2).then_some(text.start)
+        })
     }
 
     /// Whether `span` has the bars of two rows or more, and a gap where the first row ends.
@@ -161,28 +177,6 @@ impl Grammar {
             _ if !before.text.is_empty() => Some((before.start, Fault::LabelColumn)),
             _ => (!after.text.is_empty()).then_some((after.start, Fault::TextAfterBoard)),
         }
-    }
-
-    /// Whether a line is near neither a board nor a row, so that skipping it can lose no board.
-    pub fn is_other_text(&self, span: Span<'_>) -> bool {
-        let is_gap = |sign: char| self.marks.is_separator(sign) || is_bar(sign);
-        let words = || span.split(is_gap).filter(|word| !word.text.is_empty());
-        let (mut length, mut signs) = (0, 0);
-        for word in words() {
-            if self.marks.of_word(word.text, false).is_some() {
-                (length, signs) = (length + 1, signs + 1);
-            } else {
-                let is_sign = |&&sign: &&char| self.marks.of_character(sign, false).is_some();
-                length += word.text.len();
-                signs += word.text.iter().filter(is_sign).count();
-            }
-        }
-        let has_bars = span.text.iter().any(|&sign| is_bar(sign));
-        let is_near_row = (has_bars || 2 * length > self.columns()) && 2 * signs >= length;
-        let is_near_board = !self.marks.are_given()
-            && line_kind::is_near_board(span.text, self.size)
-            && 2 * length > self.columns();
-        !is_near_row && !is_near_board && self.boards_within(span).is_empty()
     }
 
     /// Where each board begins and ends among the fields of a line: a field that is a whole board,

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::fast;
-use super::framing::Framing;
+use super::framing::{Framing, Purpose, Taken};
 use super::line_faults::{Finding, LineFaults};
 use super::marks::Marks;
 use super::options::{Case, ReadOptions};
@@ -11,7 +11,7 @@ use super::pattern::{Pattern, Recent};
 use crate::buffers::Buffer;
 use crate::game::ClassicBoard;
 use crate::problem::Problem;
-use crate::text::input::{Decoder, Encoding, Line, LineEnd, Lines};
+use crate::text::input::{Account, Decoder, Encoding, Ledger, Line, LineEnd, Lines};
 use crate::text::report::{Diagnostic, Fault};
 
 /// Receives what the parser finds, in the order of the input. `Break` stops the parser for good.
@@ -67,8 +67,6 @@ pub struct Parser {
     lines: Lines,
     framing: Framing,
     has_fast_path: bool,
-    /// Whether to go on at the next line, after one that is too long.
-    outlasts_long_lines: bool,
     stopped: bool,
 }
 
@@ -85,7 +83,6 @@ impl Parser {
             lines: Lines::default(),
             framing,
             has_fast_path: true,
-            outlasts_long_lines: false,
             stopped: false,
         }
     }
@@ -93,13 +90,13 @@ impl Parser {
     /// This parser, for a list in which a fault costs only its own board. It may also skip the lines
     /// that are near neither a board nor a row.
     pub(crate) fn for_records(mut self, skips_text: bool) -> Parser {
-        self.framing.skipped_text = skips_text.then_some(0);
-        Parser { outlasts_long_lines: true, ..self }
+        self.framing.purpose = if skips_text { Purpose::Log } else { Purpose::Records };
+        self
     }
 
-    /// How many lines of other text have been skipped.
-    pub(crate) fn skipped_text(&self) -> u64 {
-        self.framing.skipped_text.unwrap_or(0)
+    /// What has become of the lines so far.
+    pub(crate) fn ledger(&mut self) -> &mut Ledger {
+        &mut self.framing.ledger
     }
 
     /// The number of the line that is being read.
@@ -162,7 +159,7 @@ impl Parser {
                 self.stopped = self.lines.is_endless();
                 return;
             };
-            let is_fatal = line.end == LineEnd::TooLong && !self.outlasts_long_lines;
+            let is_fatal = line.end == LineEnd::TooLong && self.framing.purpose == Purpose::Contest;
             match read_line(&line, &mut self.framing, sink) {
                 Break(()) => self.stopped = true,
                 Continue(_) if is_fatal => self.stopped = true,
@@ -223,7 +220,7 @@ impl Parser {
             let taken;
             (taken, *bytes) = bytes.split_at(count * stride);
             self.framing.assembler.note_boards_on_lines(count);
-            self.framing.count_skipped(count as u64, taken);
+            self.framing.count_skipped(count as u64, taken, first_line..first_line + count as u64);
             self.lines.skip(count as u64, taken);
         }
         count > 0
@@ -242,8 +239,9 @@ impl Parser {
             (self.stopped, count) = (sink.case(case).is_break(), count + 1);
         }
         let taken = &before[..before.len() - bytes.len()];
-        self.framing.count_skipped(count, taken);
+        let first_line = self.lines.next_number();
         self.lines.skip(count * pattern.lines, taken);
+        self.framing.count_skipped(count, taken, first_line..self.lines.next_number());
     }
 }
 
@@ -280,10 +278,12 @@ fn read_line(
     if line.end == LineEnd::TooLong {
         framing.end_block(0, &mut faults);
         faults.reject(line.text.len(), Fault::LineTooLong);
+        framing.ledger.enter(line.number..=line.number, Account::Record);
         report(faults, sink)?;
         return Continue(Heard::Remark);
     }
-    let case = faults.read_line(content, |faults| {
+    let skipped_before = framing.ledger.skipped_lines;
+    let taken = faults.read_line(content, |faults| {
         if content.text.is_empty() && line.exists() {
             faults.tolerate(0, Fault::BlankLine);
         } else if !content.text.is_empty() && !line.is_ended() {
@@ -294,8 +294,17 @@ fn read_line(
         }
         framing.read(content, faults)
     });
+    let (case, account) = match taken {
+        Some(Taken::Case(case)) => (Some(case), Some(Account::Record)),
+        Some(Taken::Held) => (None, None),
+        Some(Taken::Other(account)) => (None, Some(account)),
+        None => (None, Some(Account::Record)),
+    };
+    account.inspect(|&account| framing.ledger.enter(line.number..=line.number, account));
     let heard = match (case, &faults.earlier[..]) {
         _ if !faults.found.is_empty() || faults.warning.is_some() => Heard::Remark,
+        // A pattern must not take in lines that are counted.
+        _ if framing.ledger.skipped_lines > skipped_before => Heard::Remark,
         (None, []) => Heard::Nothing,
         (Some(case), []) | (None, &[Finding::Case(case)]) => Heard::Case(case),
         _ => Heard::Remark,

@@ -86,6 +86,11 @@ impl Diagnostic {
         help
     }
 
+    /// The first setting that the help names.
+    pub(crate) fn setting(&self) -> Option<&Setting> {
+        self.0.suggestions.first().map(|(_, setting)| setting)
+    }
+
     /// Places this diagnostic before the character at `offset` on a line.
     pub(crate) fn at(mut self, line: u64, offset: usize) -> Diagnostic {
         (self.0.line, self.0.column) = (line, offset as u64 + 1);

@@ -53,7 +53,9 @@ pub(crate) enum Fault {
     HeaderRow,
     LabelColumn,
     TextAfterBoard,
+    TextBesideGrid,
     SeveralBoards,
+    TwoBlanks,
     BlankChanged {
         first: char,
         found: char,
@@ -109,7 +111,11 @@ pub(crate) enum Fault {
     FrameOrGrid,
     UnevenFrame,
     BadLabels,
+    OtherNames,
     UnknownLayout {
+        last_line: u64,
+    },
+    OutOfStep {
         last_line: u64,
     },
     Commented(char),

@@ -84,6 +84,9 @@ pub(super) fn bad_square(found: char, problem: Option<Problem>, may_be_typo: boo
     match Mistake::of(found) {
         Some(Mistake::DigitZero) if may_be_typo => fault,
         _ if found.is_ascii_digit() => fault.if_digits_are_squares(),
+        Some(Mistake::WrongBlank) if !found.is_ascii() => {
+            fault.suggest("or read it as one with", Setting::marks(&format!("X,O,{found}")))
+        }
         None => fault.suggest("for other signs, use", Setting::Marks(None)),
         Some(_) => fault,
     }

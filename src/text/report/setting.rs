@@ -1,7 +1,7 @@
 //! The settings that a fix may call for, as each kind of user knows them.
 
 use crate::game::{Player, Size};
-use crate::text::Notation;
+use crate::text::{Notation, printable};
 
 /// Who reads a message.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,6 +44,10 @@ impl Setting {
         Setting::Marks(Some(signs.into()))
     }
 
+    pub fn column(place: Option<String>) -> Setting {
+        Setting::Column(place.map(|place| printable(&place)))
+    }
+
     /// `None` if `audience` has no such setting.
     pub fn name(&self, audience: Audience) -> Option<String> {
         use Audience::{Library, Service, Shell};
@@ -74,6 +78,7 @@ impl Setting {
             (Setting::ToMoveColumn, Library) => option_name("to_move_column", &None),
             (Setting::PlayedColumn, Shell) => "--played".into(),
             (Setting::PlayedColumn, Library) => option_name("played_column", &None),
+            (Setting::Notation(fitting), _) if fitting.is_empty() => return None,
             (Setting::Notation(fitting), Shell) => {
                 one_of(fitting.iter().map(|notation| format!("--notation {notation}")))
             }

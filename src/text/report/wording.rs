@@ -142,6 +142,22 @@ impl Fault {
                 "leave only the boards"
             )
             .if_table(),
+            Fault::TextBesideGrid => say!(
+                ExtraColumn,
+                "expected a row alone on its line, found that text stands beside the grid",
+                "delete that text, or move it above the grid"
+            ),
+            Fault::TwoBlanks => say!(
+                MixedBlanks,
+                "this board has both B and another sign for a blank, so B may be a player's mark",
+                "write every blank in one way"
+            )
+            .suggest("or say what the signs mean, as with", Setting::marks("X,B,.")),
+            Fault::OtherNames => say!(
+                ColumnNames,
+                "the labels of this drawing name its squares otherwise than Oxo does",
+                "in Oxo's names the letter is the column, and rows count from 1 at the top"
+            ),
             Fault::SeveralBoards => say!(
                 SeveralBoards,
                 "expected one board on this line, found several boards",
@@ -241,6 +257,11 @@ impl Fault {
                 BadGrid,
                 "found no whole boards in one style from here to line {last_line}",
                 "a row or a ruled line may be missing or extra; put a blank line after each board"
+            ),
+            Fault::OutOfStep { last_line } => say!(
+                BadGrid,
+                "after the fault above, it is unknown where a grid begins from here to line {last_line}",
+                "mend that fault, or put a blank line after each board"
             ),
             Fault::Commented(mark) => say!(
                 BadSquare,

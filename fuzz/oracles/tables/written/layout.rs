@@ -33,7 +33,7 @@ pub(super) enum Kind {
         has_title: bool,
     },
     Markdown,
-    /// It has no header but its `@` lines.
+    /// Its attributes are its header, and it has single quotes.
     Arff,
     JsonLines,
     JsonArray {
@@ -83,7 +83,7 @@ impl Layout {
     }
 
     pub fn has_quotes(&self) -> bool {
-        self.kind != Kind::Markdown
+        !matches!(self.kind, Kind::Markdown | Kind::Arff)
     }
 
     pub fn signs(&self) -> Signs {
@@ -94,7 +94,6 @@ impl Layout {
     fn shape(&self) -> Shape {
         match (self.kind, self.shape) {
             (Kind::JsonKeys, _) => Shape::Whole,
-            (Kind::Arff, Shape::NamedSquares { .. }) => Shape::Squares,
             (_, shape) => shape,
         }
     }
@@ -133,7 +132,7 @@ impl Layout {
         let (names, is_json) = (self.names(), self.is_json());
         // Rows are never found unaided, and beside nine squares the turn is a tenth.
         let is_needed = is_needed || matches!(self.shape(), Shape::Rows | Shape::Squares);
-        let by_number = self.naming == Naming::Numbers || self.kind == Kind::Arff;
+        let by_number = self.naming == Naming::Numbers;
         Some(match (self.shape(), &names[..]) {
             _ if self.naming == Naming::Nothing && !is_needed => return None,
             _ if self.kind == Kind::JsonKeys => "key".into(),
@@ -148,7 +147,6 @@ impl Layout {
 
     pub fn turn_column(&self) -> String {
         match self.kind {
-            Kind::Arff => (2 + self.names().len()).to_string(),
             Kind::JsonKeys => "value.turn".into(),
             _ => "turn".into(),
         }
@@ -158,6 +156,7 @@ impl Layout {
     pub fn note(&self, text: &str) -> String {
         let fits = |&sign: &char| match self.kind {
             Kind::Markdown => !sign.is_whitespace() && sign != '\\',
+            Kind::Arff => !sign.is_control(),
             // These would begin a line that wraps the records, or stand for broken text.
             _ => !"`~@%".contains(sign),
         };
@@ -168,12 +167,14 @@ impl Layout {
     /// What stands before the first record, between each two, and after the last.
     pub fn frame(&self) -> [String; 3] {
         let header = [vec!["note".into()], self.names(), vec!["turn".into()]].concat();
+        let attributes: String =
+            header.iter().map(|it| format!("@attribute {it} string\n")).collect();
         let (width, header) = (header.len(), header.join(self.separator()));
         let opening = match self.kind {
             Kind::Separated { has_title: true, .. } => format!("Games\n{header}\n"),
             Kind::Separated { .. } => format!("{header}\n"),
             Kind::Markdown => format!("| {header} |\n|{}\n", "---|".repeat(width)),
-            Kind::Arff => "% Games\n@relation games\n@data\n".into(),
+            Kind::Arff => format!("% Games\n@relation games\n{attributes}@data\n"),
             Kind::JsonLines | Kind::JsonSequence => String::new(),
             Kind::JsonArray { is_one_line: true } => return ["[", ",", "]\n"].map(String::from),
             Kind::JsonArray { .. } => return ["[\n", ",\n", "\n]\n"].map(String::from),
@@ -201,6 +202,7 @@ impl Layout {
         }
         let quoted = |cell: &str| match self.kind {
             Kind::Markdown => cell.replace('|', "\\|"),
+            Kind::Arff => format!("'{}'", cell.replace('\\', "\\\\").replace('\'', "\\'")),
             _ => format!("\"{}\"", cell.replace('"', "\"\"")),
         };
         let cells =

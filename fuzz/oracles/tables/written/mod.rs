@@ -162,7 +162,9 @@ impl Entry<'_> {
                 fields.nesting = depth - 1;
                 (depth > MAX_DEPTH).then_some(Some("record-too-large"))
             }
-            Some(Damage::Large(excess)) if limit < Buffer::Record.usual() => {
+            Some(Damage::Large(excess))
+                if limit < Buffer::Record.usual() && layout.kind != Kind::Arff =>
+            {
                 fields.note.clear();
                 fields.note =
                     "n".repeat(limit + usize::from(excess % 3) - 1 - write(&fields).len());

@@ -64,10 +64,18 @@ impl<'a> Words<'a> {
     }
 
     pub fn is_near_row(&self) -> bool {
-        let is_nearer_a_row = 2 * self.length < self.size.columns() as usize + self.board();
-        let is_half_squares =
-            self.like_squares > 0 && 2 * self.like_squares_or_digits >= self.length;
-        self.size.rows() > 1 && (self.text.contains(BARS) || is_nearer_a_row && is_half_squares)
+        let (signs, columns) = (self.counted.replace(BARS, ""), self.size.columns() as usize);
+        let length = signs.chars().count();
+        let has_digits = signs.contains(|sign| ('1'..='9').contains(&sign));
+        let squares = self.like_squares - if has_digits { signs.matches('0').count() } else { 0 };
+        let is_row_sized = self.text.contains(BARS) || 2 * length < columns + self.board();
+        let has_other_blanks =
+            length == columns && signs.contains(['X', 'O', 'x', 'o']) && !self.has_letter();
+        self.size.rows() > 1 && (is_row_sized && 2 * squares >= length || has_other_blanks)
+    }
+
+    fn has_letter(&self) -> bool {
+        self.text.contains(|sign: char| sign.is_alphabetic() && !looks_like_square(sign))
     }
 
     pub fn is_prose(&self) -> bool {
@@ -82,8 +90,6 @@ impl<'a> Words<'a> {
         let is_plain_english = letters.bytes().all(|letter| letter.is_ascii_alphabetic())
             && 2 * letters.matches(|sign| SQUARES.contains(sign)).count() < letters.len()
             && !is_end(&letters);
-        let has_letter =
-            self.text.contains(|it: char| it.is_alphabetic() && !looks_like_square(it));
         let is_data = self.text.contains(|sign: char| {
             sign.is_control() || BARS.contains(&sign) || ",;[]{}\u{fffd}".contains(sign)
         });
@@ -92,7 +98,8 @@ impl<'a> Words<'a> {
         let unsigned = self.text.strip_prefix(['+', '-']).unwrap_or(self.text);
         let is_like_count = unsigned.starts_with(|sign| ('1'..='9').contains(&sign));
         let is_other = is_data || is_mistyped_board || is_like_count || is_end(self.text);
-        is_plain_english || has_letter && !is_other && !self.is_near_board() && !self.holds_board()
+        is_plain_english
+            || self.has_letter() && !is_other && !self.is_near_board() && !self.holds_board()
     }
 
     /// Whether a heading could be a row of a grid in unknown signs.

@@ -2,11 +2,10 @@
 
 use super::layout::{Fit, Interior, Layout};
 use super::line::{DrawnLine, Roles};
-use super::rows;
+use super::{labels, rows};
 use crate::buffers::Buffer;
 use crate::problem::Problem;
 use crate::text::read::line_faults::Place;
-use crate::text::read::line_kind::repeated_punctuation;
 use crate::text::read::span::Span;
 use crate::text::read::spelling::{Grammar, Miss, Squares};
 use crate::text::report::Fault;
@@ -29,6 +28,8 @@ pub(crate) struct Block<'a> {
     known_blank: u8,
     lines: &'a [DrawnLine],
     roles: Vec<Roles>,
+    /// Whether a line that stands for a row may be none, so that rows cannot be counted off.
+    pub has_doubtful_row: bool,
 }
 
 /// A board that is drawn in sound style.
@@ -36,15 +37,21 @@ pub(crate) struct Drawing<'a> {
     /// Each row's line, its text without labels, and its squares.
     pub rows: Vec<(&'a DrawnLine, Span<'a>, Squares)>,
     pub interior: Interior,
+    /// Whether its labels name the squares otherwise than Oxo does.
+    pub has_other_names: bool,
 }
 
-/// Some lines of a block.
-pub(crate) enum Part<'a> {
+/// Some lines of a block, and what they are. Each line is in exactly one part.
+pub(crate) type Part<'a> = (&'a [DrawnLine], Content<'a>);
+
+pub(crate) enum Content<'a> {
     Drawing(Drawing<'a>),
     /// What was meant as a board, with the line on which it starts.
     Refused(u64, PlacedMiss),
-    /// A ruled line or labels, outside any drawing.
-    Decoration(&'a DrawnLine),
+    /// A ruled line or labels, above the drawing that they belong to.
+    Border,
+    /// One such line, or a divider, outside any drawing.
+    Decoration,
 }
 
 impl<'a> Block<'a> {
@@ -55,18 +62,25 @@ impl<'a> Block<'a> {
         lines: &'a [DrawnLine],
     ) -> Self {
         let has_bars = lines.iter().any(|line| line.roles.has_bars && line.roles.row);
-        // Among rows with bars, a line of dashes without any is no row.
-        let in_context = |line: &DrawnLine| {
-            let roles = line.roles;
-            Roles { row: roles.row && !(has_bars && roles.rule && !roles.has_bars), ..roles }
+        let misspelled = |line: &'a DrawnLine| {
+            (!line.roles.is_sound).then(|| grammar.likeness(line.span().text))
         };
-        Block {
-            grammar,
-            problem,
-            known_blank,
-            lines,
-            roles: lines.iter().map(in_context).collect(),
+        // A row such as `X*O` shows `***` to be a row too.
+        let sure_rows = lines.iter().filter_map(misspelled).filter(|row| row.is_misspelled_row());
+        let wrong_sign = sure_rows.filter_map(|row| row.strangers().next()).next();
+        let (mut roles, mut has_doubtful_row) = (Vec::with_capacity(lines.len()), false);
+        for line in lines {
+            let is_sure_row = misspelled(line).is_some_and(|row| {
+                row.is_misspelled_row()
+                    || row.is_as_long_as_a_row() && row.strangers().all(|it| Some(it) == wrong_sign)
+            });
+            let own = line.roles;
+            // Among rows with bars, a line of dashes without any is no row.
+            let row = is_sure_row || own.row && !(has_bars && own.rule && !own.has_bars);
+            has_doubtful_row |= row && own.rule || !own.is_sound && !is_sure_row;
+            roles.push(Roles { row, divider: own.divider && !row, ..own });
         }
+        Block { grammar, problem, known_blank, lines, roles, has_doubtful_row }
     }
 
     fn rows(&self) -> usize {
@@ -90,7 +104,7 @@ impl<'a> Block<'a> {
             let is_doubtful = |roles: &Roles| roles.row && roles.is_markless();
             !self.roles[rows[0]].labels && !self.roles[rows[0]..*end].iter().any(is_doubtful)
         };
-        (is_plain && !self.may_be_shifted()).then(|| self.parts(&fit, 1))
+        (is_plain && !self.roles.iter().any(|roles| roles.divider)).then(|| self.parts(&fit, 1))
     }
 
     /// Reads the whole block, which ends at `end`. The drawings just before it had the interior
@@ -105,11 +119,6 @@ impl<'a> Block<'a> {
         };
         let are_alike = |one: &Fit, other: &Fit| self.content(one).eq(self.content(other));
         match choose(&whole, are_alike) {
-            Some(fit) if fit.drawings.len() > 1 && self.may_be_shifted() => {
-                let last_line = self.lines[self.lines.len() - 1].place.line;
-                let first = self.lines[0].place.clone();
-                vec![Part::Refused(first.line, (first, Fault::UnknownLayout { last_line }))]
-            }
             Some(fit)
                 if fit.layout.interior.is_centred_and_tall()
                     || settled == Some(fit.layout.interior)
@@ -117,7 +126,7 @@ impl<'a> Block<'a> {
             {
                 let mut parts = self.parts(fit, fit.drawings.len());
                 let used = fit.drawings.last().map_or(0, |&(_, end)| end);
-                parts.extend(self.lines[used..].iter().map(Part::Decoration));
+                parts.extend(self.lines[used..].chunks(1).map(|line| (line, Content::Decoration)));
                 parts
             }
             _ => vec![self.refusal(!whole.is_empty(), end)],
@@ -132,7 +141,7 @@ impl<'a> Block<'a> {
             !other.drawings.is_empty()
                 && self.content(one).zip(self.content(other)).all(|(one, other)| one == other)
         };
-        let fit = choose(&fits, are_alike).filter(|_| !self.may_be_shifted())?;
+        let fit = choose(&fits, are_alike)?;
         // The last may still lack its margin.
         let [.., (_, used), _] = fit.drawings[..] else { return None };
         Some((self.parts(fit, fit.drawings.len() - 1), used))
@@ -147,7 +156,7 @@ impl<'a> Block<'a> {
         let at = |line: &DrawnLine, fault| (line.place.clone(), fault);
         let doubtful = rows.iter().find(|line| line.roles.is_markless());
         let broken = self.early_own_fault(0..self.lines.len()).or_else(|| {
-            let line = rows.iter().find(|line| !line.roles.is_sound)?;
+            let line = self.lines.iter().find(|line| !line.roles.is_sound)?;
             let miss = self.grammar.spell(line.span()).err()?;
             Some(self.diagnose(line, miss, rows.len() > 1 && first.roles.is_sound))
         });
@@ -167,7 +176,14 @@ impl<'a> Block<'a> {
             }
             _ => at(first, Fault::UnknownLayout { last_line }),
         });
-        Part::Refused(first.place.line, fault)
+        (self.lines, Content::Refused(first.place.line, fault))
+    }
+
+    /// The same for a block that goes on from a refused one, and so has no certain top edge.
+    pub fn refusal_of_rest(&self) -> Part<'a> {
+        let (first, last_line) =
+            (&self.lines[0].place, self.lines[self.lines.len() - 1].place.line);
+        (self.lines, Content::Refused(first.line, (first.clone(), Fault::OutOfStep { last_line })))
     }
 
     /// Every layout that fits. Drawings that follow others without a break keep their interior.
@@ -196,22 +212,6 @@ impl<'a> Block<'a> {
             fits.retain(is_settled);
         }
         fits
-    }
-
-    /// Whether a line that may be no row at all stands among drawn rows, so that they cannot be counted off.
-    fn may_be_shifted(&self) -> bool {
-        let lacks_bars = self.roles.iter().any(|roles| !roles.is_sound && !roles.has_bars)
-            && self.roles.iter().any(|roles| roles.is_sound && roles.row && roles.has_bars);
-        lacks_bars || self.has_unknown_rule()
-    }
-
-    /// Whether it has a line such as `***`, and no line such as `X*O` to show that sign to be a blank.
-    fn has_unknown_rule(&self) -> bool {
-        let misspelled =
-            || self.lines.iter().filter(|line| !line.roles.is_sound).map(|line| line.span().text);
-        misspelled().find_map(repeated_punctuation).is_some_and(|sign| {
-            misspelled().all(|text| !text.contains(&sign) || repeated_punctuation(text).is_some())
-        })
     }
 
     /// Whether each line that could be a row of blanks is one: the board has room for no other line,
@@ -246,19 +246,16 @@ impl<'a> Block<'a> {
             let first =
                 start + self.roles[start..].iter().take_while(|line| line.is_decoration()).count();
             // Rules frame only rows that have bars, where labels may head any.
-            if !self.roles[rows[0]].has_bars && self.lines[rows[0]].roles.is_sound {
-                parts.extend(
-                    self.lines[start..first]
-                        .iter()
-                        .filter(|line| line.roles.rule)
-                        .map(Part::Decoration),
-                );
+            let is_bare = !self.roles[rows[0]].has_bars && self.roles[rows[0]].is_sound;
+            for line in self.lines[start..first].chunks(1) {
+                let is_stray = line[0].roles.divider || line[0].roles.rule && is_bare;
+                parts.push((line, if is_stray { Content::Decoration } else { Content::Border }));
             }
-            let first_line = self.lines[rows[0]].place.line;
-            parts.push(match self.drawing(fit.layout.interior, rows, start..*end) {
-                Ok(drawing) => Part::Drawing(drawing),
-                Err(fault) => Part::Refused(first_line, fault),
-            });
+            let content = match self.drawing(fit.layout.interior, rows, start..*end) {
+                Ok(drawing) => Content::Drawing(drawing),
+                Err(fault) => Content::Refused(self.lines[rows[0]].place.line, fault),
+            };
+            parts.push((&self.lines[first..*end], content));
             start = *end;
         }
         parts
@@ -285,9 +282,12 @@ impl<'a> Block<'a> {
         {
             return Err((self.lines[rule].place.clone(), Fault::BoardOrRule));
         }
+        let heads = self.lines[lines.start..rows[0]].iter().find(|line| line.roles.labels);
+        let has_other_names = read[0].0.start > spans[0].start
+            && labels::name_other_squares(spans[0], heads.map(DrawnLine::span));
         let rows =
             rows.iter().zip(read).map(|(&row, (span, squares))| (&self.lines[row], span, squares));
-        Ok(Drawing { rows: rows.collect(), interior })
+        Ok(Drawing { rows: rows.collect(), interior, has_other_names })
     }
 
     fn own_fault(&self, lines: std::ops::Range<usize>) -> Option<PlacedMiss> {
@@ -310,7 +310,10 @@ impl<'a> Block<'a> {
             }
             _ => miss,
         };
-        let (offset, fault) = self.grammar.diagnose(line.span(), (offset, fault), self.problem)[0];
+        let row = labels::after_number(line.span());
+        let miss = row.and_then(|row| Some((row, self.grammar.stranger(row)?)));
+        let (span, miss) = miss.unwrap_or((line.span(), (offset, fault)));
+        let (offset, fault) = self.grammar.diagnose(span, miss, self.problem)[0];
         (line.place_at(offset), fault)
     }
 }

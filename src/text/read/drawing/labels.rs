@@ -48,6 +48,25 @@ pub(super) fn names_columns(span: Span<'_>, columns: usize) -> bool {
     labels.is_some_and(|labels| labels.len() == columns && is_run(&labels) && !is_count(&labels))
 }
 
+/// Whether a drawing with these lines has other names for its squares than Oxo's, where `a1` is at
+/// the top left and the letter is the column. Two runs of numbers from the top make no names.
+pub(super) fn name_other_squares(first_row: Span<'_>, heads: Option<Span<'_>>) -> bool {
+    let has_letters = heads.is_some_and(|heads| heads.find(char::is_alphabetic).is_some());
+    let mut words = first_row.split(is_gap).filter_map(|word| Label::of(word.text));
+    match words.next() {
+        Some(Label::Number(0)) => has_letters,
+        label => label != Some(Label::Number(1)),
+    }
+}
+
+/// The rest of a `line` whose only digits are its label.
+pub(super) fn after_number(line: Span<'_>) -> Option<Span<'_>> {
+    let row = line.skip_while(|sign| sign.is_ascii_digit());
+    let is_labelled = row.start > line.start && row.text.first().is_some_and(|&sign| is_gap(sign));
+    let has_more = row.find(|sign| sign.is_ascii_digit() || is_bar(sign)).is_some();
+    (is_labelled && !has_more).then(|| row.trim(is_padding))
+}
+
 /// The sides of a drawing on which its rows are labelled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Sides {

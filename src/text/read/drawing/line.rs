@@ -23,6 +23,8 @@ pub(crate) struct Roles {
     pub spacer: bool,
     /// The names of the columns.
     pub labels: bool,
+    /// In no other role, it could be a ruled line or a row in signs that Oxo does not know.
+    pub divider: bool,
     pub has_bars: bool,
     /// Whether it is well spelled in one of these roles.
     pub is_sound: bool,
@@ -44,10 +46,12 @@ impl Roles {
             None => spacer || !labels && is_row_in_context(grammar, span),
         };
         let is_sound = row || rule || labels;
-        Roles { row: row || !is_sound, rule, markdown_rule, spacer, labels, has_bars, is_sound }
+        let divider = !is_sound && grammar.likeness(span.text).is_divider();
+        let row = row || !is_sound && !divider;
+        Roles { row, rule, markdown_rule, spacer, labels, divider, has_bars, is_sound }
     }
 
-    /// Whether it can only be part of the frame, or labels.
+    /// Whether it can only be part of the frame, labels or a divider.
     pub fn is_decoration(self) -> bool {
         !self.row
     }

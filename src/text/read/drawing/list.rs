@@ -1,6 +1,6 @@
 //! A bracketed list over several lines, as Python, numpy and JSON print one.
 
-use super::block::{Drawing, Part};
+use super::block::{Content, Drawing};
 use super::layout::Interior;
 use super::line::DrawnLine;
 use crate::text::read::span::Span;
@@ -20,10 +20,10 @@ pub(crate) fn opens_list(span: Span<'_>) -> bool {
 }
 
 /// Reads `lines` as if they were one.
-pub(crate) fn read_list<'a>(grammar: &Grammar, lines: &'a [DrawnLine]) -> Part<'a> {
+pub(crate) fn read_list<'a>(grammar: &Grammar, lines: &'a [DrawnLine]) -> Content<'a> {
     let first = &lines[0];
     let refuse = |line: &DrawnLine, (offset, fault)| {
-        Part::Refused(first.place.line, (line.place_at(offset), fault))
+        Content::Refused(first.place.line, (line.place_at(offset), fault))
     };
     if let Some((line, miss)) = lines.iter().find_map(|line| Some((line, line.fault?))) {
         return refuse(line, miss);
@@ -36,7 +36,7 @@ pub(crate) fn read_list<'a>(grammar: &Grammar, lines: &'a [DrawnLine]) -> Part<'
             let mut rows: Vec<_> =
                 lines.iter().map(|line| (line, line.span(), Default::default())).collect();
             rows[0].2 = squares;
-            Part::Drawing(Drawing { rows, interior: Interior::COMPACT })
+            Content::Drawing(Drawing { rows, interior: Interior::COMPACT, has_other_names: false })
         }
         Err((mut offset, fault)) => {
             let mut line = first;

@@ -21,7 +21,7 @@ mod line;
 mod list;
 mod rows;
 
-pub(super) use block::{Block, Drawing, End, Part, PlacedMiss};
+pub(super) use block::{Block, Content, Drawing, End, Part, PlacedMiss};
 pub(super) use layout::Interior;
 pub(super) use line::{DrawnLine, Roles};
 pub(super) use list::{bracket_depth, opens_list, read_list};

@@ -1,21 +1,21 @@
 //! The order of lines in a file: a heading, a count, the boards, `end`, a footer.
 
+mod held_lines;
+mod other_lines;
 mod outer_lines;
 
-use outer_lines::FramingLine;
-
 use super::admission::{self, Written};
-use super::assembler::{Assembled, Assembler};
-use super::drawing::{DrawnLine, Roles};
-use super::line_faults::{Finding, LineFaults, Place};
+use super::assembler::Assembler;
+use super::line_faults::{Finding, LineFaults, Place, Spot};
 use super::line_kind;
 use super::marks::Marks;
-use super::numbering::{Label, Numbering};
+use super::numbering::Numbering;
 use super::options::{Case, ReadOptions};
 use super::span::Span;
 use super::spelling::{Form, Grammar, Miss, Squares};
 use crate::game::Size;
 use crate::problem::Problem;
+use crate::text::input::{Account, Ledger};
 use crate::text::report::Fault;
 
 pub(crate) const STATEMENT_MAX_COUNT: u64 = 100;
@@ -31,8 +31,28 @@ enum Stage {
     Ended,
 }
 
+/// What the boards are read for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    Contest,
+    /// A list, in which a fault costs only its own board.
+    Records,
+    /// The same, with other text between the boards.
+    Log,
+}
+
+/// What became of a line that has no fault.
+pub(super) enum Taken {
+    Case(Case),
+    /// By the assembler, which accounts for it when its block is read.
+    Held,
+    Other(Account),
+}
+
 #[derive(Debug)]
 pub(super) struct Framing {
+    pub purpose: Purpose,
+    pub ledger: Ledger,
     options: ReadOptions,
     pub grammar: Grammar,
     pub assembler: Assembler,
@@ -43,19 +63,22 @@ pub(super) struct Framing {
     /// The boards begun, faulty ones too.
     boards: u64,
     numbering: Numbering,
-    footer_seen: bool,
+    /// The warnings that have been given, since each is given once.
+    warnings: Vec<Fault>,
     /// Whether a board has stood in quotes or brackets.
     has_wrapped_boards: bool,
     /// A heading that must not stand right above a grid, because it could be its first row.
     doubtful_heading: Option<Place>,
-    /// How many lines of other text have been skipped, if such lines are to be.
-    pub skipped_text: Option<u64>,
+    /// Ruled lines at the top of a log, which the first board may show to be empty boards.
+    doubtful_rules: Vec<Place>,
 }
 
 impl Framing {
     pub fn new(options: ReadOptions, marks: Marks) -> Framing {
         let grammar = Grammar::new(options.size, options.strict, marks);
         Framing {
+            purpose: Purpose::Contest,
+            ledger: Ledger::default(),
             options,
             assembler: Assembler::default(),
             grammar,
@@ -64,10 +87,10 @@ impl Framing {
             count: None,
             boards: 0,
             numbering: Numbering::default(),
-            footer_seen: false,
+            warnings: Vec::new(),
             has_wrapped_boards: false,
             doubtful_heading: None,
-            skipped_text: None,
+            doubtful_rules: Vec::new(),
         }
     }
 
@@ -98,16 +121,17 @@ impl Framing {
     }
 
     /// Accounts for such `boards`, which were read from `text` without this stage.
-    pub fn count_skipped(&mut self, boards: u64, text: &[u8]) {
+    pub fn count_skipped(&mut self, boards: u64, text: &[u8], lines: std::ops::Range<u64>) {
+        self.ledger.enter(lines.start..=lines.end - 1, Account::Record);
         self.boards += boards;
         if self.problem == Some(Problem::FinalState) {
             self.assembler.blank_sign.note_any_dot(text);
         }
     }
 
-    /// Reads the content of one line, and returns the case that stands on it.
+    /// Reads the content of one line. `None` if it is refused.
     #[inline(always)]
-    pub fn read(&mut self, content: Span<'_>, faults: &mut LineFaults) -> Option<Case> {
+    pub fn read(&mut self, content: Span<'_>, faults: &mut LineFaults) -> Option<Taken> {
         let (mut label, mut span) = self.numbering.split(content);
         // Where numbers are signs, `1.` is how numpy writes one.
         if label.is_some() && self.grammar.marks.are_given() && self.grammar.spell(content).is_ok()
@@ -144,150 +168,11 @@ impl Framing {
             && span.trim_end(line_kind::is_filler).text.is_empty()
     }
 
-    /// Reads a line that is not simply the next board.
-    fn read_other(
-        &mut self,
-        label: Label,
-        span: Span<'_>,
-        spelled: Result<&Squares, Miss>,
-        faults: &mut LineFaults,
-    ) -> Option<Case> {
-        let strict = self.options.strict;
-        let word = if strict { span } else { span.trim_end(line_kind::is_filler) };
-        if word.text.is_empty() && (spelled.is_err() || self.is_empty_row(span)) {
-            if label.is_some() {
-                self.numbering.advance(label, span.start, faults);
-            }
-            if spelled.is_ok() && !self.is_closed() {
-                faults.warn(span.start, Fault::EmptyRow);
-            }
-            self.assembler.blank_line(&self.grammar, faults);
-            self.take_assembled(faults);
-            return None;
-        }
-        let is_first_line = faults.line.number == 1 && label.is_none();
-        if !strict && is_first_line && line_kind::is_separator_hint(span.text) {
-            return None;
-        }
-        let is_board = spelled.is_ok_and(|squares| self.is_board_on_line(squares, span));
-        let roles = (!strict).then(|| Roles::of(&self.grammar, span, spelled.ok()));
-        if !self.is_closed() {
-            self.assembler.text_line(&self.grammar, faults);
-            self.take_assembled(faults);
-        }
-        let is_claimed = roles
-            .is_some_and(|roles| !is_board && self.assembler.claims(&self.grammar, span, roles));
-        let is_skipped = self.skipped_text.is_some()
-            && !is_claimed
-            && !roles.is_some_and(|roles| roles.rule)
-            && self.grammar.is_other_text(span);
-        let mut framing =
-            (!is_claimed && !is_board).then(|| self.framing_line(word, span)).flatten();
-        if framing == Some(FramingLine::Heading) && !self.assembler.is_empty() {
-            // A line that was held as labels, such as `a b c`, may itself be the one heading.
-            self.end_block(span.start, faults);
-            framing = self.framing_line(word, span);
-        }
-        if let Some(roles) = roles
-            && !(is_board || is_skipped || self.is_closed() || framing.is_some())
-            && (is_claimed || self.assembler.would_take(&self.grammar, span, roles))
-        {
-            self.numbering.advance(label, span.start, faults);
-            self.hold(span, roles, faults);
-            return None;
-        }
-
-        let is_border =
-            !strict && self.assembler.is_border(Roles::of(&self.grammar, word, spelled.ok()));
-        self.end_block(span.start, faults);
-        if is_skipped {
-            self.skipped_text = self.skipped_text.map(|lines| lines + 1);
-            return None;
-        } else if self.is_closed() {
-            self.read_after_close(label, word, spelled.ok(), is_border, faults);
-            return None;
-        }
-        if framing != Some(FramingLine::Heading) || label.is_some() {
-            self.numbering.advance(label, span.start, faults);
-        }
-        match framing {
-            Some(FramingLine::Heading) => {
-                self.stage = Stage::Opening { heading_seen: true };
-                let could_be_row = line_kind::could_be_row(word.text, self.options.size);
-                self.doubtful_heading = could_be_row.then(|| faults.place(span.start));
-                faults.warn(span.start, Fault::Heading);
-            }
-            Some(FramingLine::End) => {
-                self.note_missing_boards(span.start, faults);
-                self.read_end(word, faults);
-            }
-            Some(FramingLine::Count) => {
-                (self.stage, self.doubtful_heading) = (Stage::Boards, None);
-                self.read_count(word, faults);
-            }
-            Some(FramingLine::Fault(fault)) => faults.reject(span.start, fault),
-            None => return self.read_board_line(span, spelled, faults),
-        }
-        None
-    }
-
-    fn hold(&mut self, span: Span<'_>, roles: Roles, faults: &mut LineFaults) {
-        if roles.row && self.stage != Stage::Boards {
-            self.begin_boards(faults);
-            if let Some(heading) = self.doubtful_heading.take().filter(|_| roles.is_sound) {
-                faults.earlier.push(Finding::Fault(heading.line, heading, Fault::HeadingOrRow));
-            }
-        }
-        self.assembler.problem = self.problem;
-        self.assembler.hold(&self.grammar, span, roles, faults);
-        self.take_assembled(faults);
-    }
-
-    /// Reads the lines that are held, since what stands at `offset` is part of no drawing.
-    pub fn end_block(&mut self, offset: usize, faults: &mut LineFaults) {
-        self.assembler.end_block(&self.grammar, || faults.place(offset));
-        self.take_assembled(faults);
-    }
-
-    fn take_assembled(&mut self, faults: &mut LineFaults) {
-        for found in std::mem::take(&mut self.assembler.found) {
-            let finding = match (found, self.stage) {
-                (Assembled::Stray(line), _) => self.read_stray(line),
-                (Assembled::Board(place, _), Stage::Counted(count)) => {
-                    Some(Finding::Fault(place.line, place, Fault::AfterCount(count)))
-                }
-                (Assembled::Refused(start, (place, fault)), _) => {
-                    self.count_board();
-                    Some(Finding::Fault(start, place, fault))
-                }
-                (Assembled::Board(first_row, written), _) => {
-                    self.count_board();
-                    let (board, line) = (written.board, first_row.line);
-                    match self.admit(written, first_row) {
-                        Ok(problem) => {
-                            problem.map(|problem| Finding::Case(Case { problem, board, line }))
-                        }
-                        Err((place, fault)) => Some(Finding::Fault(line, place, fault)),
-                    }
-                }
-            };
-            faults.earlier.extend(finding);
-        }
-    }
-
-    fn read_stray(&mut self, line: DrawnLine) -> Option<Finding> {
-        if let Some(skipped) = &mut self.skipped_text {
-            *skipped += 1;
-            return None;
-        }
-        if self.stage == (Stage::Opening { heading_seen: false }) && self.is_heading(line.span()) {
-            self.stage = Stage::Opening { heading_seen: true };
-            return Some(Finding::Warning(line.place, Fault::Heading));
-        }
-        // It may have been meant as a board, which is then not missing as well.
-        self.count_board();
-        let (offset, fault) = line.fault_as_stray(&self.grammar, self.problem);
-        Some(Finding::Fault(line.place.line, line.place_at(offset), fault))
+    /// Whether `warning` is now due, for the first time.
+    fn is_new(&mut self, warning: Fault) -> bool {
+        let is_new = !self.warnings.contains(&warning);
+        self.warnings.extend(is_new.then_some(warning));
+        is_new
     }
 
     #[inline]
@@ -305,7 +190,7 @@ impl Framing {
         span: Span<'_>,
         spelled: Result<&Squares, Miss>,
         faults: &mut LineFaults,
-    ) -> Option<Case> {
+    ) -> Option<Taken> {
         let is_first = self.stage != Stage::Boards;
         let spelled = spelled.and_then(|squares| self.grammar.require_board(*squares, span));
         match spelled {
@@ -319,16 +204,21 @@ impl Framing {
             self.begin_boards(faults);
         }
         self.count_board();
-        let squares = spelled.ok()?;
-        let board = self.assembler.board_line(&self.grammar, span, &squares, faults)?;
-        let admitted = self.admit(Written::on_line(board, span, &squares), span.start);
+        let squares = spelled.ok();
+        let board =
+            squares.and_then(|it| self.assembler.board_line(&self.grammar, span, &it, faults));
+        if !self.doubtful_rules.is_empty() {
+            self.settle_doubtful_rules(faults);
+        }
+        let (squares, board) = squares.zip(board)?;
+        let admitted = self.admit(Written::on_line(board, span, &squares), span.start, faults);
         let problem =
             admitted.inspect_err(|&(offset, fault)| faults.reject(offset, fault)).ok()??;
         if self.options.strict {
             let written = Written::on_line(board, span, &squares);
             admission::note_liberties(written, span.start, problem, faults);
         }
-        Some(Case { problem, board, line: faults.line.number })
+        Some(Taken::Case(Case { problem, board, line: faults.line.number }))
     }
 
     #[cold]
@@ -342,8 +232,14 @@ impl Framing {
     /// The problem, if it is known and admits the board that begins at `start`. One that was
     /// recognised, and not named, is forgotten if the board speaks against it.
     #[inline]
-    fn admit<P>(&mut self, written: Written<P>, start: P) -> Result<Option<Problem>, (P, Fault)> {
+    fn admit<P: Spot>(
+        &mut self,
+        written: Written<P>,
+        start: P,
+        faults: &mut LineFaults,
+    ) -> Result<Option<Problem>, (P, Fault)> {
         let (Some(problem), board) = (self.problem, written.board) else { return Ok(None) };
+        let has_two_blanks = written.has_two_blanks() && !self.options.strict;
         if self.options.problem.is_none() {
             let contradiction = match problem {
                 Problem::Winner => Fault::CountWithoutBlank,
@@ -354,6 +250,11 @@ impl Framing {
                 self.problem = None;
                 return Err((foreign_blank.unwrap_or(start), contradiction));
             }
+        }
+        if has_two_blanks && self.purpose != Purpose::Contest {
+            return Err((start, Fault::TwoBlanks));
+        } else if has_two_blanks && self.is_new(Fault::TwoBlanks) {
+            faults.earlier.push(Finding::Warning(start.place(faults), Fault::TwoBlanks));
         }
         admission::admit(board, problem).map(|()| Some(problem)).map_err(|fault| (start, fault))
     }

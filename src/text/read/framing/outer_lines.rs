@@ -2,7 +2,9 @@
 
 use super::{Framing, STATEMENT_MAX_COUNT, Stage};
 use crate::problem::Problem;
+use crate::text::input::Account;
 use crate::text::moves::looks_like_moves;
+use crate::text::read::likeness::is_header;
 use crate::text::read::line_faults::LineFaults;
 use crate::text::read::line_kind;
 use crate::text::read::numbering::{Label, decimal};
@@ -22,53 +24,78 @@ pub(super) enum FramingLine {
 impl Framing {
     /// What `span` is, if it is no attempt at a board. `word` lacks what a spreadsheet pads it with.
     pub(super) fn framing_line(&self, word: Span<'_>, span: Span<'_>) -> Option<FramingLine> {
-        let (size, is_first) = (self.options.size, self.stage != Stage::Boards);
-        Some(if self.stage == (Stage::Opening { heading_seen: false }) && self.is_heading(word) {
+        let (grammar, is_first) = (&self.grammar, self.stage != Stage::Boards);
+        let (line, is_lenient) = (grammar.likeness(word.text), !self.options.strict);
+        let is_moves =
+            || is_lenient && looks_like_moves(&String::from_iter(span.text), grammar.size);
+        let is_header_row = || {
+            let fields: Vec<_> = word.text.split(|sign| ",;\t".contains(*sign)).collect();
+            word.text[0] != '[' && is_header(&fields, |&field| grammar.likeness(field).is_name())
+        };
+        Some(if self.stage == (Stage::Opening { heading_seen: false }) && line.is_heading() {
             FramingLine::Heading
         } else if line_kind::is_end(word.text) {
             FramingLine::End
         } else if is_first
-            && line_kind::is_meant_as_count(word.text, size)
-            && !self.holds_board(span)
-            && !self.is_moves(span)
+            && line_kind::is_meant_as_count(word.text, grammar)
+            && !(line.holds_board() || is_moves())
         {
             FramingLine::Count
-        } else if line_kind::is_stray_count(word.text) && !self.assembler.lacks_rows(&self.grammar)
-        {
+        } else if line_kind::is_stray_count(word.text) && !self.assembler.lacks_rows(grammar) {
             FramingLine::Fault(Fault::CountAmongBoards)
-        } else if is_first
-            && !self.options.strict
-            && line_kind::is_header_row(word.text)
-            && !self.holds_board(span)
-        {
+        } else if is_first && is_lenient && is_header_row() && !line.holds_board() {
             FramingLine::Fault(Fault::HeaderRow)
         } else {
             return None;
         })
     }
 
-    fn is_moves(&self, span: Span<'_>) -> bool {
-        !self.options.strict && looks_like_moves(&String::from_iter(span.text), self.options.size)
+    pub(super) fn read_framing_line(
+        &mut self,
+        line: FramingLine,
+        label: Label,
+        word: Span<'_>,
+        faults: &mut LineFaults,
+    ) -> Account {
+        if line != FramingLine::Heading || label.is_some() {
+            self.numbering.advance(label, word.start, faults);
+        }
+        match line {
+            FramingLine::Heading => {
+                self.stage = Stage::Opening { heading_seen: true };
+                let could_be_row = self.grammar.likeness(word.text).could_be_row();
+                self.doubtful_heading = could_be_row.then(|| faults.place(word.start));
+                return self.set_aside(word.start, Fault::Heading, faults);
+            }
+            FramingLine::End => {
+                self.note_missing_boards(word.start, faults);
+                self.read_end(word, faults);
+            }
+            FramingLine::Count => {
+                (self.stage, self.doubtful_heading) = (Stage::Boards, None);
+                self.read_count(word, faults);
+            }
+            FramingLine::Fault(fault) => faults.reject(word.start, fault),
+        }
+        Account::Structure
     }
 
-    pub(super) fn is_heading(&self, span: Span<'_>) -> bool {
-        // Under other marks, any word as long as a row or a board may be a mistyped one.
-        let letters = span.text.iter().filter(|character| character.is_alphanumeric()).count();
-        let is_doubtful = self.grammar.marks.are_given()
-            && [self.grammar.columns(), self.grammar.squares()].contains(&letters);
-        let is_wider_heading = || {
-            !self.options.strict
-                && line_kind::is_heading(span.text, self.options.size)
-                && !self.holds_board(span)
-        };
-        !is_doubtful && (line_kind::is_plain_heading(span.text) || is_wider_heading())
+    /// Passes over the line. The first of its kind gets the `warning`, and the rest are counted.
+    pub(super) fn set_aside(
+        &mut self,
+        offset: usize,
+        warning: Fault,
+        faults: &mut LineFaults,
+    ) -> Account {
+        if self.is_new(warning) {
+            faults.warn(offset, warning);
+            return Account::Warned;
+        }
+        faults.tolerate(offset, warning);
+        Account::Skipped
     }
 
-    fn holds_board(&self, span: Span<'_>) -> bool {
-        !self.options.strict && !self.grammar.boards_within(span).is_empty()
-    }
-
-    pub(super) fn read_count(&mut self, span: Span<'_>, faults: &mut LineFaults) {
+    fn read_count(&mut self, span: Span<'_>, faults: &mut LineFaults) {
         let problem = *self.problem.get_or_insert(Problem::Winner);
         if let Some((offset, found)) = span.find(|character| !character.is_ascii_digit()) {
             return faults.reject(offset, Fault::CountIsNotANumber(found));
@@ -90,7 +117,7 @@ impl Framing {
         self.count = Some(count).filter(|_| problem == Problem::Winner || !self.options.strict);
     }
 
-    pub(super) fn read_end(&mut self, span: Span<'_>, faults: &mut LineFaults) {
+    fn read_end(&mut self, span: Span<'_>, faults: &mut LineFaults) {
         self.stage = Stage::Ended;
         if self.problem == Some(Problem::Winner) {
             faults.tolerate(span.start, Fault::EndInWinner);
@@ -106,35 +133,36 @@ impl Framing {
         spelled: Option<&Squares>,
         is_border: bool,
         faults: &mut LineFaults,
-    ) {
+    ) -> Account {
+        let line = self.grammar.likeness(span.text);
         let may_end = self.stage != Stage::Ended && self.options.problem.is_some();
         // A file of plain boards has always been allowed a footer that would spell a row or a list.
         let is_like_a_case = (self.assembler.has_grids()
             || self.has_wrapped_boards
             || self.grammar.marks.are_given())
-            && (spelled.is_some() || line_kind::is_near_row(span.text, self.options.size));
+            && (spelled.is_some() || line.is_near_row());
         if may_end && line_kind::is_end(span.text) {
             self.numbering.advance(label, span.start, faults);
             self.read_end(span, faults);
         } else if is_border {
             // The bottom border of the last grid.
             self.numbering.advance(label, span.start, faults);
-        } else if is_like_a_case || !line_kind::is_prose(span.text, self.options.size) {
+        } else if is_like_a_case || !line.is_prose() {
             let fault = match self.stage {
                 Stage::Counted(count) => Fault::AfterCount(count),
                 _ => Fault::AfterEnd,
             };
             faults.reject(span.start, fault);
-        } else if std::mem::replace(&mut self.footer_seen, true) {
-            faults.tolerate(span.start, Fault::TrailingText);
         } else {
-            faults.warn(span.start, Fault::TrailingText);
+            return self.set_aside(span.start, Fault::TrailingText, faults);
         }
+        Account::Structure
     }
 
     /// Notes what the input still lacked when it ended, at `offset`.
     pub fn finish(&mut self, offset: usize, faults: &mut LineFaults) {
         self.end_block(offset, faults);
+        self.settle_doubtful_rules(faults);
         let is_counted = self.count == Some(self.boards);
         if self.is_closed() || is_counted || self.note_missing_boards(offset, faults) {
             return;
@@ -147,7 +175,7 @@ impl Framing {
         }
     }
 
-    pub(super) fn note_missing_boards(&self, offset: usize, faults: &mut LineFaults) -> bool {
+    fn note_missing_boards(&self, offset: usize, faults: &mut LineFaults) -> bool {
         let fault = match self.count {
             Some(count) if count == self.boards => return false,
             Some(count) => Fault::TooFewBoards { count, found: self.boards },

@@ -1,0 +1,76 @@
+//! Every line that is not blank belongs to a record, to the structure or to what was set aside, as
+//! `docs/analyze.md` says under "Nothing is lost in silence".
+
+use oxo_judge::fuzzing::{Account, KEEPS_ENTRIES, RecordInternals, UserData, ledger};
+use oxo_judge::{BoardReader, Record, RecordOptions};
+
+use crate::text::observe::split_lines;
+
+/// A header, the rule under it, and a line that names the separator.
+const MOST_HEADER_LINES: usize = 3;
+
+pub(crate) fn assert_every_line_is_accounted_for(file: &[u8], options: &RecordOptions) {
+    KEEPS_ENTRIES.set(true);
+    let read = BoardReader::open(file, options).map(|mut reader| {
+        let records: Vec<Record> = reader.by_ref().flatten().collect();
+        (reader, records)
+    });
+    KEEPS_ENTRIES.set(false);
+    // A refusal of the whole file is not silent.
+    let Ok((reader, records)) = read else { return };
+    let (lines, entries) = (split_lines(file), &ledger(&reader).entries);
+    let context = format!("{lines:?} under {options:?} gave {entries:?} and {records:?}");
+    let unread_from = reader.unread_from().unwrap_or(u64::MAX);
+    assert!(unread_from == u64::MAX || records.iter().any(is_faulty), "{context}");
+
+    let (mut skipped, mut headers) = (0, Vec::new());
+    for (number, line) in (1..unread_from).zip(&lines) {
+        let of_line = entries.iter().filter(|(lines, _)| lines.contains(&number));
+        let accounts: Vec<Account> = of_line.map(|&(_, account)| account).collect();
+        // One line of JSON may have brackets and several records.
+        let mut own = accounts.iter().filter(|&&account| account != Account::Structure);
+        let account = own.next();
+        assert!(own.all(|other| Some(other) == account), "line {number} is shared: {context}");
+        match account {
+            _ if accounts.is_empty() => assert!(is_blank(line), "line {number} is lost: {context}"),
+            Some(Account::Skipped) => skipped += 1,
+            Some(Account::Warned) => {
+                let is_warned = reader.warnings().iter().any(|warning| warning.line() <= number);
+                assert!(is_warned, "line {number} has no warning: {context}");
+            }
+            Some(_) => {}
+            None => headers.extend(could_be_record(line, options).then_some(number)),
+        }
+    }
+    assert!(unread_from < u64::MAX || reader.skipped_lines() == skipped, "{context}");
+    let first_record = records.first().map_or(u64::MAX, |record| record.line);
+    let is_table = records.iter().all(|record| !matches!(record.data(), UserData::Json(_)));
+    let may_be_header = |&number: &u64| is_table && number < first_record;
+    assert!(
+        headers.len() <= MOST_HEADER_LINES && headers.iter().all(may_be_header),
+        "lines {headers:?} are no structure: {context}"
+    );
+    for (lines, _) in entries.iter().filter(|(_, account)| *account == Account::Record) {
+        let has_row = records.iter().any(|record| lines.contains(&record.line));
+        assert!(has_row, "lines {lines:?} have no row: {context}");
+    }
+}
+
+fn is_faulty(record: &Record) -> bool {
+    record.board.is_err() || record.moves.is_err()
+}
+
+fn is_blank(line: &str) -> bool {
+    line.trim().is_empty()
+}
+
+/// Whether `line` has a mark or a move, and so is no border, bracket, count, fence or declaration.
+fn could_be_record(line: &str, options: &RecordOptions) -> bool {
+    let words = || line.split(|sign: char| !sign.is_alphanumeric() && sign != '.');
+    let is_marks = |word: &str| {
+        word.contains(['X', 'O', 'x', 'o']) && word.chars().all(|sign| "XOBxob.".contains(sign))
+    };
+    let is_move = |word: &str| matches!(word.as_bytes(), [b'a'..=b'c', b'1'..=b'3']);
+    !line.trim_start().starts_with('@')
+        && if options.games { words().any(is_move) } else { words().any(is_marks) }
+}

@@ -1,0 +1,207 @@
+//! What some text that is no board comes close to: a board, a row, a name, a heading or a header.
+//!
+//! Every reader asks here. `docs/formats.md` has the same definitions, under "Near a board".
+
+use std::borrow::Cow;
+
+use super::line_kind::{is_end, is_meant_as_count};
+use super::span::Span;
+use super::spelling::Grammar;
+use crate::text::characters::{Mistake, is_bar, is_separator, square};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Kind {
+    Mark,
+    Blank,
+    /// A blank, or else the stroke of a ruled line.
+    Dash,
+    LookAlike,
+    Bar,
+    Digit,
+    Letter,
+    Other,
+}
+
+impl Kind {
+    fn is_like_square(self) -> bool {
+        matches!(self, Kind::Mark | Kind::Blank | Kind::Dash | Kind::LookAlike)
+    }
+}
+
+/// A line or a cell, to be measured against a board.
+pub struct Likeness<'a> {
+    grammar: &'a Grammar,
+    text: Cow<'a, [char]>,
+    /// All but its separators, its quotes and what cannot be seen.
+    signs: Vec<(char, Kind)>,
+}
+
+impl Grammar {
+    pub fn likeness<'a>(&'a self, text: impl Into<Cow<'a, [char]>>) -> Likeness<'a> {
+        let (text, mut signs) = (text.into(), Vec::new());
+        let is_seen = |sign: &&char| {
+            !matches!(Mistake::of(**sign), Some(Mistake::Quote | Mistake::Invisible))
+        };
+        for word in text.split(|&sign| is_separator(sign)).filter(|word| !word.is_empty()) {
+            match self.marks.given_sign(word) {
+                Some(given) => {
+                    signs.push((word[0], given.mark.map_or(Kind::Blank, |_| Kind::Mark)))
+                }
+                None => signs.extend(word.iter().filter(is_seen).map(|&it| (it, self.kind_of(it)))),
+            }
+        }
+        Likeness { grammar: self, text, signs }
+    }
+
+    fn kind_of(&self, sign: char) -> Kind {
+        let mistake = Mistake::of(sign).filter(|_| !self.marks.are_given());
+        match self.marks.of_character(sign, true) {
+            Some(Some(_)) => Kind::Mark,
+            Some(None) => Kind::Blank,
+            None if mistake == Some(Mistake::WrongBlank) => Kind::Dash,
+            None if mistake.is_some() => Kind::LookAlike,
+            None if is_bar(sign) => Kind::Bar,
+            None if sign.is_ascii_digit() => Kind::Digit,
+            None if sign.is_alphabetic() => Kind::Letter,
+            None => Kind::Other,
+        }
+    }
+}
+
+impl Likeness<'_> {
+    fn count(&self, test: impl Fn(Kind) -> bool) -> usize {
+        self.signs.iter().filter(|&&(_, kind)| test(kind)).count()
+    }
+
+    fn has(&self, wanted: Kind) -> bool {
+        self.count(|kind| kind == wanted) > 0
+    }
+
+    fn squares_and_digits(&self) -> usize {
+        self.count(|kind| kind.is_like_square() || kind == Kind::Digit)
+    }
+
+    /// The signs that are neither squares nor bars.
+    pub(super) fn strangers(&self) -> impl Iterator<Item = char> {
+        let is_known = |kind| matches!(kind, Kind::Mark | Kind::Blank | Kind::Dash | Kind::Bar);
+        self.signs.iter().filter(move |&&(_, kind)| !is_known(kind)).map(|&(sign, _)| sign)
+    }
+
+    pub(super) fn is_as_long_as_a_row(&self) -> bool {
+        self.grammar.size.rows() > 1 && self.count(|it| it != Kind::Bar) == self.grammar.columns()
+    }
+
+    /// Whether it is mostly squares, or holds most of a board.
+    pub fn is_near_board(&self) -> bool {
+        let (board, length) = (self.grammar.squares(), self.signs.len());
+        if self.count(|kind| kind == Kind::Dash) == length {
+            return length > 0 && length.abs_diff(board) <= 1;
+        }
+        let squares = self.count(Kind::is_like_square);
+        let is_exact = |&&(_, kind): &&(char, Kind)| matches!(kind, Kind::Mark | Kind::Blank);
+        let runs = self.signs.split(|&(_, kind)| !kind.is_like_square());
+        let longest_run = runs.map(|run| run.iter().filter(is_exact).count()).max().unwrap_or(0);
+        squares == length
+            || 2 * squares > length && 2 * squares >= board
+            || 3 * longest_run >= 2 * board.max(9)
+    }
+
+    /// Whether it was more likely meant as a row than as a board or as words.
+    pub(super) fn is_near_row(&self) -> bool {
+        let length = self.count(|kind| kind != Kind::Bar);
+        let is_short = 2 * length < self.grammar.columns() + self.grammar.squares();
+        // Among other digits, a zero is a digit too.
+        let is_digit = |sign: char| sign == '0' && self.has(Kind::Digit);
+        let squares =
+            self.signs.iter().filter(|&&(sign, it)| it.is_like_square() && !is_digit(sign));
+        let is_half_squares = (is_short || self.has(Kind::Bar)) && 2 * squares.count() >= length;
+        let has_other_blanks =
+            self.is_as_long_as_a_row() && self.has(Kind::Mark) && !self.has(Kind::Letter);
+        self.grammar.size.rows() > 1 && is_half_squares || has_other_blanks
+    }
+
+    /// Whether it can only be a row, in which one wrong sign stands for some squares, as in `*X*`.
+    pub(super) fn is_misspelled_row(&self) -> bool {
+        let first = self.strangers().next();
+        self.is_as_long_as_a_row()
+            && (self.has(Kind::Mark) || self.has(Kind::Blank))
+            && self.strangers().all(|sign| Some(sign) == first)
+    }
+
+    /// Whether it could be a row in unknown signs, or a ruled line in unknown strokes such as `*****`.
+    pub(super) fn is_divider(&self) -> bool {
+        let is_repeated = matches!(self.signs[..], [(first, Kind::Other), _, _, ..]
+            if self.signs.iter().all(|&(sign, _)| sign == first));
+        is_repeated || self.is_as_long_as_a_row() && !self.is_near_row()
+    }
+
+    /// Whether skipping it can lose no board. Less than half a row, such as `X`, is none.
+    pub fn is_other_text(&self) -> bool {
+        let is_tiny = 2 * self.signs.len() <= self.grammar.columns() && !self.has(Kind::Bar);
+        (is_tiny || !self.is_near_board() && !self.is_near_row()) && !self.holds_board()
+    }
+
+    pub(super) fn holds_board(&self) -> bool {
+        let span = Span { text: &self.text, start: 0 };
+        !self.grammar.strict && !self.grammar.boards_within(span).is_empty()
+    }
+
+    /// Whether it can be ignored after the close: it is no count, no binary data, and not near a board.
+    pub(super) fn is_prose(&self) -> bool {
+        let is_binary = self.text.iter().any(|&sign| sign.is_control() && sign != '\t');
+        let is_signed = matches!(self.signs[..], [('+' | '-', _), ..]);
+        let digits = &self.signs[usize::from(is_signed)..];
+        let is_count = !digits.is_empty() && digits.iter().all(|(sign, _)| sign.is_ascii_digit());
+        !(is_binary || is_count || self.is_near_board())
+    }
+
+    /// Whether, in the column of the boards, it is data however faulty, and not that column's name.
+    pub fn is_mistyped_board(&self) -> bool {
+        let least = self.text.len().max(self.grammar.squares() / 2);
+        let is_square = |sign: &&char| square(**sign).is_some();
+        let digits = self.text.iter().filter(|sign| sign.is_ascii_digit()).count();
+        let squares =
+            self.count(Kind::is_like_square).max(self.text.iter().filter(is_square).count());
+        2 * squares.max(digits) > least || self.signs.len() > 1 && self.is_near_board()
+    }
+
+    /// Whether it can hardly be anything but a name.
+    pub fn is_name(&self) -> bool {
+        self.has(Kind::Letter) && !self.is_mistyped_board()
+    }
+
+    /// Whether it is a heading in plain English words or, unless reading is strict, any other.
+    pub(super) fn is_heading(&self) -> bool {
+        let (grammar, text) = (self.grammar, &self.text[..]);
+        let words = text.strip_suffix(&[':']).unwrap_or(text);
+        let letters: Vec<char> = words.iter().copied().filter(|&sign| sign != ' ').collect();
+        let squares = letters.iter().filter(|&&letter| square(letter).is_some()).count();
+        let is_english = letters.iter().all(char::is_ascii_alphabetic)
+            && 2 * squares < letters.len()
+            && !is_end(&letters);
+
+        let is_data = |&sign: &char| sign.is_control() || ",;[]{}\u{fffd}".contains(sign);
+        let length = self.signs.len();
+        let is_mistyped = length <= grammar.squares() + 1 && 2 * self.squares_and_digits() > length;
+        let is_other_heading = self.has(Kind::Letter)
+            && !(grammar.strict || self.has(Kind::Bar) || text.iter().any(is_data) || is_mistyped)
+            && !(is_end(text) || is_meant_as_count(text, grammar))
+            && !(self.is_near_board() || self.holds_board());
+
+        // Under other marks, any word as long as a row or a board may be a mistyped one.
+        let word_length = text.iter().filter(|sign| sign.is_alphanumeric()).count();
+        let is_doubtful = grammar.marks.are_given()
+            && [grammar.columns(), grammar.squares()].contains(&word_length);
+        (is_english || is_other_heading) && !is_doubtful
+    }
+
+    /// Whether this heading could also be the first row of a grid.
+    pub(super) fn could_be_row(&self) -> bool {
+        self.signs.len() == self.grammar.columns() && self.squares_and_digits() > 0
+    }
+}
+
+/// Whether `fields` are the header of a table: there are several, and at least half are names.
+pub fn is_header<T>(fields: &[T], is_name: impl Fn(&T) -> bool) -> bool {
+    fields.len() > 1 && 2 * fields.iter().filter(|field| is_name(field)).count() >= fields.len()
+}
