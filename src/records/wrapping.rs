@@ -121,7 +121,10 @@ impl Wrapping {
             }
             (Stage::ArffDeclarations, b"@data") => {
                 self.stage = Stage::ArffData;
-                if let Some((_comma, names)) = self.header.split_last() {
+                // Mere numbers would be taken for a record, or for the numbers of other columns.
+                if let Some((_comma, names)) = self.header.split_last()
+                    && names.iter().any(|byte| !b"0123456789,'".contains(byte))
+                {
                     kept.extend(with_double_quotes(names));
                     return None;
                 }
@@ -144,8 +147,8 @@ impl Wrapping {
     fn is_fence(&self, line: &[u8]) -> bool {
         let text = String::from_utf8_lossy(line);
         let language = text.trim_start_matches(['`', '~']).trim();
-        let is_name = self.sought.is_name(language) && self.sought.is_other_text(language);
-        (text.starts_with("```") || text.starts_with("~~~")) && (language.is_empty() || is_name)
+        (text.starts_with("```") || text.starts_with("~~~"))
+            && (language.is_empty() || self.sought.is_name(language))
     }
 }
 

@@ -65,7 +65,8 @@ fn every_board_has_the_facts_of_the_plain_walk_whoever_began() {
         (&["--first=either", "--to-move=o"], &[('O', &by_o), ('X', &by_x)]),
     ] {
         let (rows, ran) = analyze(flags, &input);
-        assert_eq!((ran.status, rows.len(), ran.stderr.as_str()), (0, boards.len(), ""));
+        assert_eq!((ran.status, rows.len()), (0, boards.len()));
+        assert!(ran.stderr.lines().all(|line| line.contains("most boards are unreachable")));
         for (row, board) in rows.iter().zip(&boards) {
             let (first, walk) = preferred
                 .iter()

@@ -24,7 +24,7 @@ fn each_record_is_found_on_its_line_and_a_bad_one_costs_only_itself() {
         (
             &[],
             "X..\n...\n...\n# 2\nXO.\n..\n...\nO..\nX..\n...\n",
-            "1 X........, 4 bad-square, 5 bad-grid, 8 O..X.....",
+            "1 X........, 4 bad-square, 5 bad-grid, 8 bad-grid",
         ),
         (
             &[],

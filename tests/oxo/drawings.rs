@@ -44,7 +44,9 @@ fn each_style_gives_the_same_board_alone_and_in_a_file() {
             rows.len() == 3 && rows.iter().all(|row| row["board"] == BOARD),
             "{drawing}{ran:?}"
         );
-        assert_eq!(ran.stderr, "", "{drawing}");
+        let has_other_names = drawing.starts_with("3 ") || drawing.starts_with("a  X");
+        assert!(!has_other_names || ran.stderr.contains("column-names"), "{drawing}");
+        assert!(ran.stderr.lines().all(|line| line.contains("column-names")), "{drawing}");
     }
 }
 

@@ -55,12 +55,15 @@ impl Marked {
             _ => squares.join(","),
         };
 
-        let mut cells = CellReader::new(Size::CLASSIC, marks.clone());
+        let cells = CellReader::new(Size::CLASSIC, marks.clone());
         assert_eq!(cells.board(&text), Ok(board), "{text:?}");
         assert_eq!(cells.board_across(squares.iter(), false), Ok(board), "{squares:?}");
         if are_letters {
             assert_eq!(cells.board_across(rows("").iter(), false), Ok(board), "{squares:?}");
-            assert!(cells.is_near_board(&squares[1..].concat()) && !cells.is_near_board("A name"));
+            assert!(
+                cells.likeness(&squares[1..].concat()).is_mistyped_board()
+                    && !cells.likeness("A name").is_mistyped_board()
+            );
         }
         assert!(cells.is_square(x) && !cells.is_square("name"));
         let spoiled =
@@ -98,7 +101,7 @@ impl Marked {
 
 /// A cell has two ends, so under the usual marks its spaces are blanks, also on several lines.
 fn check_spaces_as_blanks(board: Board) {
-    let (spaced, mut cells) =
+    let (spaced, cells) =
         (board.to_string().replace('.', " "), CellReader::new(Size::CLASSIC, Marks::default()));
     let rows = [&spaced[..3], &spaced[3..6], &spaced[6..]];
     for between in ["", "/", "\n", "\r\n"] {
@@ -128,15 +131,15 @@ fn check_spaces_as_blanks(board: Board) {
 /// A mistyped board must not be taken for the name of a column.
 fn check_near_boards() {
     let cells = CellReader::new(Size::CLASSIC, Marks::default());
-    for near in ["XOXOZOXOX", "XOX", "12121", "XOXOX1234", "XO-O", "2024"] {
-        assert!(cells.is_near_board(near), "{near}");
+    for near in ["XOXOZOXOX", "XO", "×××", "XOX", "12121", "XOXOX1234", "XO-O", "2024"] {
+        assert!(cells.likeness(near).is_mistyped_board(), "{near}");
     }
-    for name in ["board", "XO", "Game 1", "a1", "XOXOzzzz", "1234abcd", "×××", "game_id"] {
-        assert!(!cells.is_near_board(name), "{name}");
+    for name in ["board", "Game 1", "a1", "XOXOzzzz", "1234abcd", "game_id"] {
+        assert!(!cells.likeness(name).is_mistyped_board(), "{name}");
     }
     let cells = CellReader::new(Size::CLASSIC, "A,C,E".parse().expect("these marks are sound"));
     assert_eq!(
-        ["AC", "ACE", "ACEzz", "ACEzzz"].map(|cell| cells.is_near_board(cell)),
-        [false, true, true, false]
+        ["AC", "ACE", "ACEzz", "ACEzzz"].map(|cell| cells.likeness(cell).is_mistyped_board()),
+        [true, true, true, false]
     );
 }

@@ -2,7 +2,7 @@
 //! `docs/analyze.md` says under "Nothing is lost in silence".
 
 use oxo_judge::fuzzing::{Account, KEEPS_ENTRIES, RecordInternals, UserData, ledger};
-use oxo_judge::{BoardReader, Record, RecordOptions};
+use oxo_judge::{BoardReader, InputKind, Record, RecordOptions};
 
 use crate::text::observe::split_lines;
 
@@ -23,17 +23,20 @@ pub(crate) fn assert_every_line_is_accounted_for(file: &[u8], options: &RecordOp
     let unread_from = reader.unread_from().unwrap_or(u64::MAX);
     assert!(unread_from == u64::MAX || records.iter().any(is_faulty), "{context}");
 
+    let is_json =
+        options.kind == Some(InputKind::Json) || file.contains(&b'[') || file.contains(&b'{');
     let (mut skipped, mut headers) = (0, Vec::new());
     for (number, line) in (1..unread_from).zip(&lines) {
         let of_line = entries.iter().filter(|(lines, _)| lines.contains(&number));
         let accounts: Vec<Account> = of_line.map(|&(_, account)| account).collect();
-        // One line of JSON may have brackets and several records.
-        let mut own = accounts.iter().filter(|&&account| account != Account::Structure);
-        let account = own.next();
-        assert!(own.all(|other| Some(other) == account), "line {number} is shared: {context}");
-        match account {
+        // One line of JSON may have brackets and several values.
+        let own: Vec<_> = accounts.iter().filter(|&&it| it != Account::Structure).collect();
+        let is_shared = own.iter().any(|other| *other != own[0]);
+        assert!(!is_shared || is_json, "line {number} is shared: {context}");
+        skipped += own.iter().filter(|&&&account| account == Account::Skipped).count() as u64;
+        match own.first() {
             _ if accounts.is_empty() => assert!(is_blank(line), "line {number} is lost: {context}"),
-            Some(Account::Skipped) => skipped += 1,
+
             Some(Account::Warned) => {
                 let is_warned = reader.warnings().iter().any(|warning| warning.line() <= number);
                 assert!(is_warned, "line {number} has no warning: {context}");

@@ -77,7 +77,7 @@ impl Roles {
     fn include(self, role: Role) -> bool {
         match role {
             Role::Row => self.row,
-            Role::Rule => self.rule,
+            Role::Rule => self.rule || self.divider,
             Role::MarkdownRule => self.markdown_rule,
             Role::Spacer => self.spacer,
             Role::Margin => self.is_markless() || self.labels,
@@ -149,8 +149,8 @@ impl Layout {
                 if !line.include(role) {
                     return None;
                 }
-                // A rule that could be a row of dashes is too weak a sign of a ruled drawing.
-                fit.is_read &= role != Role::Rule || line.is_decoration();
+                // A divider, or what could be a row of dashes, is too weak a sign of a ruled drawing.
+                fit.is_read &= role != Role::Rule || line.rule && line.is_decoration();
                 row_lines.extend((role == Role::Row).then_some(index));
             }
             // What stands below one drawing may only part it from the next, and so the last lacks it.
