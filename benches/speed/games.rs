@@ -4,7 +4,7 @@ use std::process::Command;
 
 use oxo_judge::{Position, Size, Square};
 
-use crate::measure::{child_cpu_seconds, peak_megabytes_of};
+use crate::measure::{alternating, child_cpu_seconds, peak_megabytes_of};
 use crate::{Fallible, OXO};
 
 type Spell = fn(&Square) -> String;
@@ -50,5 +50,36 @@ pub fn run() -> Fallible {
             peak_megabytes_of(&arguments, input.repeat(10).as_bytes())?,
         );
     }
+    compare_a_row_for_each_move(&games)
+}
+
+/// Both commands read the same log, in which each row has its board too.
+fn compare_a_row_for_each_move(games: &[Vec<Square>]) -> Fallible {
+    let log = |copies: usize| {
+        let mut log = String::from("game,player,board,move\n");
+        for (id, game) in games.iter().cycle().take(copies * games.len()).enumerate() {
+            let mut position = Position::start(Size::CLASSIC);
+            for &square in game {
+                let mover = position.to_move().expect("the game goes on");
+                log += &format!("{id},{mover},{},{square}\n", position.board());
+                position = position.play(square).expect("the move is legal");
+            }
+        }
+        log
+    };
+    let (file, once) = (tempfile::NamedTempFile::new()?, log(1));
+    std::fs::write(&file, &once)?;
+    let review = ["review", "--game-column=game", "--played=move", "--to-move-column=player"];
+    let commands = [&review[..], &["analyze", "--played=move"]];
+    let [ours, theirs] = alternating(5, |contender| {
+        child_cpu_seconds(Command::new(OXO).args(commands[contender]).arg(file.path()))
+    })?;
+    println!(
+        "\n{} rows of one move: `review` {ours:.2} s, `analyze --played` {theirs:.2} s, ratio {:.2}. Peak {:.1} MB, and {:.1} MB for five times as many games.",
+        once.lines().count() - 1,
+        ours / theirs,
+        peak_megabytes_of(&review, once.as_bytes())?,
+        peak_megabytes_of(&review, log(5).as_bytes())?,
+    );
     Ok(())
 }

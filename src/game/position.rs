@@ -25,6 +25,15 @@ pub enum First {
     Either,
 }
 
+impl From<Player> for First {
+    fn from(player: Player) -> First {
+        match player {
+            Player::X => First::X,
+            Player::O => First::O,
+        }
+    }
+}
+
 /// Why no legal game reaches a board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
 #[non_exhaustive]

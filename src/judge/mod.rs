@@ -10,7 +10,7 @@ mod sharing;
 mod transcript;
 mod validate;
 
-pub(crate) use doubts::Doubts;
+pub(crate) use doubts::{Doubts, Reading};
 pub use engine::{Engine, Stopped};
 pub(crate) use entries::{CheapCases, Entry, EntryReader};
 pub use file::FileJudge;

@@ -1,6 +1,6 @@
 //! Whether a move was legal, and whether it was right.
 
-use crate::game::{Outcome, Player, Position, Square};
+use crate::game::{Board, Outcome, Player, Position, Size, Square};
 use crate::solver::Undecided;
 
 /// What a move did to the game.
@@ -72,4 +72,34 @@ pub(crate) fn play(position: Position, square: Square) -> Result<(Player, Positi
     let mover = position.to_move().ok_or(Illegal::AfterEnd)?;
     square.index(position.board().size()).ok_or(Illegal::OffBoard)?;
     position.play(square).map(|next| (mover, next)).ok_or(Illegal::Occupied)
+}
+
+/// A game from its start. An illegal attempt leaves it as it was.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Replay {
+    pub position: Position,
+    length: u32,
+}
+
+impl Replay {
+    pub fn new(size: Size, first: Player) -> Replay {
+        let start = Position::with_first(Board::empty(size), first);
+        Replay { position: start.expect("either side may begin"), length: 0 }
+    }
+
+    /// That of the next move.
+    pub fn number(self) -> u32 {
+        self.length + 1
+    }
+
+    /// Who makes it, or would if the game went on.
+    pub fn player(self) -> Player {
+        let first = self.position.first();
+        if self.length.is_multiple_of(2) { first } else { first.opponent() }
+    }
+
+    pub fn attempt(&mut self, square: Square) -> Result<(), Illegal> {
+        (self.position, self.length) = (play(self.position, square)?.1, self.length + 1);
+        Ok(())
+    }
 }

@@ -16,11 +16,12 @@ use std::fmt;
 pub use analysis::{Analysis, AnalysisJob, AnalyzeOptions, MoveValue};
 pub use answer::{Answer, AnswerJob, Unanswered};
 pub use explanation::{Explanation, ExplanationJob};
-pub(crate) use grade::play;
 pub use grade::{Grade, Illegal};
+pub(crate) use grade::{Replay, play};
 pub use job::Job;
 pub use reason::Reason;
 pub(crate) use reason::position;
+pub(crate) use review::MAX_ATTEMPTS;
 pub use review::{Review, ReviewJob, ReviewOptions, ReviewedMove};
 pub(crate) use rounds::search_in_rounds;
 

@@ -1,8 +1,8 @@
 //! A game, replayed and graded.
 
-use super::grade::{self, Grade, Illegal};
+use super::grade::{Grade, Illegal, Replay};
 use super::{Analysis, AnalysisJob, AnalyzeOptions, Job, search_in_rounds};
-use crate::game::{Board, Outcome, Player, Position, Size, Square};
+use crate::game::{Outcome, Player, Position, Size, Square};
 use crate::solver::{Budget, Solver, Undecided};
 
 /// Which game was played, and how much to find out. By default X began, on 3×3.
@@ -15,11 +15,16 @@ pub struct ReviewOptions {
     pub first: Player,
     /// Only replay the game, and analyse its last position.
     pub skip_grades: bool,
+    /// After an illegal attempt, the same player goes on.
+    pub retries: bool,
 }
+
+/// The most moves, legal or not, that a game may have where illegal ones do not end it.
+pub(crate) const MAX_ATTEMPTS: usize = 1000;
 
 impl Default for ReviewOptions {
     fn default() -> ReviewOptions {
-        ReviewOptions { size: Size::CLASSIC, first: Player::X, skip_grades: false }
+        ReviewOptions { size: Size::CLASSIC, first: Player::X, skip_grades: false, retries: false }
     }
 }
 
@@ -27,19 +32,21 @@ impl Default for ReviewOptions {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Review {
-    /// The position after the last legal move. If an illegal move follows, it is the
-    /// [`played`](Analysis::played) one here, and nothing after it counts.
+    /// The position after the last legal move. If an illegal move follows and there are no
+    /// [`retries`](ReviewOptions::retries), it is the [`played`](Analysis::played) one here, and
+    /// nothing after it counts.
     pub analysis: Analysis,
-    /// Each move, up to the first illegal one and with it. Empty with
-    /// [`skip_grades`](ReviewOptions::skip_grades).
+    /// Each move that counts, legal or not. Empty with [`skip_grades`](ReviewOptions::skip_grades).
     pub moves: Vec<ReviewedMove>,
+    /// Those of X, and of O.
+    pub(crate) illegal_attempts: [u32; 2],
 }
 
 /// One move of a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ReviewedMove {
-    /// Counted from 1, over both players' moves.
+    /// Counted from 1, over both players' legal moves. An illegal attempt has the one that it tried to make.
     pub number: u32,
     /// Who made it.
     pub player: Player,
@@ -61,20 +68,26 @@ impl Review {
         self.analysis.board.count(Player::X) + self.analysis.board.count(Player::O)
     }
 
-    /// Why the move after those cannot be played, if there is one.
+    /// Why the move after those cannot be played, if one cut the game short.
     pub fn illegal(&self) -> Option<Illegal> {
         self.analysis.illegal()
     }
 
     /// `None` if there is no mistake, or if an earlier move is undecided and so may be one.
     pub fn first_mistake(&self) -> Option<&ReviewedMove> {
-        let first_in_doubt = self.moves.iter().find(|each| each.grade != Grade::Best);
-        first_in_doubt.filter(|each| each.grade == Grade::Mistake)
+        let is_in_doubt =
+            |each: &&ReviewedMove| matches!(each.grade, Grade::Mistake | Grade::Undecided);
+        self.moves.iter().find(is_in_doubt).filter(|each| each.grade == Grade::Mistake)
     }
 
     /// How many mistakes `player` is known to have made.
     pub fn mistakes(&self, player: Player) -> u32 {
         self.graded(Grade::Mistake).filter(|each| each.player == player).count() as u32
+    }
+
+    /// How many of the moves that `player` tried could not be played.
+    pub fn illegal_attempts(&self, player: Player) -> u32 {
+        self.illegal_attempts[player as usize]
     }
 
     /// How many moves could not be graded within the budget.
@@ -102,7 +115,7 @@ impl Review {
 pub struct ReviewJob {
     pub review: Review,
     pub options: ReviewOptions,
-    /// The moves, up to the first illegal one and with it.
+    /// The moves that count.
     pub squares: Vec<Square>,
     /// The position before each move that is graded, and the last. Empty once all are solved.
     positions: Vec<AnalysisJob>,
@@ -114,22 +127,35 @@ impl ReviewJob {
             let options = AnalyzeOptions { played, ..AnalyzeOptions::default() };
             AnalysisJob::at(position.board(), Ok(position), options)
         };
-        let mut position = Position::with_first(Board::empty(options.size), options.first)
-            .expect("either side may begin");
+        let mut replay = Replay::new(options.size, options.first);
         let (mut squares, mut positions, mut illegal_move) = (Vec::new(), Vec::new(), None);
-        for square in moves {
-            squares.push(square);
-            let Ok((_, next)) = grade::play(position, square) else {
-                illegal_move = Some(square);
-                break;
-            };
+        let (mut reviewed, mut illegal_attempts) = (Vec::new(), [0; 2]);
+        for played in moves {
+            let (before, number, player) = (replay.position, replay.number(), replay.player());
+            let fault = replay.attempt(played).err();
+            squares.push(played);
+            illegal_attempts[player as usize] += u32::from(fault.is_some());
             if !options.skip_grades {
-                positions.push(job_at(position, None));
+                let (value, grade) =
+                    (Err(Undecided), fault.map_or(Grade::Undecided, Grade::Illegal));
+                reviewed.push(ReviewedMove {
+                    number,
+                    player,
+                    played,
+                    value,
+                    played_value: None,
+                    grade,
+                    best_move: None,
+                });
+                positions.extend(fault.is_none().then(|| job_at(before, None)));
             }
-            position = next;
+            if fault.is_some() && !options.retries {
+                illegal_move = Some(played);
+                break;
+            }
         }
-        let last = job_at(position, illegal_move);
-        let review = Review { analysis: last.analysis.clone(), moves: Vec::new() };
+        let last = job_at(replay.position, illegal_move);
+        let review = Review { analysis: last.analysis.clone(), moves: reviewed, illegal_attempts };
         positions.push(last);
         let mut job = ReviewJob { review, options, squares, positions };
         job.conclude();
@@ -143,15 +169,17 @@ impl ReviewJob {
         };
         let win = self.positions[before].analysis.reason.to_move().map(Outcome::Win);
         if after.analysis.value == win.map(Ok) {
-            self.positions[before].note_winning_move(self.squares[before]);
+            let earlier = self.positions[before].analysis.board;
+            let played = earlier.blanks().without(after.analysis.board.blanks());
+            self.positions[before].note_winning_move(Square::all_in(played, earlier.size())[0]);
         }
     }
 
     /// Grades the moves by what is known.
     fn conclude(&mut self) {
         (0..self.positions.len()).for_each(|index| self.infer_before(index));
-        if !self.options.skip_grades {
-            self.review.moves = (0..self.squares.len()).map(|index| self.graded(index)).collect();
+        if !self.positions.is_empty() {
+            self.review.moves.iter_mut().for_each(|each| each.grade_by(&self.positions));
         }
         if let Some(last) = self.positions.last() {
             self.review.analysis.clone_from(&last.analysis);
@@ -160,22 +188,19 @@ impl ReviewJob {
             self.positions = Vec::new();
         }
     }
+}
 
-    fn graded(&self, index: usize) -> ReviewedMove {
+impl ReviewedMove {
+    /// `positions` are those of its whole game.
+    fn grade_by(&mut self, positions: &[AnalysisJob]) {
         let value_at = |job: &AnalysisJob| job.analysis.value.unwrap_or(Err(Undecided));
-        let (before, played) = (&self.positions[index], self.squares[index]);
-        let value = value_at(before);
-        let played_value = (self.positions.get(index + 1))
-            .map(|after| before.analysis.value_after(played, value_at(after)));
-        let legal_grade = || Grade::of(value, played_value.unwrap_or(Err(Undecided)));
-        ReviewedMove {
-            number: index as u32 + 1,
-            player: [self.options.first, self.options.first.opponent()][index % 2],
-            played,
-            value,
-            played_value,
-            grade: before.analysis.illegal().map_or_else(legal_grade, Grade::Illegal),
-            best_move: before.analysis.best_move.filter(|_| value.is_ok()),
+        let before = &positions[self.number as usize - 1];
+        self.value = value_at(before);
+        self.best_move = before.analysis.best_move.filter(|_| self.value.is_ok());
+        if !matches!(self.grade, Grade::Illegal(_)) {
+            let after = value_at(&positions[self.number as usize]);
+            let after = before.analysis.value_after(self.played, after);
+            (self.played_value, self.grade) = (Some(after), Grade::of(self.value, after));
         }
     }
 }

@@ -3,10 +3,11 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use super::open_error::OpenError;
+use super::logged_game::{Attempt, LoggedMove};
+use super::open_error::{OpenError, list_of};
 use super::record::Record;
 use super::sought::{Sought, joined};
-use crate::game::Player;
+use crate::game::{Board, Player};
 use crate::text::{Code, Diagnostic, Marks, Setting, excerpt};
 
 /// Where the records of an input have each thing that is read.
@@ -52,26 +53,63 @@ impl<P> Places<P> {
     ) -> Result<Places<P>, OpenError> {
         let place = |wanted: &Option<String>, setting: Setting| {
             let Some(wanted) = wanted else { return Ok(None) };
-            let halves = wanted.split_once("..").filter(|_| setting == Setting::PlayedColumn);
+            let halves = wanted.split_once("..").filter(|_| setting == Setting::PlayedColumn(None));
             let place = find(&[wanted]).or_else(|| halves.and_then(|(row, it)| find(&[row, it])));
             place.map(Some).ok_or_else(|| OpenError::no_such_column(setting, wanted, found))
         };
-        let to_move = place(&sought.options.to_move_column, Setting::ToMoveColumn)?;
-        let played = place(&sought.options.played_column, Setting::PlayedColumn)?;
-        Ok(Places { content, to_move, played })
+        let to_move = place(&sought.options.to_move_column, Setting::ToMoveColumn(None));
+        if sought.in_each_move.is_some() {
+            // The moves have the squares, and may have the players too.
+            return Ok(Places { content, to_move: to_move.unwrap_or(None), played: None });
+        }
+        let played = place(&sought.options.played_column, Setting::PlayedColumn(None))?;
+        if sought.options.game_column.is_some() && played.is_none() {
+            let fault =
+                Diagnostic::new(Code::BadMove, format!("each move is in one of {found}"), "");
+            return Err(OpenError::BadOption(
+                fault.suggest("say which with", Setting::PlayedColumn(None)),
+            ));
+        }
+        Ok(Places { content, to_move: to_move?, played })
     }
 
     /// The record that begins on `line`, without the user's own data.
     #[inline]
     pub fn read(&self, fields: &impl Fields<Place = P>, sought: &Sought, line: u64) -> Record {
-        let content = fields.content(&self.content, sought).and_then(|texts| {
-            let read = sought.read(texts, fields.is_empty_a_blank());
-            read.map_err(|(nth, fault)| fault.within(line, &fields.name(&self.content, nth)))
-        });
-        let (mut record, options) = (Record::new(line, content, sought), &sought.options);
-        if let Some(place) = &self.to_move {
-            let texts = fields.texts(place);
-            record.to_move = texts.and_then(|texts| turn(&joined(texts), &options.marks, line));
+        let options = &sought.options;
+        let mut record = match &self.played {
+            Some(played) if options.game_column.is_some() => {
+                let logged = self.logged_move(played, fields, sought, line);
+                let content =
+                    logged.as_ref().map(|_| (Board::empty(options.size), Vec::new(), None));
+                let record = Record::new(line, content.map_err(Diagnostic::clone), sought);
+                Record { logged: logged.ok().map(Box::new), ..record }
+            }
+            _ => {
+                let content = fields.content(&self.content, sought).and_then(|texts| {
+                    let read = sought.read(texts, fields.is_empty_a_blank());
+                    read.map_err(|(nth, fault)| {
+                        fault.within(line, &fields.name(&self.content, nth))
+                    })
+                });
+                Record::new(line, content, sought)
+            }
+        };
+        match (&self.to_move, &options.to_move_column) {
+            _ if record.to_move != Ok(None) => {}
+            (Some(place), _) => {
+                let player = fields.texts(place).and_then(|it| turn(&joined(it), &options.marks));
+                record.to_move = player.map_err(|fault| fault.on_line(line));
+            }
+            (None, Some(wanted)) if record.moves.as_ref().is_ok_and(|moves| !moves.is_empty()) => {
+                let message = format!(
+                    "expected `{}` in the game or its first move, found nothing",
+                    list_of([wanted])
+                );
+                let fault = Diagnostic::new(Code::BadTurn, message, "").on_line(line);
+                record.to_move = Err(fault.suggest("check", Setting::ToMoveColumn(None)));
+            }
+            _ => {}
         }
         if let Some(place) = self.played.as_ref().filter(|_| !sought.has_any_length) {
             record.moves = fields.texts(place).and_then(|texts| {
@@ -80,6 +118,27 @@ impl<P> Places<P> {
             });
         }
         record
+    }
+
+    /// `Err` if it is not even known which game the record belongs to.
+    fn logged_move(
+        &self,
+        played: &P,
+        fields: &impl Fields<Place = P>,
+        sought: &Sought,
+        line: u64,
+    ) -> Result<LoggedMove, Diagnostic> {
+        let game: Box<str> = joined(fields.content(&self.content, sought)?).trim().into();
+        if game.is_empty() {
+            return Err(sought.missing(&fields.name(&self.content, None), "nothing").on_line(line));
+        }
+        // A key may be left out where no move was made, but a row that is too short is broken.
+        let attempt = fields.texts(played).and_then(|texts| match texts.len() {
+            0 => Ok(Attempt::Nothing),
+            _ => Attempt::read(&joined(fields.content(played, sought)?), &sought.options)
+                .map_err(|fault| fault.within(line, &fields.name(played, None))),
+        });
+        Ok(LoggedMove { game, attempt })
     }
 }
 
@@ -91,7 +150,7 @@ pub(super) fn likely_places<P>(scores: BTreeMap<P, usize>) -> Vec<(P, usize)> {
 }
 
 /// Whose turn `text` says it is.
-fn turn(text: &str, marks: &Marks, line: u64) -> Result<Option<Player>, Diagnostic> {
+pub(super) fn turn(text: &str, marks: &Marks) -> Result<Option<Player>, Diagnostic> {
     let word: Vec<char> = text.trim().chars().take(100).collect();
     let player = marks.player(&word).or_else(|| Marks::default().player(&word));
     if player.is_some() || word.is_empty() {
@@ -100,6 +159,6 @@ fn turn(text: &str, marks: &Marks, line: u64) -> Result<Option<Player>, Diagnost
     let message =
         format!("expected X or O for whose turn it is, found '{}'", excerpt(&word, 0).text);
     Err(Diagnostic::new(Code::BadTurn, message, "")
-        .suggest("check", Setting::ToMoveColumn)
-        .at(line, 0))
+        .suggest("check", Setting::ToMoveColumn(None))
+        .suggest("or say what its signs mean with", Setting::PlayerMarks(None)))
 }

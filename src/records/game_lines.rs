@@ -38,7 +38,7 @@ pub(super) fn read(input: &mut Input<impl Read>, sought: &Sought) -> NextEntry {
 pub(super) fn survey(sought: &Sought, opening: &[u8]) -> usize {
     let is_game = |line: &&str| {
         let read = || sought.read(once((*line).into()), true);
-        sought.is_in(line) || read().is_ok_and(|(_, moves)| moves.len() > 1)
+        sought.is_in(line) || read().is_ok_and(|(_, moves, _)| moves.len() > 1)
     };
     String::from_utf8_lossy(opening).split(['\r', '\n']).filter(is_game).count()
 }

@@ -6,10 +6,16 @@ use super::open_error::list_of;
 use crate::game::Size;
 use crate::text::{Code, Diagnostic, Setting, looks_like_moves};
 
-pub(super) fn no_games(found: &str) -> Diagnostic {
-    Diagnostic::new(Code::BadMove, format!("found no games in {found}"), "")
-        .suggest("say where they are with", Setting::Column(None))
-        .suggest("if these are boards, use", Setting::Records)
+/// `log_flags` would read it, if each of its records is a move.
+pub(super) fn no_games(found: &str, log_flags: Option<Setting>) -> Diagnostic {
+    let fault = Diagnostic::new(Code::BadMove, format!("found no games in {found}"), "");
+    match log_flags {
+        Some(flags) => fault.suggest("if each record is one move, give", flags),
+        None => fault
+            .suggest("say where they are with", Setting::Column(None))
+            .suggest("if each record is one move, give", Setting::log_of_moves())
+            .suggest("if these are boards, use", Setting::Records),
+    }
 }
 
 /// Why there are no boards in the fields that were `found`. Each of the `records` is the text of those.

@@ -39,14 +39,13 @@ impl JsonRecords {
         let keys: Vec<String> = keys.filter(|key| seen.insert(key.clone())).collect();
 
         let is_present = |place: &Place| {
-            let lacks = |&record: &Json<'_>| place.values(record).is_ok_and(|it| it.is_empty());
-            sample.is_empty() || is_early || !sample.iter().all(lacks)
+            sample.is_empty() || is_early || sample.iter().any(|&record| place.is_in(record))
         };
         let (content, note) = match &sought.options.column {
             Some(wanted) => {
                 let place = Some(Place::named(wanted, &sample, sought)).filter(is_present);
                 let absent =
-                    || OpenError::no_such_column(Setting::Column(None), wanted, &found(&keys));
+                    || OpenError::no_such_column(sought.column_setting(), wanted, &found(&keys));
                 (place.ok_or_else(absent)?, None)
             }
             None if framing == Framing::Members => (Place::paths(&["key"]), sought.note("key")),

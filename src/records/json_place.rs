@@ -5,9 +5,10 @@ use std::collections::{BTreeMap, HashMap};
 use super::column::{index_of_name, index_of_number, move_number, placed, span};
 use super::fields::likely_places;
 use super::json_value::Json;
+use super::log_hints::{flags_for_list, table_of};
 use super::open_error::{OpenError, list_of};
 use super::sought::Sought;
-use crate::text::{Code, Diagnostic};
+use crate::text::{Code, Diagnostic, Setting};
 
 /// Paths are not followed further.
 const MAX_PATH_BYTES: usize = 1000;
@@ -31,6 +32,16 @@ pub(super) struct RepeatedKey;
 impl Place {
     pub fn paths(paths: &[&str]) -> Place {
         Place::Paths(paths.iter().map(|&path| path.into()).collect())
+    }
+
+    /// One path, or the two halves in `row..col`.
+    pub fn path_or_pair(wanted: &str) -> Place {
+        Place::paths(&wanted.splitn(2, "..").collect::<Vec<_>>())
+    }
+
+    /// Whether `record` has anything there.
+    pub fn is_in(&self, record: Json<'_>) -> bool {
+        !self.values(record).is_ok_and(|values| values.is_empty())
     }
 
     fn keys(keys: &[String], indices: Vec<usize>, sought: &Sought) -> Option<Place> {
@@ -188,6 +199,17 @@ pub(super) fn boards_as_keys_within(object: Json<'_>, sought: &Sought) -> Option
 fn no_place(objects: &[Json<'_>], keys: &[String], sought: &Sought) -> OpenError {
     let mut why = boards_as_keys_within(objects[0], sought);
     for_each_leaf(objects, &mut |path, list| {
+        if why.is_none()
+            && sought.has_any_length
+            && let Some(flags) = flags_for_list(list, &sought.options)
+        {
+            let message =
+                format!("found no games, but a list of moves under `{}`", list_of([path]));
+            let flags = Setting::All(vec![Setting::Column(Some(path.into())), flags]);
+            why = Some(
+                Diagnostic::new(Code::BadMove, message, "").suggest("to read it, give", flags),
+            );
+        }
         let elements: Vec<Json<'_>> = list.elements().into_iter().take(8).collect();
         let mut is_found = elements.iter().any(|element| sought.is_board(&element.plain_text()));
         for_each_leaf(&elements, &mut |_, leaf| is_found |= sought.is_in(&leaf.plain_text()));
@@ -198,11 +220,8 @@ fn no_place(objects: &[Json<'_>], keys: &[String], sought: &Sought) -> OpenError
             why = Some(Diagnostic::new(sought.not_found_code, message, help));
         }
     });
-    let texts = |object: &Json<'_>| {
-        object.members().into_iter().map(|(_, value)| value.text().into_owned()).collect()
-    };
-    let records: Vec<Vec<String>> = objects.iter().map(texts).collect();
-    why.map_or_else(|| sought.not_found(&found(keys), &records), OpenError::NoBoards)
+    let records = table_of(objects, keys);
+    why.map_or_else(|| sought.not_found(&found(keys), keys, &records), OpenError::NoBoards)
 }
 
 /// Describes the `keys` that there are.

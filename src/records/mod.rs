@@ -16,13 +16,15 @@
 //! | `table_sample`, `table_layout`, `table` | what its opening shows, where to read, its records |
 //! | `json_frames`, `json_framing`, `json_value` | the extent of each JSON record, and its parts |
 //! | `json_place`, `json` | where to read, and the records |
-//! | `hints` | what an input with no boards or games holds instead |
+//! | `logged_game`, `gathering` | a game out of moves that are objects, or records of their own |
+//! | `hints`, `log_hints` | what an input with no boards or games holds instead |
 //! | `spreadsheet` | keeps a cell from being run as a formula |
 
 mod cells;
 mod column;
 mod fields;
 mod game_lines;
+mod gathering;
 mod hints;
 mod input;
 mod json;
@@ -31,6 +33,8 @@ mod json_framing;
 mod json_place;
 mod json_value;
 mod list;
+mod log_hints;
+mod logged_game;
 mod open_error;
 mod reader;
 mod recognise;

@@ -3,14 +3,16 @@
 use std::io::{self, Read};
 
 use super::game_lines;
+use super::gathering::Gathering;
 use super::input::Input;
+use super::log_hints::flags_for_records;
 use super::open_error::OpenError;
 use super::recognise::{Format, format_of};
 use super::record::{Batch, Columns, Entry, Record, RecordOptions};
 use super::sought::Sought;
 use super::wrapping::Wrapping;
 use crate::buffers::Buffer;
-use crate::judge::Doubts;
+use crate::judge::{Doubts, Reading};
 use crate::text::Diagnostic;
 use crate::text::input::{Account, Source};
 
@@ -33,6 +35,7 @@ pub struct BoardReader<R> {
     input: Input<R>,
     format: Format,
     sought: Sought,
+    gathering: Gathering,
     doubts: Doubts,
     /// How many records it had. The next most likely has as many.
     latest_batch: usize,
@@ -53,7 +56,13 @@ impl<R: Read> BoardReader<R> {
         Ok(BoardReader {
             records: Vec::new().into_iter(),
             sought,
-            doubts: Doubts::new(options.games, options.first, options.notation),
+            doubts: Doubts::new(Reading {
+                are_games: options.games,
+                has_retries: options.retries,
+                first: options.first,
+                notation: options.notation,
+            }),
+            gathering: Gathering::default(),
             warnings: Vec::new(),
             input,
             format,
@@ -118,7 +127,8 @@ impl<R: Read> BoardReader<R> {
             self.doubts.see(record.line, record.content().ok());
         }
         if self.has_ended {
-            batch.warnings.extend(self.doubts.take_warning());
+            let log_flags = flags_for_records(&self.columns().names, &[], &self.sought.options);
+            batch.warnings.extend(self.doubts.take_warning(log_flags));
         }
         Ok((!batch.records.is_empty() || !batch.warnings.is_empty()).then_some(batch))
     }
@@ -133,8 +143,15 @@ impl<R: Read> BoardReader<R> {
             Format::Table(table) => table.read(input, sought, &mut batch.warnings)?,
             Format::Json(json) => json.read(input, sought)?,
         };
-        let Some((lines, entry)) = next else { return Ok(false) };
+        let Some((lines, entry)) = next else {
+            batch.records.extend(self.gathering.finish(&sought.options));
+            return Ok(false);
+        };
         let account = match entry {
+            Entry::Record(record) if sought.options.game_column.is_some() => {
+                batch.records.extend(self.gathering.add(record, &sought.options));
+                Account::Record
+            }
             Entry::Record(record) => {
                 batch.records.push(record);
                 Account::Record

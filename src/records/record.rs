@@ -3,7 +3,8 @@
 use std::ops::RangeInclusive;
 
 use super::cells::Cells;
-use super::sought::Sought;
+use super::logged_game::LoggedMove;
+use super::sought::{Content, Sought};
 use crate::buffers::Buffer;
 use crate::game::{Board, First, Player, Size, Square};
 use crate::text::{Code, Diagnostic, Marks, Notation};
@@ -36,24 +37,35 @@ pub struct RecordOptions {
     /// Where the board is: a header name, a number from 1, a range of either such as `2..10`, or a
     /// JSON path such as `input.board`.
     pub column: Option<String>,
-    /// Where a record says whose turn it is.
+    /// Where a record says whose turn it is. In [`games`](Self::games), where the game says who began,
+    /// or each move who made it.
     pub to_move_column: Option<String>,
-    /// Where a record holds the move that was played on its board.
+    /// Where a record holds the move that was played on its board. In [`games`](Self::games), where
+    /// each move has its square, if it is an object or a tuple, or has a record of its own.
     pub played_column: Option<String>,
+    /// In [`games`](Self::games), each record is one move, and those in a row that have the same
+    /// value here are one game.
+    pub game_column: Option<String>,
+    /// One more sign that ends a game, such as `-1`.
+    pub padding: Option<String>,
+    /// The games have [`retries`](crate::ReviewOptions::retries).
+    pub retries: bool,
     /// Each record is a game: an empty board, with its [`moves`](Record::moves) in the `column`.
     pub games: bool,
     /// How moves are written.
     pub notation: Notation,
     /// Skip the lines that are near neither a board nor a row, as in a log.
     pub skip_text: bool,
-    /// Who began. It tells [`BoardReader::warnings`](crate::BoardReader::warnings) which boards are
-    /// unreachable.
+    /// Who began, where a record does not say. It tells which boards are unreachable, for a
+    /// [warning](crate::BoardReader::warnings), and which moves are out of turn.
     pub first: First,
 }
 
 impl RecordOptions {
     pub(crate) fn names_a_column(&self) -> bool {
-        self.column.is_some() || self.to_move_column.is_some() || self.played_column.is_some()
+        [&self.column, &self.to_move_column, &self.played_column, &self.game_column]
+            .iter()
+            .any(|it| it.is_some())
     }
 }
 
@@ -65,11 +77,13 @@ pub struct Record {
     pub line: u64,
     /// Its board, or why it has none.
     pub board: Result<Board, Diagnostic>,
-    /// Whose turn it says it is. A fault here matters only on a board that leaves the turn open.
+    /// Whose turn it says it is, and so who began a game. A fault here matters only on a board that leaves the turn open.
     pub to_move: Result<Option<Player>, Diagnostic>,
     /// The moves that were made from its board: those of a game, or the one that was played.
     pub moves: Result<Vec<Square>, Diagnostic>,
     pub(crate) data: UserData,
+    /// If it is one move of a log, until that is gathered into its game.
+    pub(super) logged: Option<Box<LoggedMove>>,
 }
 
 /// All that the user had in a record.
@@ -79,6 +93,19 @@ pub enum UserData {
     Cells(Cells),
     /// The record as it was written, without the white space between its tokens.
     Json(String),
+    /// That of each record of a game, with its line.
+    Several(Vec<(u64, UserData)>),
+}
+
+impl UserData {
+    /// That of the `nth` move of the record on `line`, and the line of that move.
+    #[inline]
+    pub fn of_move(&self, nth: usize, line: u64) -> (u64, &UserData) {
+        match self {
+            UserData::Several(records) => records.get(nth).map_or((line, self), |it| (it.0, &it.1)),
+            _ => (line, self),
+        }
+    }
 }
 
 /// The names of the user's own columns.
@@ -111,24 +138,29 @@ pub(super) type NextEntry = std::io::Result<Option<(RangeInclusive<u64>, Entry)>
 
 impl Record {
     pub(super) fn of_board(line: u64, board: Result<Board, Diagnostic>) -> Record {
-        Record { line, board, to_move: Ok(None), moves: Ok(Vec::new()), data: UserData::None }
+        Record {
+            line,
+            board,
+            to_move: Ok(None),
+            moves: Ok(Vec::new()),
+            data: UserData::None,
+            logged: None,
+        }
     }
 
     /// A game has its empty board even if its moves cannot be read.
     #[inline]
-    pub(super) fn new(
-        line: u64,
-        content: Result<(Board, Vec<Square>), Diagnostic>,
-        sought: &Sought,
-    ) -> Record {
-        let (board, moves) = match content {
-            Ok((board, moves)) => (Ok(board), Ok(moves)),
-            Err(fault) if sought.has_any_length => {
-                (Ok(Board::empty(sought.options.size)), Err(fault))
+    pub(super) fn new(line: u64, content: Result<Content, Diagnostic>, sought: &Sought) -> Record {
+        match content {
+            Ok((board, moves, first)) => {
+                Record { moves: Ok(moves), to_move: Ok(first), ..Record::of_board(line, Ok(board)) }
             }
-            Err(fault) => (Err(fault), Ok(Vec::new())),
-        };
-        Record { moves, ..Record::of_board(line, board) }
+            Err(fault) if sought.has_any_length => Record {
+                moves: Err(fault),
+                ..Record::of_board(line, Ok(Board::empty(sought.options.size)))
+            },
+            Err(fault) => Record::of_board(line, Err(fault)),
+        }
     }
 
     /// Its board and the moves from there, or the first reason why not.

@@ -4,10 +4,14 @@ use std::borrow::Cow;
 
 use super::column::{move_number, named_squares};
 use super::hints;
-use super::json_value::Json;
+use super::json_place::Place;
+use super::json_value::{Json, compact};
+use super::log_hints::{flags_for_list, flags_for_records};
+use super::logged_game::{LoggedGame, too_many_attempts};
 use super::open_error::{OpenError, list_of};
 use super::record::RecordOptions;
-use crate::game::{Board, Square};
+use crate::game::{Board, Player, Square};
+use crate::problem::MAX_ATTEMPTS;
 use crate::text::{CellReader, Code, Diagnostic, Notation, Setting, looks_like_moves};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,8 +32,13 @@ pub(super) struct Sought {
     pub has_any_length: bool,
     /// That of an input with none.
     pub not_found_code: Code,
+    /// Where a move that is an object or a tuple has its square, and its player.
+    pub in_each_move: Option<(Place, Option<Place>)>,
     cells: CellReader,
 }
+
+/// The board that a record begins from, the moves that it makes, and who it says began.
+pub(super) type Content = (Board, Vec<Square>, Option<Player>);
 
 impl Sought {
     pub fn new(options: &RecordOptions) -> Sought {
@@ -38,9 +47,22 @@ impl Sought {
             true => (Subject::Games, "games", "moves", true, Code::BadMove),
         };
         let cells = CellReader::new(options.size, options.marks.clone());
+        let mut options = options.clone();
+        options.game_column.take_if(|_| !options.games);
+        // A record of one move is found by its game, and has its move as a board's record does.
+        if let Some(game) = &options.game_column {
+            let column = options.column.replace(game.clone());
+            options.played_column = options.played_column.or(column);
+        }
+        let played = options
+            .played_column
+            .as_deref()
+            .filter(|_| options.games && options.game_column.is_none());
+        let to_move = options.to_move_column.as_deref().map(|path| Place::paths(&[path]));
         Sought {
             subject,
-            options: options.clone(),
+            in_each_move: played.map(|played| (Place::path_or_pair(played), to_move)),
+            options,
             noun,
             usual_name,
             has_any_length,
@@ -49,33 +71,80 @@ impl Sought {
         }
     }
 
-    /// The board that the `texts` of some fields begin from, and the moves that they make. A fault
-    /// comes with the index of its field, if it has one.
+    /// What the `texts` of some fields hold. A fault comes with the index of its field, if it has one.
     #[inline]
     pub fn read<'a>(
         &self,
         mut texts: impl ExactSizeIterator<Item = Cow<'a, str>>,
         empty_is_blank: bool,
-    ) -> Result<(Board, Vec<Square>), (Option<usize>, Diagnostic)> {
-        let RecordOptions { notation, size, .. } = self.options;
+    ) -> Result<Content, (Option<usize>, Diagnostic)> {
         let board = match self.subject {
-            Subject::Games => {
-                let moves = notation.read_game(&joined(texts), size).map_err(|why| (None, why))?;
-                return Ok((Board::empty(size), moves));
-            }
+            Subject::Games => return self.read_game(&joined(texts)).map_err(|why| (None, why)),
             _ if texts.len() == 1 => {
                 self.cells.board(&texts.next().unwrap_or_default()).map_err(|why| (0, why))
             }
             _ => self.cells.board_across(texts, empty_is_blank),
         };
-        board.map(|board| (board, Vec::new())).map_err(|(nth, why)| (Some(nth), why))
+        board.map(|board| (board, Vec::new(), None)).map_err(|(nth, why)| (Some(nth), why))
+    }
+
+    fn read_game(&self, text: &str) -> Result<Content, Diagnostic> {
+        let (options, list) = (&self.options, || compact(text.as_bytes()).unwrap_or_default());
+        let of_list = |played, to_move| -> Result<_, Diagnostic> {
+            let game = LoggedGame::of_list(Json(&list()), played, to_move, options)?;
+            Ok((game.moves, game.first))
+        };
+        let plain = || -> Result<_, Diagnostic> {
+            let padding = options.padding.as_deref().unwrap_or_default();
+            Ok((options.notation.read_padded(text, options.size, padding)?, None))
+        };
+        let explained = |fault: Diagnostic| match flags_for_list(Json(&list()), options) {
+            Some(flags) => fault.with_help("").suggest("for these moves, give", flags),
+            None if list().starts_with("[{") => fault
+                .with_help("")
+                .suggest("say where each has its square with", Setting::PlayedColumn(None)),
+            None => fault,
+        };
+        // The elements of a JSON list can be told apart even where one is no move.
+        let has_attempts = || {
+            let is_move = |it: &Json<'_>| {
+                options.notation.moves_on_board(&it.text(), options.size) == Some(1)
+            };
+            options.retries && Json(&list()).elements().iter().any(is_move)
+        };
+        let read = match &self.in_each_move {
+            Some((played, to_move)) => of_list(played, to_move.as_ref()),
+            None => plain().or_else(|fault| {
+                if has_attempts() { of_list(&Place::Whole, None) } else { Err(fault) }
+            }),
+        };
+        match read.map_err(|fault| {
+            if fault.code() == Code::BadMove.name() { explained(fault) } else { fault }
+        })? {
+            (moves, _) if options.retries && moves.len() > MAX_ATTEMPTS => Err(too_many_attempts()),
+            (moves, first) => Ok((Board::empty(options.size), moves, first)),
+        }
+    }
+
+    /// The one that says where it is.
+    pub fn column_setting(&self) -> Setting {
+        if self.options.game_column.is_some() {
+            Setting::GameColumn(None)
+        } else {
+            Setting::Column(None)
+        }
     }
 
     /// Whether `text` can hardly be anything else. One move could be any number or name.
     pub fn is_in(&self, text: &str) -> bool {
         match self.subject {
             Subject::Boards => self.is_board(text),
-            Subject::Games => self.count_moves(text) > 1,
+            Subject::Games => match &self.in_each_move {
+                Some((played, _)) => {
+                    Json(text).elements().first().is_some_and(|it| played.is_in(*it))
+                }
+                None => self.count_moves(text) > 1,
+            },
         }
     }
 
@@ -188,7 +257,7 @@ impl Sought {
         let names = by_contents.iter().map(|(place, _)| name(place));
         let message = format!("found {} in several places: {}", self.noun, list_of(names));
         let likeliest = by_contents.iter().rev().max_by_key(|(_, records)| records);
-        let column = Setting::column(likeliest.map(|(place, _)| name(place)));
+        let column = Setting::Column(likeliest.map(|(place, _)| name(place)));
         let fault = Diagnostic::new(Code::SeveralBoards, message, "");
         Err(OpenError::NoBoards(fault.suggest("choose one, as with", column)))
     }
@@ -198,14 +267,17 @@ impl Sought {
         let is_plain = self.options.column.is_some() || name.eq_ignore_ascii_case(self.usual_name);
         let message = format!("reading {} from `{}`", self.noun, list_of([name]));
         let note = Diagnostic::new(Code::PlaceChosen, message, "");
-        (!is_plain).then(|| note.suggest("to say so, give", Setting::column(Some(name.into()))))
+        (!is_plain).then(|| note.suggest("to say so, give", Setting::Column(Some(name.into()))))
     }
 
-    /// Why none is in the fields that were `found`. Each of the `records` is the text of those.
-    pub fn not_found(&self, found: &str, records: &[Vec<String>]) -> OpenError {
+    /// Why none is in the fields that were `found`, and have these `names`. Each of the `records` is
+    /// the text of those.
+    pub fn not_found(&self, found: &str, names: &[String], records: &[Vec<String>]) -> OpenError {
         OpenError::NoBoards(match self.subject {
             Subject::Boards => hints::no_boards(found, records, self.options.size),
-            Subject::Games => hints::no_games(found),
+            Subject::Games => {
+                hints::no_games(found, flags_for_records(names, records, &self.options))
+            }
         })
     }
 
@@ -213,10 +285,13 @@ impl Sought {
     pub fn missing(&self, place: &str, found: &str) -> Diagnostic {
         let (code, expected) = match self.subject {
             Subject::Boards => (Code::MissingBoard, "a board"),
+            Subject::Games if self.options.game_column.is_some() => {
+                (Code::BadRecord, "a game's id")
+            }
             Subject::Games => (Code::BadRecord, "moves"),
         };
         Diagnostic::new(code, format!("expected {expected} in {place}, found {found}"), "")
-            .suggest(format!("say where the {} are with", self.noun), Setting::Column(None))
+            .suggest(format!("say where the {} are with", self.noun), self.column_setting())
     }
 
     /// The most moves that `text` holds in any notation, all of them on the board.

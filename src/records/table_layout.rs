@@ -143,7 +143,13 @@ impl Sample<'_> {
         let range = named.clone().map(|(_, range)| range).or_else(by_number);
         let squares = self.by_name.clone().filter(|_| self.has_named_squares());
         let place = placed(wanted, range, squares.clone().map(|(_, squares)| squares)).ok_or_else(
-            || OpenError::no_such_column(Setting::Column(None), wanted, &self.found_columns()),
+            || {
+                OpenError::no_such_column(
+                    self.sought.column_setting(),
+                    wanted,
+                    &self.found_columns(),
+                )
+            },
         )?;
         let header = match (squares, named) {
             (Some((header, squares)), _) if squares == place => Some(header),
@@ -175,7 +181,8 @@ impl Sample<'_> {
         chosen.ok_or_else(|| {
             let data = &self.rows[self.names_row().map_or(0, |names| names + 1)..];
             let records: Vec<_> = data.iter().map(Row::names).collect();
-            self.sought.not_found(&self.found_columns(), &records)
+            let names = self.names_row().map(|names| self.rows[names].names()).unwrap_or_default();
+            self.sought.not_found(&self.found_columns(), &names, &records)
         })
     }
 

@@ -220,3 +220,11 @@ fn what_a_folder_leaves_out_is_said() {
     assert_eq!((rows.len(), remarks(&ran)), (1, vec!["skipped-file".to_owned(); 2]));
     assert!(ran.stderr.contains(r#""hidden_files":1"#));
 }
+
+#[tokio::test]
+async fn a_request_keeps_its_answer_for_two_blanks_and_gets_a_warning() {
+    let server = Server::start(&[]);
+    let reply = server.client().await.judge(winner(&["XOB......"])).await.unwrap().into_inner();
+    assert_eq!(answers(&reply), [pb::Answer::XWins]);
+    assert_eq!(reply.warnings[0].code, "mixed-blanks");
+}

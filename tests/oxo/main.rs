@@ -18,6 +18,7 @@ mod interference;
 mod library;
 mod limits;
 mod logs;
+mod logs_of_play;
 mod played;
 mod proofs;
 mod protocol;

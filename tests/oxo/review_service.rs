@@ -8,7 +8,10 @@ use tonic::{Code, Request};
 use crate::support::*;
 
 fn game(moves: &[(u32, u32)]) -> pb::Game {
-    pb::Game { moves: moves.iter().map(|&(row, column)| pb::Square { row, column }).collect() }
+    pb::Game {
+        first: 0,
+        moves: moves.iter().map(|&(row, column)| pb::Square { row, column }).collect(),
+    }
 }
 
 fn size(rows: u32, columns: u32, line: u32) -> Option<pb::BoardSize> {

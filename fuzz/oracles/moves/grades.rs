@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use oxo_judge::{
     AnalyzeOptions, Budget, Engine, First, Grade, Illegal, Outcome, Player, Problem, Reason,
-    Review, ReviewOptions, Size, Solver, Square,
+    Review, ReviewOptions, Solver, Square,
 };
 
 use super::shown::cells_of;
@@ -23,7 +23,7 @@ fn plain_value(grid: &Grid) -> Option<i8> {
     grid.outcome().map(score).or_else(|| (grid.count(b'.') <= MAX_BLANKS).then(searched))
 }
 
-fn plain_fault(grid: &Grid, Square { row, column }: Square) -> Option<Illegal> {
+pub(super) fn plain_fault(grid: &Grid, Square { row, column }: Square) -> Option<Illegal> {
     match grid.squares.get((row * grid.size.columns() + column) as usize) {
         _ if grid.outcome().is_some() => Some(Illegal::AfterEnd),
         None => Some(Illegal::OffBoard),
@@ -32,9 +32,8 @@ fn plain_fault(grid: &Grid, Square { row, column }: Square) -> Option<Illegal> {
     }
 }
 
-pub(super) fn check(squares: &[Square], size: Size, is_o_first: bool, nodes: u8) -> Review {
-    let mut options = ReviewOptions::default();
-    (options.size, options.first) = (size, if is_o_first { Player::O } else { Player::X });
+pub(super) fn check(squares: &[Square], mut options: ReviewOptions, nodes: u8) -> Review {
+    let (size, is_o_first) = (options.size, options.first == Player::O);
     let mut budget = Budget::unlimited().at_most_nodes(nodes.into());
     if nodes % 2 == 1 {
         // It is never reached, but makes the positions share the time.
@@ -47,17 +46,21 @@ pub(super) fn check(squares: &[Square], size: Size, is_o_first: bool, nodes: u8)
     };
 
     let (mut grid, mut fault, mut moves) = (Grid::empty(size), None, review.moves.iter());
-    let mut before = plain_value(&grid);
+    let (mut before, mut number) = (plain_value(&grid), 1);
     for &square in squares {
         let found = moves.next().expect("every move up to an illegal one is listed");
         assert_eq!((found.played, found.player == options.first), (square, grid.mover() == b'X'));
+        assert_eq!(found.number, number);
         assert!(agrees(found.value.ok(), before), "{found:?} on {grid:?}");
         if let Some(best) = found.best_move.filter(|_| before.is_some()) {
             assert_eq!(plain_value(&grid.play(best)), before, "{found:?} on {grid:?}");
         }
-        fault = plain_fault(&grid, square);
-        if let Some(why) = fault {
+        if let Some(why) = plain_fault(&grid, square) {
             assert_eq!((found.grade, found.played_value), (Grade::Illegal(why), None));
+            if options.retries {
+                continue;
+            }
+            fault = Some(why);
             break;
         }
         let next = grid.play(square);
@@ -68,7 +71,7 @@ pub(super) fn check(squares: &[Square], size: Size, is_o_first: bool, nodes: u8)
             assert!([expected, Grade::Undecided].contains(&found.grade), "{found:?} on {grid:?}");
             assert_eq!(grade_alone(&grid, square), Some(expected), "{square} on {grid:?}");
         }
-        (grid, before) = (next, after);
+        (grid, before, number) = (next, after, number + 1);
     }
     assert_eq!((moves.next(), review.illegal()), (None, fault));
     assert_eq!(review.length() as usize, grid.squares.len() - grid.count(b'.'));

@@ -1,11 +1,14 @@
 //! Games, written in any notation, read back as they were, and are graded as plain minimax grades them.
 
 mod grades;
+mod grammar;
+#[cfg(feature = "tables")]
+mod logs;
 mod shown;
 mod writing;
 
 use arbitrary::{Arbitrary, Result, Unstructured};
-use oxo_judge::{Notation, Size, Square};
+use oxo_judge::{Notation, Player, ReviewOptions, Size, Square};
 
 use crate::common::games::Game;
 use crate::common::plain::Grid;
@@ -20,6 +23,10 @@ pub struct Input<'a> {
     /// Few nodes leave some moves undecided.
     nodes: u8,
     game: Played,
+    has_retries: bool,
+    tokens: Vec<grammar::Token>,
+    #[cfg(feature = "tables")]
+    log: logs::Log,
     any_text: &'a str,
 }
 
@@ -54,13 +61,20 @@ fn opening_to(grid: &Grid) -> Vec<usize> {
 }
 
 /// Checks one input.
-pub fn check(
-    Input { style, is_o_first, nodes, game: Played { size, moves }, any_text }: Input<'_>,
-) {
+pub fn check(input: Input<'_>) {
+    let Input { style, is_o_first, nodes, game: Played { size, moves }, any_text, .. } = input;
     let squares = style.check_reading(&moves, size);
-    shown::check(&grades::check(&squares, size, is_o_first, nodes));
+    let mut options = ReviewOptions::default();
+    (options.size, options.retries) = (size, input.has_retries);
+    options.first = if is_o_first { Player::O } else { Player::X };
+    shown::check(&grades::check(&squares, options, nodes), options.retries);
     check_names(size, any_text);
-    NOTATIONS.into_iter().for_each(|notation| check_any_text(any_text, notation, size));
+    for notation in NOTATIONS {
+        grammar::check(&input.tokens, notation, size);
+        check_any_text(any_text, notation, size);
+    }
+    #[cfg(feature = "tables")]
+    input.log.check();
 }
 
 /// Sizes and notations parse from their names, and what parses from any text has a name that does.

@@ -2,14 +2,14 @@
 
 use oxo_judge::{Grade, Illegal, Player, Review, ReviewedMove};
 
-pub(super) fn check(review: &Review) {
+pub(super) fn check(review: &Review, has_retries: bool) {
     check_totals(review);
     check_terminal_view(review);
     check_picture(review);
     for each in &review.moves {
         assert_eq!(each.grade.name(), documented_names(each.grade).0);
     }
-    let last_grade = review.moves.last().map(|last| last.grade);
+    let last_grade = review.moves.last().map(|last| last.grade).filter(|_| !has_retries);
     assert_eq!(
         review.illegal().map(Illegal::name),
         last_grade.and_then(|grade| documented_names(grade).1)
@@ -33,6 +33,14 @@ fn graded(review: &Review, grade: Grade) -> Vec<&ReviewedMove> {
     review.moves.iter().filter(|each| each.grade == grade).collect()
 }
 
+fn flag(grade: Grade) -> &'static str {
+    match grade {
+        Grade::Mistake => "?",
+        Grade::Undecided => "~",
+        _ => "",
+    }
+}
+
 fn legal_moves(review: &Review) -> impl Iterator<Item = &ReviewedMove> {
     review.moves.iter().filter(|each| !matches!(each.grade, Grade::Illegal(_)))
 }
@@ -42,6 +50,9 @@ fn check_totals(review: &Review) {
     for player in [Player::X, Player::O] {
         let own = mistakes.iter().filter(|mistake| mistake.player == player);
         assert_eq!(review.mistakes(player) as usize, own.count());
+        let attempts = review.moves.iter().filter(|each| each.player == player).count();
+        let legal = legal_moves(review).filter(|each| each.player == player).count();
+        assert_eq!(review.illegal_attempts(player) as usize, attempts - legal);
     }
     assert_eq!(review.undecided_moves() as usize, undecided.len());
     let has_no_value = matches!(review.analysis.value, Some(Err(_)));
@@ -59,8 +70,8 @@ fn check_terminal_view(review: &Review) {
     for each in legal_moves(review) {
         // The row's label comes first.
         let mut cells = rows[each.played.row as usize].split_whitespace().skip(1);
-        let flag = if each.grade == Grade::Mistake { "?" } else { "" };
-        let expected = format!("{}{}{flag}", each.player, each.number);
+
+        let expected = format!("{}{}{}", each.player, each.number, flag(each.grade));
         assert_eq!(cells.nth(each.played.column as usize), Some(&*expected), "{view}");
     }
     let mistakes = graded(review, Grade::Mistake);
@@ -80,12 +91,13 @@ fn check_picture(review: &Review) {
     assert_eq!(cells.len(), size.squares() as usize);
     for each in legal_moves(review) {
         let cell = cells[(each.played.row * size.columns() + each.played.column) as usize];
-        let is_mistake = each.grade == Grade::Mistake;
-        let label = format!(">{}{}</text>", each.number, if is_mistake { "?" } else { "" });
+
+        let label = format!(">{}{}</text>", each.number, flag(each.grade));
         assert!(cell.contains(&label), "{each:?} in {cell}");
         assert_eq!(cell.contains("<path"), each.player == Player::X, "{each:?} in {cell}");
-        assert_eq!(cell.contains("dasharray"), is_mistake, "{each:?} in {cell}");
+        assert_eq!(cell.contains("dasharray"), each.grade != Grade::Best, "{each:?} in {cell}");
     }
+    assert_eq!(picture.contains("<polyline"), !review.analysis.winning_squares.is_empty());
     let numbered = cells.iter().filter(|cell| cell.contains("<text"));
     assert_eq!(numbered.count(), legal_moves(review).count());
 }

@@ -185,7 +185,8 @@ impl ReviewMessage {
             row: (u32::from(byte >> 4) + 1) % (size.rows + 2),
             column: (u32::from(byte & 15) + 1) % (size.columns + 2),
         };
-        let game = |moves: &Vec<u8>| pb::Game { moves: moves.iter().map(square).collect() };
+        let game =
+            |moves: &Vec<u8>| pb::Game { first: 0, moves: moves.iter().map(square).collect() };
         let mut games: Vec<_> = self.games.iter().map(game).collect();
         if self.options.0.size == oxo_judge::Size::CLASSIC {
             games.resize(self.count.map_or(2, |count| count.up_to(1024)), pb::Game::default());

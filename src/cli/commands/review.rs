@@ -8,12 +8,13 @@ use crate::cli::listing::{
 };
 use crate::cli::rows::{Facts, RowFormat, Value, json_objects};
 use crate::game::Player;
-use crate::problem::{self, ReviewJob, ReviewOptions, ReviewedMove};
+use crate::problem::{self, Grade, ReviewJob, ReviewOptions, ReviewedMove};
 use crate::records::{InputKind, Record, RecordOptions};
-use crate::text::{Audience, Diagnostic, Notation};
+use crate::text::{Diagnostic, Marks, Notation};
 
 const GAME_NAMES: [&str; 6] =
     ["winning_squares", "length", "first_mistake", "x_mistakes", "o_mistakes", "undecided_moves"];
+const RETRY_NAMES: [&str; 2] = ["x_illegal", "o_illegal"];
 const MOVE_NAMES: [&str; 7] =
     ["number", "player", "played", "value", "played_value", "grade", "move"];
 
@@ -23,13 +24,14 @@ const MOVE_NAMES: [&str; 7] =
 Examples:
   oxo review --moves 'b2 b1 c1 c2 a3'
   oxo review games.csv --column m1..m9 --notation index0 --each-move
+  oxo review log.csv --game-column game --played row..col --to-move-column player --notation pair0 --retries
 
 Exit status:
   0 every game was read, 1 some game was not, else 3 if some move is undecided",
 mut_arg("search_time", |flag| flag.help("Time for each position's search beyond 3x3, after which it is undecided [default: 60]")))]
 pub(crate) struct Review {
     /// One game, in place of a file
-    #[arg(long, value_name = "GAME", allow_hyphen_values = true, conflicts_with_all = ["files", "from", "column"])]
+    #[arg(long, value_name = "GAME", allow_hyphen_values = true, conflicts_with_all = ["files", "from", "column", "played", "game_column", "to_move_column"])]
     moves: Option<String>,
     /// How a move is written; the centre of 3x3 is b2, 4, 5, 1,1 or 2,2
     #[arg(long, value_parser = flags::notation(), default_value = "name")]
@@ -37,6 +39,24 @@ pub(crate) struct Review {
     /// Who made the first move
     #[arg(long, value_parser = flags::player(), ignore_case = true, default_value = "x")]
     first: Player,
+    /// Each move is an object or a tuple, or with --game-column a record, and has its square here (cell, row..col)
+    #[arg(long, value_name = "C")]
+    played: Option<String>,
+    /// Each record is one move; those in a row that have the same value here are one game
+    #[arg(long, value_name = "C")]
+    game_column: Option<String>,
+    /// Where a game says who began, or each move who made it
+    #[arg(long, value_name = "C")]
+    to_move_column: Option<String>,
+    /// The signs for X, O and neither in that column, such as 1,2,0
+    #[arg(long, value_name = "X,O,BLANK", allow_hyphen_values = true, requires = "to_move_column")]
+    marks: Option<Marks>,
+    /// Grade an illegal attempt, and let the same player go on
+    #[arg(long)]
+    retries: bool,
+    /// One more sign that ends a game, such as -1 or ---
+    #[arg(long, value_name = "SIGN", allow_hyphen_values = true)]
+    padding: Option<String>,
     /// A row for each move, in place of one for each game
     #[arg(long)]
     each_move: bool,
@@ -67,8 +87,19 @@ impl Review {
         if is_picture && self.each_move {
             return Err(Failure::Usage("--each-move gives rows, and so no picture".into()));
         }
-        let mut reading =
-            RecordOptions { size, games: true, notation: self.notation, ..self.listing.reading() };
+        let mut reading = RecordOptions {
+            size,
+            games: true,
+            notation: self.notation,
+            played_column: self.played,
+            game_column: self.game_column,
+            to_move_column: self.to_move_column,
+            marks: self.marks.unwrap_or_default(),
+            retries: self.retries,
+            padding: self.padding,
+            first: self.first.into(),
+            ..self.listing.reading()
+        };
         let given = self.moves.map(|moves| {
             reading.kind = Some(InputKind::Text);
             // A blank line is no record, and a second line would be a second game.
@@ -80,7 +111,8 @@ impl Review {
             ReviewFormat::Csv => RowFormat::Csv,
             ReviewFormat::Json => RowFormat::Json,
         });
-        let options = ReviewOptions { size, first: self.first, skip_grades: false };
+        let options =
+            ReviewOptions { size, first: self.first, skip_grades: false, retries: self.retries };
         let question = Reviewing { options, each_move: self.each_move, is_picture };
         self.listing.list(question, reading, format, given)
     }
@@ -98,14 +130,18 @@ impl Question for Reviewing {
 
     fn job(&self, record: &Record) -> Result<ReviewJob, Diagnostic> {
         let (_, moves) = record.content().map_err(Diagnostic::clone)?;
-        Ok(ReviewJob::new(moves.iter().copied(), self.options))
+        let first = record.to_move.clone()?.unwrap_or(self.options.first);
+        Ok(ReviewJob::new(moves.iter().copied(), ReviewOptions { first, ..self.options }))
     }
 
     fn names(&self, format: RowFormat) -> Vec<String> {
+        let retry_names = if self.options.retries { &RETRY_NAMES[..] } else { &[] };
         let names = match (self.each_move, format) {
             (true, _) => [&MOVE_NAMES[..], &["reason", "message"]].concat(),
-            (false, RowFormat::Json) => [&STATE_NAMES[..], &GAME_NAMES, &["moves"]].concat(),
-            (false, _) => [&STATE_NAMES[..], &GAME_NAMES].concat(),
+            (false, RowFormat::Json) => {
+                [&STATE_NAMES[..], &GAME_NAMES, retry_names, &["moves"]].concat()
+            }
+            (false, _) => [&STATE_NAMES[..], &GAME_NAMES, retry_names].concat(),
         };
         names.into_iter().map(String::from).collect()
     }
@@ -119,7 +155,7 @@ impl Question for Reviewing {
         let moves = review_in(row).filter(|_| self.each_move).map_or(&[][..], |it| &it.moves);
         (0..moves.len().max(1)).map(move |nth| match self.each_move {
             true => ReviewFacts::Move(row, moves.get(nth)),
-            false => ReviewFacts::Game(row, format),
+            false => ReviewFacts::Game(row, format, self.options),
         })
     }
 
@@ -144,23 +180,22 @@ fn review_in(row: &Row<ReviewJob>) -> Option<&problem::Review> {
 }
 
 enum ReviewFacts<'a> {
-    Game(&'a Row<ReviewJob>, RowFormat),
+    Game(&'a Row<ReviewJob>, RowFormat, ReviewOptions),
     Move(&'a Row<ReviewJob>, Option<&'a ReviewedMove>),
 }
 
 impl Facts for ReviewFacts<'_> {
     fn for_each(&self, mut put: impl FnMut(Value<'_>)) {
         match *self {
-            ReviewFacts::Game(row, format) => put_game(row, format, put),
+            ReviewFacts::Game(row, format, options) => put_game(row, format, options, put),
             ReviewFacts::Move(row, each) => {
                 each.for_each(&mut put);
-                let is_illegal = each.is_some_and(|each| each.played_value.is_none());
-                let (reason, message) = match &row.job {
-                    Err(fault) => (Some(fault.code()), Some(fault_message(fault, row.line))),
-                    Ok(ReviewJob { review, .. }) if is_illegal => {
-                        (review.analysis.fault_name(), review.analysis.message(Audience::Shell))
+                let (reason, message) = match (&row.job, each) {
+                    (Err(fault), _) => (Some(fault.code()), Some(fault_message(fault, row.line))),
+                    (_, Some(&ReviewedMove { grade: Grade::Illegal(why), played, .. })) => {
+                        (Some(why.name()), Some(why.sentence(played)))
                     }
-                    Ok(_) => (None, None),
+                    _ => (None, None),
                 };
                 put(Value::of(reason, Value::Text));
                 put(Value::of(message.as_deref(), Value::Text));
@@ -169,7 +204,12 @@ impl Facts for ReviewFacts<'_> {
     }
 }
 
-fn put_game(row: &Row<ReviewJob>, format: RowFormat, mut put: impl FnMut(Value<'_>)) {
+fn put_game(
+    row: &Row<ReviewJob>,
+    format: RowFormat,
+    options: ReviewOptions,
+    mut put: impl FnMut(Value<'_>),
+) {
     put_state(row, |job| (&job.review.analysis, job.review.status()), &mut put);
     let review = review_in(row);
     put(Value::of(review, |it| Value::Squares(&it.analysis.winning_squares)));
@@ -181,6 +221,9 @@ fn put_game(row: &Row<ReviewJob>, format: RowFormat, mut put: impl FnMut(Value<'
         review.map(problem::Review::undecided_moves),
     ] {
         put(Value::of(count, |count| Value::Number(count.into())));
+    }
+    for player in [Player::X, Player::O].into_iter().filter(|_| options.retries) {
+        put(Value::of(review, |it| Value::Number(it.illegal_attempts(player).into())));
     }
     if format == RowFormat::Json {
         let moves = review.map(|it| json_objects(&MOVE_NAMES, it.moves.iter().map(Some)));

@@ -44,8 +44,10 @@ pub(super) fn lines<'a, Q: Question>(
     row: &'a Row<Q::Job>,
     format: RowFormat,
 ) -> impl Iterator<Item = Line<'a, impl Facts + 'a>> {
-    let line = |facts| Line { origin: &row.origin, input_line: row.line, data: &row.data, facts };
-    question.facts(row, format).map(line)
+    question.facts(row, format).enumerate().map(|(nth, facts)| {
+        let (input_line, data) = row.data.of_move(nth, row.line);
+        Line { origin: &row.origin, input_line, data, facts }
+    })
 }
 
 impl<Q: Question> driver::Report<Row<Q::Job>> for Report<Q> {

@@ -110,7 +110,7 @@ impl Origin {
             UserData::Json(text) if self.width > 0 => {
                 place(own_place(0), "input", Json(text).text().as_bytes().into())
             }
-            UserData::Json(_) | UserData::None => {}
+            _ => {}
         }
         placed.iter().for_each(|cell| take(cell.as_deref().unwrap_or_default()));
         if has_too_many {

@@ -47,7 +47,7 @@ pub(super) fn end_line(out: &mut Vec<u8>, data: &UserData, keys: &Option<Vec<Str
     let write_cell =
         |out: &mut Vec<u8>, cell: &[u8]| write_string(out, &String::from_utf8_lossy(cell));
     match (data, keys) {
-        (UserData::None, _) => out.extend(b"null"),
+        (UserData::None | UserData::Several(_), _) => out.extend(b"null"),
         (UserData::Json(text), _) => out.extend(text.as_bytes()),
         (UserData::Cells(cells), None) => write_list(out, *b"[]", cells.iter(), write_cell),
         (UserData::Cells(cells), Some(keys)) => {

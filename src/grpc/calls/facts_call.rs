@@ -9,7 +9,7 @@ use super::jobs::Spending;
 use super::question::{BoardJob, FirstWarning};
 use super::request;
 use crate::game::Square;
-use crate::grpc::messages::batch::AnalyzeBatch;
+use crate::grpc::messages::batch::{AnalyzeBatch, MAX_GAME_MOVES};
 use crate::grpc::messages::{convert, facts, pb};
 use crate::judge::Sharing;
 use crate::problem::{AnalysisJob, AnalyzeOptions, ReviewJob};
@@ -50,16 +50,19 @@ impl Handler {
         batch: pb::ReviewRequest,
     ) -> Result<pb::ReviewResponse, Status> {
         let (options, search_time) = request::review_options(&batch)?;
-        let job =
-            |game: &pb::Game| ReviewJob::new(game.moves.iter().map(convert::square_from), options);
-        let moves = batch.games.iter().map(|game| game.moves.len()).sum();
+        let job = |(game, options): (&pb::Game, _)| {
+            ReviewJob::new(game.moves.iter().map(convert::square_from), options)
+        };
+        let most_moves = if batch.retries { usize::MAX } else { MAX_GAME_MOVES };
+        let moves = batch.games.iter().map(|game| game.moves.len().min(most_moves)).sum();
         let spending = Spending { bytes: 0, moves, search_time, sharing: Sharing::Rounds };
         let shared = Arc::clone(&self.shared);
         let present = move |ReviewJob { review, .. }| {
             shared.metrics.count_analysis(&review.analysis, review.moves.iter().map(|it| it.grade));
             facts::review(&review)
         };
-        let results = self.run_jobs(batch.games.iter().map(job), spending, present).await?;
+        let results =
+            self.run_jobs(batch.games.iter().zip(options).map(job), spending, present).await?;
         Ok(pb::ReviewResponse { id: batch.id, results })
     }
 }

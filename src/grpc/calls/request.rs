@@ -9,9 +9,9 @@ use tonic_types::{ErrorDetails, StatusExt};
 
 use super::question::Question;
 use crate::game::{First, Player, Size};
-use crate::grpc::messages::batch::{AnalyzeBatch, JudgeBatch, MAX_BOARDS, MAX_GAMES};
+use crate::grpc::messages::batch::{AnalyzeBatch, JudgeBatch, MAX_BOARDS, MAX_GAMES, MAX_MOVES};
 use crate::grpc::messages::{convert, pb};
-use crate::problem::{AnalyzeOptions, Problem, ReviewOptions};
+use crate::problem::{AnalyzeOptions, MAX_ATTEMPTS, Problem, ReviewOptions};
 use crate::text::{Diagnostic, ReadOptions};
 
 const MAX_EXPLAINED_BOARDS: usize = 256;
@@ -129,27 +129,47 @@ pub(super) fn analyze_options(
     Ok((size(fields.size)?, options, search_time(fields.search_seconds)?))
 }
 
+/// Those of each game.
 pub(super) fn review_options(
     request: &pb::ReviewRequest,
-) -> Result<(ReviewOptions, Option<Duration>), Status> {
+) -> Result<(Vec<ReviewOptions>, Option<Duration>), Status> {
     check_id(&request.id)?;
     if request.games.len() > MAX_GAMES {
         return Err(bad_request("games", format_args!("a request may hold at most {MAX_GAMES}")));
     }
-    let first = match convert::first_from(request.first) {
-        Some(First::X) => Player::X,
-        Some(First::O) => Player::O,
-        _ => {
-            let why = "expected FIRST_X or FIRST_O, since moves do not show who made them";
-            return Err(bad_request("first", why));
-        }
-    };
+    let lengths = || request.games.iter().map(|game| game.moves.len());
+    if request.retries
+        && (lengths().any(|it| it > MAX_ATTEMPTS) || lengths().sum::<usize>() > MAX_MOVES)
+    {
+        let why = format_args!(
+            "with retries, one may have at most {MAX_ATTEMPTS} moves, and all together {MAX_MOVES}"
+        );
+        return Err(bad_request("games", why));
+    }
+    let first = opener(request.first)?;
     let size = size(request.size)?;
     if leaves_line_open(request.size) {
         return Err(bad_request("size", "it needs a `line`, to say how many in a row win"));
     }
-    let options = ReviewOptions { size, first, skip_grades: request.skip_grades };
-    Ok((options, search_time(request.search_seconds)?))
+    let options =
+        ReviewOptions { size, first, skip_grades: request.skip_grades, retries: request.retries };
+    let of_game = |game: &pb::Game| match game.first {
+        0 => Ok(options),
+        own => Ok(ReviewOptions { first: opener(own)?, ..options }),
+    };
+    let of_games: Result<_, Status> = request.games.iter().map(of_game).collect();
+    Ok((of_games?, search_time(request.search_seconds)?))
+}
+
+fn opener(number: i32) -> Result<Player, Status> {
+    match convert::first_from(number) {
+        Some(First::X) => Ok(Player::X),
+        Some(First::O) => Ok(Player::O),
+        _ => Err(bad_request(
+            "first",
+            "expected FIRST_X or FIRST_O, since moves do not show who made them",
+        )),
+    }
 }
 
 /// `lower_limit` comes with the field that brings it.

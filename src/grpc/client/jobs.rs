@@ -3,14 +3,15 @@
 use tonic::Status;
 
 use super::connection::Connection;
-use crate::game::{First, Player, Size, Square};
+use crate::game::{First, Size, Square};
 use crate::grpc::messages::batch::{
-    AnalyzeBatch, Batch, JudgeBatch, MAX_BOARDS, MAX_GAMES, ReviewBatch,
+    AnalyzeBatch, Batch, JudgeBatch, MAX_BOARDS, MAX_GAMES, MAX_MOVES, ReviewBatch,
 };
 use crate::grpc::messages::pb::case_result::Outcome;
 use crate::grpc::messages::{convert, facts, pb};
 use crate::problem::{
-    AnalysisJob, AnalyzeOptions, AnswerJob, Job, Problem, ReviewJob, ReviewOptions, Unanswered,
+    AnalysisJob, AnalyzeOptions, AnswerJob, Job, MAX_ATTEMPTS, Problem, ReviewJob, ReviewOptions,
+    Unanswered,
 };
 use crate::solver::Undecided;
 use crate::text::spell;
@@ -134,19 +135,22 @@ impl RemoteJob for ReviewJob {
         self.options
     }
 
-    fn most_in_request(_: ReviewOptions) -> usize {
-        MAX_GAMES
+    fn most_in_request(options: ReviewOptions) -> usize {
+        if options.retries { MAX_MOVES / MAX_ATTEMPTS } else { MAX_GAMES }
     }
 
     fn request(options: ReviewOptions, jobs: &[&mut Self], search_seconds: f64) -> ReviewBatch {
-        let game =
-            |job: &&mut Self| pb::Game { moves: job.squares.iter().map(convert::square).collect() };
+        let game = |job: &&mut Self| pb::Game {
+            moves: job.squares.iter().map(convert::square).collect(),
+            ..Default::default()
+        };
         let fields = pb::ReviewRequest {
             games: jobs.iter().map(game).collect(),
             size: Some(convert::size(options.size)),
             search_seconds,
-            first: convert::first(if options.first == Player::X { First::X } else { First::O }),
+            first: convert::first(options.first.into()),
             skip_grades: options.skip_grades,
+            retries: options.retries,
             ..Default::default()
         };
         Batch::new(fields, [])

@@ -8,12 +8,15 @@ use prost::encoding::{self, DecodeContext, WireType};
 use prost::{DecodeError, Message};
 
 use super::pb;
+use crate::problem::MAX_ATTEMPTS;
 
 pub(crate) const MAX_BOARDS: usize = 4096;
 /// For a request whose results list moves.
 pub(crate) const MAX_GAMES: usize = 1024;
-/// No board has room for the last of so many, and nothing after an illegal move counts.
-const MAX_GAME_MOVES: usize = 65;
+/// For all the games of a request with retries.
+pub(crate) const MAX_MOVES: usize = 64 * MAX_GAMES;
+/// No board has room for the last of so many, and without retries nothing after it counts.
+pub(crate) const MAX_GAME_MOVES: usize = 65;
 const BOARDS_TAG: u32 = 2;
 
 pub(crate) type JudgeBatch = Batch<pb::JudgeRequest>;
@@ -52,8 +55,13 @@ impl Repeating for pb::ReviewRequest {
 
     fn trim(&mut self) {
         self.games.truncate(MAX_GAMES + 1);
-        if let Some(game) = self.games.last_mut().filter(|game| game.moves.len() > MAX_GAME_MOVES) {
-            game.moves = game.moves[..MAX_GAME_MOVES].into();
+        if let [earlier @ .., last] = &mut self.games[..]
+            && last.moves.len() > MAX_GAME_MOVES
+        {
+            // `retries` may yet follow, but then the request is refused if it has too many in all.
+            let has_room = earlier.iter().map(|game| game.moves.len()).sum::<usize>() <= MAX_MOVES;
+            last.moves.truncate(if has_room { MAX_ATTEMPTS + 1 } else { MAX_GAME_MOVES });
+            last.moves.shrink_to_fit();
         }
     }
 }

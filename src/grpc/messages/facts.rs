@@ -115,6 +115,8 @@ pub fn review(review: &Review) -> pb::GameReview {
         first_mistake: review.first_mistake().map(|mistake| mistake.number),
         x_mistakes: review.mistakes(Player::X),
         o_mistakes: review.mistakes(Player::O),
+        x_illegal: review.illegal_attempts(Player::X),
+        o_illegal: review.illegal_attempts(Player::O),
         undecided_moves: review.undecided_moves(),
         moves: review.moves.iter().map(reviewed).collect(),
         status_after_move: review.analysis.reason_after_best_move().map(status).unwrap_or_default(),

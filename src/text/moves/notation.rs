@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::words::{Word, words};
+use super::words::{Word, padding_length, words};
 use crate::game::{Size, Square};
 use crate::text::{Code, Diagnostic, ParseError, Setting, excerpt};
 
@@ -18,7 +18,7 @@ pub enum Notation {
     Index0,
     /// Row by row from 1. The centre is `5`.
     Index1,
-    /// The row, then the column, from 0. The centre is `1,1`, `(1, 1)` or `[1,1]`.
+    /// The row, then the column, from 0. The centre is `1,1`, `1-1`, `(1, 1)` or `[1,1]`.
     Pair0,
     /// The same from 1. The centre is `2,2`.
     Pair1,
@@ -56,6 +56,22 @@ impl Notation {
         matches!(self, Notation::Pair0 | Notation::Pair1)
     }
 
+    /// The number that stands for `square`, or for both its halves, if one does.
+    pub(crate) fn number_of(self, square: Square, size: Size) -> Option<i64> {
+        let (row, column) = (i64::from(square.row), i64::from(square.column));
+        let from_zero = match self {
+            Notation::Name => None,
+            _ if square == Square::NOWHERE => Some(-1),
+            Notation::Pair0 | Notation::Pair1 => (row == column).then_some(row),
+            _ => Some(row * i64::from(size.columns()) + column),
+        };
+        Some(from_zero? + self.first_number())
+    }
+
+    fn first_number(self) -> i64 {
+        i64::from(matches!(self, Notation::Index1 | Notation::Pair1))
+    }
+
     /// Whether the same text could be read in both.
     pub(crate) fn is_like(self, other: Notation) -> bool {
         (self == Notation::Name) == (other == Notation::Name)
@@ -78,7 +94,18 @@ impl Notation {
     ///
     /// At the first word that is no move, with the notations that would fit.
     pub fn read_game(self, text: &str, size: Size) -> Result<Vec<Square>, Diagnostic> {
-        self.moves(&words(text), size).map_err(|miss| self.describe(&miss, text, size))
+        self.read_padded(text, size, "")
+    }
+
+    /// The same, where `padding` also ends the game.
+    pub(crate) fn read_padded(
+        self,
+        text: &str,
+        size: Size,
+        padding: &str,
+    ) -> Result<Vec<Square>, Diagnostic> {
+        self.moves(&words(text), size, &words(padding))
+            .map_err(|miss| self.describe(&miss, text, size))
     }
 
     /// The same for at most one move.
@@ -97,17 +124,25 @@ impl Notation {
 
     /// How many moves `text` holds, if it is a game with none off the board.
     pub(crate) fn moves_on_board(self, text: &str, size: Size) -> Option<usize> {
-        let moves = self.moves(&words(text), size).ok()?;
+        let moves = self.moves(&words(text), size, &[]).ok()?;
         moves.iter().all(|square| square.index(size).is_some()).then_some(moves.len())
     }
 
-    fn moves<'a>(self, mut words: &[Word<'a>], size: Size) -> Result<Vec<Square>, Miss<'a>> {
+    fn moves<'a>(
+        self,
+        mut words: &[Word<'a>],
+        size: Size,
+        padding: &[Word<'_>],
+    ) -> Result<Vec<Square>, Miss<'a>> {
         let mut moves = Vec::with_capacity(words.len().min(size.squares() as usize));
         let (mut is_field_empty, mut has_ended) = (true, false);
         // All pairs must be parted alike, or a lost number would shift those after it.
         let mut pair_gap = None;
         while let [word, rest @ ..] = words {
-            if word.is_comma() || word.is_absence() {
+            if let Some(length) = padding_length(words, padding) {
+                (has_ended, words) = (true, &words[length..]);
+                continue;
+            } else if word.is_comma() || word.is_absence() {
                 has_ended |= is_field_empty || word.is_absence();
                 (is_field_empty, words) = (word.is_comma(), rest);
                 continue;
@@ -136,10 +171,9 @@ impl Notation {
         size: Size,
         pair_gap: &mut Option<&'a str>,
     ) -> Option<(Square, usize)> {
-        let first_number = i64::from(matches!(self, Notation::Index1 | Notation::Pair1));
         // `Some(None)` for a number that no board has.
         let from_zero = |word: &Word<'_>| {
-            word.number().map(|number| u32::try_from(number.checked_sub(first_number)?).ok())
+            word.number().map(|number| u32::try_from(number.checked_sub(self.first_number())?).ok())
         };
         let square = |row: Option<u32>, column: Option<u32>| {
             row.zip(column).map_or(Square::NOWHERE, |(row, column)| Square { row, column })
@@ -150,6 +184,10 @@ impl Notation {
         } else if !self.is_pair() {
             let (index, columns) = (from_zero(&words[0])?, size.columns());
             return Some((square(index.map(|it| it / columns), index.map(|it| it % columns)), 1));
+        } else if let Some([row, column]) =
+            words[0].halves().filter(|_| words[0].number().is_none())
+        {
+            return Some((square(from_zero(&row)?, from_zero(&column)?), 1));
         }
         let closing = words[0].closing_bracket();
         let brackets = usize::from(closing.is_some());
@@ -173,10 +211,6 @@ impl Notation {
             Notation::Pair0 | Notation::Pair1 => "a row and a column, such as 1,2",
         };
         let (message, help) = match miss.expected {
-            Expected::Move if miss.found.text.starts_with('{') => (
-                format!("expected {example}, found a JSON object"),
-                "take the square out of each object, as with jq's map([.row, .column])",
-            ),
             Expected::Move => (
                 format!("expected {example}, found '{found}'"),
                 "write nothing but moves, parted by spaces or commas",
@@ -186,14 +220,23 @@ impl Notation {
                 "write each game on one line, and number only its moves",
             ),
             Expected::End => (
-                format!("found the move '{found}' after an empty field or '?', which ends a game"),
+                format!(
+                    "found the move '{found}' after the end of the game: an empty field, '?' or padding"
+                ),
                 "fill in the missing move, or delete those after it",
             ),
         };
         let offset = text[..miss.found.start].chars().count();
         let fault = Diagnostic::new(Code::BadMove, message, help).at(1, offset);
         let fault = fault.quoting(&text.chars().collect::<Vec<_>>());
-        suggest_notations(fault, text, size, 1..=usize::MAX)
+        let fault = suggest_notations(fault, text, size, 1..=usize::MAX);
+        let padding = miss.found.text;
+        match self.moves(&words(text), size, &[miss.found]) {
+            Ok(moves) if !moves.is_empty() && padding.len() <= 20 => {
+                fault.suggest("if that only fills up a short game, give", Setting::padding(padding))
+            }
+            _ => fault,
+        }
     }
 }
 

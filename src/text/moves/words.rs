@@ -34,12 +34,26 @@ impl Word<'_> {
             && digits.bytes().all(|byte| byte.is_ascii_digit())
     }
 
-    /// A whole number, however large, also as pandas writes one in a column with gaps: `4.0`.
+    /// A whole number, however large, also as pandas and numpy write one: `4.0`, `4.000e+00`.
     pub fn number(self) -> Option<i64> {
         let whole = self.text.strip_suffix(".0").unwrap_or(self.text);
         let digits = whole.strip_prefix('-').unwrap_or(whole);
-        let is_number = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
-        is_number.then(|| whole.parse().unwrap_or(-1))
+        if !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()) {
+            return Some(whole.parse().unwrap_or(-1));
+        }
+        let number: f64 = self.text.contains("e+").then(|| self.text.parse().ok())??;
+        (number.fract() == 0.0).then_some(number as i64)
+    }
+
+    /// The two sides of the dash in `1-2`.
+    pub fn halves(self) -> Option<[Self; 2]> {
+        let (row, column) = self.text.split_once('-').filter(|(_, it)| !it.starts_with('-'))?;
+        Some([row, column].map(|text| Word { text, ..self }))
+    }
+
+    fn is_like(self, other: Word<'_>) -> bool {
+        self.text.eq_ignore_ascii_case(other.text)
+            || self.number().is_some_and(|number| Some(number) == other.number())
     }
 }
 
@@ -70,6 +84,24 @@ pub(super) fn words(list: &str) -> Vec<Word<'_>> {
         words.remove(0);
     }
     words
+}
+
+/// How many words at the front of `words` are the `padding`: alone, or in brackets like a pair.
+pub(super) fn padding_length(words: &[Word<'_>], padding: &[Word<'_>]) -> Option<usize> {
+    const LONGEST_PAIR: usize = "(1,1)".len();
+    let (inner, length) = match words[0].closing_bracket() {
+        _ if padding.is_empty() => return None,
+        Some(closing) => {
+            let end = words.iter().take(LONGEST_PAIR).position(|word| word.text == closing)?;
+            (&words[1..end], end + 1)
+        }
+        None => (words.get(..padding.len())?, padding.len()),
+    };
+    let is_sign = |word: &&Word<'_>| !word.is_comma();
+    let mut signs = padding.iter().filter(is_sign).cycle();
+    let is_next_sign = |word: &Word<'_>| signs.next().is_some_and(|sign| word.is_like(*sign));
+    (inner.iter().any(|word| !word.is_comma()) && inner.iter().filter(is_sign).all(is_next_sign))
+        .then_some(length)
 }
 
 /// Whether the first word opens a bracket that the last closes.

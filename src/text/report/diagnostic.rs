@@ -64,6 +64,15 @@ impl Diagnostic {
         self
     }
 
+    /// Adds more such advice.
+    pub(crate) fn advise(mut self, advice: &str) -> Diagnostic {
+        self.0.help.truncate(self.0.advice_length);
+        self.0.help.extend([if self.0.advice_length > 0 { "; " } else { "" }, advice]);
+        self.0.advice_length = self.0.help.len();
+        self.0.help = self.help_for(Audience::Library);
+        self
+    }
+
     /// Adds to the help: `lead`, and then the name of `setting` in the reader's own terms.
     pub(crate) fn suggest(
         mut self,
@@ -106,12 +115,17 @@ impl Diagnostic {
         self
     }
 
-    /// Moves this diagnostic about a lone board to the record on `line`, whose part `name` held it.
-    /// The column goes on counting within that part.
-    pub(crate) fn within(mut self, line: u64, name: &str) -> Diagnostic {
+    /// Moves this diagnostic about a lone value to the record on `line`. The column goes on counting
+    /// within that value.
+    pub(crate) fn on_line(mut self, line: u64) -> Diagnostic {
         (self.0.line, self.0.column) = (line, self.0.column.max(1));
-        self.0.message = format!("in {name}: {}", self.0.message);
         self
+    }
+
+    /// The same, with the `name` of the record's part that held it.
+    pub(crate) fn within(mut self, line: u64, name: &str) -> Diagnostic {
+        self.0.message = format!("in {name}: {}", self.0.message);
+        self.on_line(line)
     }
 
     /// A stable name for programs, such as `bad-square`.

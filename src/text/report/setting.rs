@@ -26,10 +26,14 @@ pub(crate) enum Setting {
     First(Player),
     /// With the value to give, if that is known.
     Marks(Option<String>),
-    /// The same.
+    /// The same, where the command at hand has that flag.
+    PlayerMarks(Option<String>),
     Column(Option<String>),
-    ToMoveColumn,
-    PlayedColumn,
+    ToMoveColumn(Option<String>),
+    PlayedColumn(Option<String>),
+    GameColumn(Option<String>),
+    Padding(Option<String>),
+    Retries,
     /// With those that would fit.
     Notation(Vec<Notation>),
     InputKind,
@@ -37,6 +41,8 @@ pub(crate) enum Setting {
     Records,
     /// The reader of games, in place of that of boards.
     Games,
+    /// Several that go together.
+    All(Vec<Setting>),
 }
 
 impl Setting {
@@ -44,13 +50,31 @@ impl Setting {
         Setting::Marks(Some(signs.into()))
     }
 
-    pub fn column(place: Option<String>) -> Setting {
-        Setting::Column(place.map(|place| printable(&place)))
+    pub fn padding(sign: &str) -> Setting {
+        Setting::Padding(Some(sign.into()))
+    }
+
+    /// For a log with a record for each move, whose names are unknown.
+    pub fn log_of_moves() -> Setting {
+        let place = || Some("C".into());
+        Setting::All(vec![Setting::GameColumn(place()), Setting::PlayedColumn(place())])
     }
 
     /// `None` if `audience` has no such setting.
     pub fn name(&self, audience: Audience) -> Option<String> {
         use Audience::{Library, Service, Shell};
+        let option = |flag: &str, field: &str, value: &Option<String>| match (
+            audience,
+            value.as_deref().map(printable),
+        ) {
+            (Shell, None) => flag.into(),
+            (Shell, Some(value)) if value.starts_with('-') => {
+                format!("{flag}={}", shell_word(&value))
+            }
+            (Shell, Some(value)) => format!("{flag} {}", shell_word(&value)),
+            (_, None) => format!("`RecordOptions::{field}`"),
+            (_, Some(value)) => format!("`RecordOptions::{field}` set to \"{value}\""),
+        };
         Some(match (self, audience) {
             (&Setting::Size { rows, columns }, _) => size_name(rows, columns, audience),
             (Setting::TheirSize, Shell) => "their --size".into(),
@@ -64,20 +88,28 @@ impl Setting {
             (Setting::Games, Shell) => "`oxo review`".into(),
             (Setting::Games, Service) => "`Review`".into(),
             (Setting::Games, Library) => "`Engine::review`".into(),
+            (Setting::Retries, Shell) => "--retries".into(),
+            (Setting::Retries, _) => "`retries`".into(),
             // The service takes boards and contest files, and no tables.
             (_, Service) => return None,
+            (Setting::PlayerMarks(signs), _) => option("--marks", "marks", signs),
             (Setting::Marks(None), Shell) => "`oxo analyze --marks`".into(),
             (Setting::Marks(Some(signs)), Shell) => {
                 format!("`oxo analyze --marks {}`", shell_word(signs))
             }
-            (Setting::Marks(signs), Library) => option_name("marks", signs),
-            (Setting::Column(None), Shell) => "--column".into(),
-            (Setting::Column(Some(place)), Shell) => format!("--column {}", shell_word(place)),
-            (Setting::Column(place), Library) => option_name("column", place),
-            (Setting::ToMoveColumn, Shell) => "--to-move-column".into(),
-            (Setting::ToMoveColumn, Library) => option_name("to_move_column", &None),
-            (Setting::PlayedColumn, Shell) => "--played".into(),
-            (Setting::PlayedColumn, Library) => option_name("played_column", &None),
+            (Setting::Marks(signs), Library) => option("--marks", "marks", signs),
+            (Setting::Column(place), _) => option("--column", "column", place),
+            (Setting::ToMoveColumn(place), _) => {
+                option("--to-move-column", "to_move_column", place)
+            }
+            (Setting::PlayedColumn(place), _) => option("--played", "played_column", place),
+            (Setting::GameColumn(place), _) => option("--game-column", "game_column", place),
+            (Setting::Padding(sign), _) => option("--padding", "padding", sign),
+            (Setting::InputKind, _) => option("--from", "kind", &None),
+            (Setting::All(settings), _) => {
+                let names: Vec<_> = settings.iter().filter_map(|it| it.name(audience)).collect();
+                names.join(if audience == Shell { " " } else { " and " })
+            }
             (Setting::Notation(fitting), _) if fitting.is_empty() => return None,
             (Setting::Notation(fitting), Shell) => {
                 one_of(fitting.iter().map(|notation| format!("--notation {notation}")))
@@ -85,8 +117,6 @@ impl Setting {
             (Setting::Notation(fitting), Library) => {
                 one_of(fitting.iter().map(|notation| format!("`Notation::{notation:?}`")))
             }
-            (Setting::InputKind, Shell) => "--from".into(),
-            (Setting::InputKind, Library) => option_name("kind", &None),
             (Setting::Records, Shell) => "`oxo analyze`".into(),
             (Setting::Records, Library) => "`BoardReader`".into(),
         })
@@ -110,13 +140,6 @@ fn size_name(rows: usize, columns: usize, audience: Audience) -> String {
         }
         (Audience::Service, _, false) => format!("`size: {{rows: {rows}, columns: {columns}}}`"),
         (Audience::Library, ..) => format!("`Size::new({rows}, {columns}, line)`"),
-    }
-}
-
-fn option_name(field: &str, value: &Option<String>) -> String {
-    match value {
-        Some(value) => format!("`RecordOptions::{field}` set to \"{value}\""),
-        None => format!("`RecordOptions::{field}`"),
     }
 }
 

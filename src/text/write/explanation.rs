@@ -113,17 +113,22 @@ impl Unreachable {
     }
 }
 
+impl Illegal {
+    pub(crate) fn sentence(self, played: Square) -> String {
+        match played.named() {
+            Some(square) => format!("The move {square} is illegal: {self}."),
+            None => format!("The move is illegal: {self}."),
+        }
+    }
+}
+
 impl Analysis {
     /// For an unreachable board or an illegal move, the reason in a sentence.
     pub(crate) fn message(&self, audience: Audience) -> Option<String> {
         if let Reason::Unreachable(reason) = self.reason {
             return Some(reason.sentence(self.board, audience));
         }
-        let why = self.illegal()?;
-        Some(match self.played.and_then(Square::named) {
-            Some(square) => format!("The move {square} is illegal: {why}."),
-            None => format!("The move is illegal: {why}."),
-        })
+        Some(self.illegal()?.sentence(self.played?))
     }
 
     /// The stable name of that reason.

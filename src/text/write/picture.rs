@@ -18,24 +18,29 @@ const LETTER_WIDTH: u32 = 8;
 const INK: &str = "#1f2328";
 const FAINT: &str = "#59636e";
 const MISTAKE: &str = "#cf222e";
+const WIN: &str = "#fae17d";
 
 impl Review {
-    /// The board with numbered marks, each mistake in a dashed ring, and a caption.
+    /// The board with numbered marks, a stroke through any winning line, and a caption. A mistake is
+    /// in a dashed ring, and an undecided move in a dotted one.
     pub fn to_svg(&self) -> String {
         let note = |square| {
             let Some(each) = self.move_at(square) else { return String::new() };
-            let (flag, colour) = match each.grade {
-                Grade::Mistake => ("?", MISTAKE),
-                _ => ("", INK),
+            let ring = |colour, dashes| {
+                format!(
+                    r#"<circle r="27" fill="none" stroke="{colour}" stroke-width="3" stroke-dasharray="{dashes}"/>"#
+                )
             };
-            let ring = format!(
-                r#"<circle r="27" fill="none" stroke="{MISTAKE}" stroke-width="3" stroke-dasharray="7 4"/>"#
-            );
-            let number = format!(
-                r#"<text x="-33" y="-23" font-size="12" font-weight="bold" text-anchor="start" fill="{colour}">{}{flag}</text>"#,
-                each.number
-            );
-            if each.grade == Grade::Mistake { ring + &number } else { number }
+            let (ring, colour) = match each.grade {
+                Grade::Mistake => (ring(MISTAKE, "7 4"), MISTAKE),
+                Grade::Undecided => (ring(FAINT, "2 5"), FAINT),
+                _ => (String::new(), INK),
+            };
+            format!(
+                r#"{ring}<text x="-33" y="-23" font-size="12" font-weight="bold" text-anchor="start" fill="{colour}">{}{}</text>"#,
+                each.number,
+                each.flag()
+            )
         };
         picture(self.analysis.board, note, &self.sentences())
     }
@@ -85,6 +90,16 @@ fn picture(board: Board, note: impl Fn(Square) -> String, caption: &[String]) ->
     }
     for row in 0..size.rows() {
         parts.push(label(left - 16, centre(MARGIN, row) + 5, (row + 1).to_string()));
+    }
+    for line in [Player::X, Player::O].into_iter().flat_map(|player| board.lines(player)) {
+        let point = |square: &Square| {
+            format!("{},{}", centre(left, square.column), centre(MARGIN, square.row))
+        };
+        let points: Vec<String> = Square::all_in(line, size).iter().map(point).collect();
+        parts.push(format!(
+            r#"<polyline points="{}" fill="none" stroke="{WIN}" stroke-width="22" stroke-linecap="round"/>"#,
+            points.join(" ")
+        ));
     }
     for square in (0..size.squares() as usize).map(|index| Square::at(index, size)) {
         let (x, y) = (centre(left, square.column), centre(MARGIN, square.row));

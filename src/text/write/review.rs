@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::contest::plural;
 use super::grid::grid;
-use crate::game::{Outcome, Square};
+use crate::game::{Outcome, Player, Square};
 use crate::problem::{Grade, Reason, Review, ReviewedMove};
 use crate::text::Audience;
 
@@ -24,11 +24,17 @@ impl Review {
             }
             0 => {}
             count => sentences.push(format!(
-                "The search time ran out on {}, which may hide a mistake.",
+                "The search time ran out on {} (~), which may hide a mistake.",
                 plural(count.into(), "move")
             )),
         }
         sentences.extend(self.analysis.message(Audience::Library));
+        for player in [Player::X, Player::O] {
+            if let (count @ 1.., None) = (self.illegal_attempts(player), self.illegal()) {
+                sentences
+                    .push(format!("{player} made {}.", plural(count.into(), "illegal attempt")));
+            }
+        }
         sentences
     }
 
@@ -59,15 +65,23 @@ fn mistake(
     format!("Move {number}, {player} {played}, is a mistake that {harm}{better}.")
 }
 
-/// A mark has its number, and a `?` if it was a mistake.
+impl ReviewedMove {
+    /// What follows its number on a board.
+    pub(super) fn flag(&self) -> &'static str {
+        match self.grade {
+            Grade::Mistake => "?",
+            Grade::Undecided => "~",
+            _ => "",
+        }
+    }
+}
+
+/// A mark has its number, and a `?` if it was a mistake or a `~` if it is undecided.
 impl fmt::Display for Review {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let board = self.analysis.board;
         let cell = |square| match (self.move_at(square), board.get(square)) {
-            (Some(each), _) => {
-                let flag = if each.grade == Grade::Mistake { '?' } else { ' ' };
-                format!("{}{}{flag}", each.player, each.number)
-            }
+            (Some(each), _) => format!("{}{}{:1}", each.player, each.number, each.flag()),
             (None, Some(mark)) => format!("{mark} "),
             (None, None) => ". ".into(),
         };

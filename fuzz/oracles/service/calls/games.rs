@@ -19,6 +19,11 @@ pub(super) fn check_review(wire: Wire, message: &[u8]) {
         request.size.is_some_and(|size| size.line == 0 && size.rows.min(size.columns) > 3);
     let fits =
         request.games.len() <= 1024 && request.id.len() <= 256 && request.search_seconds >= 0.0;
+    let lengths = || request.games.iter().map(|game| game.moves.len());
+    let fits = fits
+        && request.games.iter().all(|game| (0..=2).contains(&game.first))
+        && (!request.retries
+            || lengths().all(|it| it <= 1000) && lengths().sum::<usize>() <= 65_536);
     let first = [Player::X, Player::X, Player::O].get(request.first as usize);
     let (Some(&first), Some(size), true) =
         (first, size_of(request.size, Size::CLASSIC), fits && !lacks_line)
@@ -29,18 +34,25 @@ pub(super) fn check_review(wire: Wire, message: &[u8]) {
     assert_eq!((&responses[0].id, responses[0].results.len()), (&request.id, request.games.len()));
 
     let mut options = ReviewOptions::default();
-    (options.size, options.first, options.skip_grades) = (size, first, request.skip_grades);
+    (options.size, options.retries, options.skip_grades) =
+        (size, request.retries, request.skip_grades);
     for (game, found) in request.games.iter().zip(&responses[0].results).take(4) {
+        options.first = [first, Player::X, Player::O][game.first as usize];
         let from_zero = |number: u32| number.checked_sub(1).unwrap_or(u32::MAX);
         let square =
             |at: &pb::Square| Square { row: from_zero(at.row), column: from_zero(at.column) };
         let moves: Vec<Square> = game.moves.iter().map(square).collect();
         let expected = library(|engine, budget| engine.review(&moves, options, budget));
         assert_eq!(found.length, expected.length());
+        assert_eq!(
+            [found.x_illegal, found.o_illegal],
+            [Player::X, Player::O].map(|it| expected.illegal_attempts(it))
+        );
         assert_eq!(found.status() == pb::Status::Illegal, expected.illegal().is_some());
         assert!(found.moves.iter().zip(&game.moves).all(|(each, sent)| each.played == Some(*sent)));
         if let Some(reply) = &found.r#move {
-            let replied = [&moves[..found.length as usize], &[square(reply)]].concat();
+            let counted = if request.retries { moves.len() } else { found.length as usize };
+            let replied = [&moves[..counted], &[square(reply)]].concat();
             let mut replay = options;
             replay.skip_grades = true;
             let after = library(|engine, budget| engine.review(&replied, replay, budget));

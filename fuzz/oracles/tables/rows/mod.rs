@@ -89,7 +89,7 @@ fn check_json(printed: &[u8], rows: &[(&Record, Facts)]) {
     assert_eq!(lines.len(), rows.len());
     for (line, (record, facts)) in lines.into_iter().zip(rows) {
         let kept = match record.data() {
-            UserData::None => Value::Null,
+            UserData::None | UserData::Several(_) => Value::Null,
             UserData::Cells(cells) => cells.iter().map(String::from_utf8_lossy).collect(),
             // The user's JSON may have a number that is too large for a `Value`.
             UserData::Json(text) => match text.parse() {
@@ -155,7 +155,9 @@ fn check_csv(printed: &[u8], rows: &[(&Record, Facts)], verbatim: bool) {
                     }
                 }
             }
-            UserData::None => assert!(own.iter().all(|cell| cell.is_empty())),
+            UserData::None | UserData::Several(_) => {
+                assert!(own.iter().all(|cell| cell.is_empty()))
+            }
         }
     }
 }

@@ -183,6 +183,6 @@ fn note_of(record: &Record) -> String {
             let record: Value = serde_json::from_str(text).expect("the user's JSON stays valid");
             record.get("value").unwrap_or(&record)["note"].as_str().unwrap_or_default().into()
         }
-        UserData::None => String::new(),
+        UserData::None | UserData::Several(_) => String::new(),
     }
 }

@@ -1,0 +1,185 @@
+//! Logs of play in each form that a flag reads, with games of unequal length and one that is spoiled.
+
+use arbitrary::Arbitrary;
+use oxo_judge::{BoardReader, Notation, Player, RecordOptions, Size, Square};
+
+use super::grades::plain_fault;
+use super::grammar::square;
+use crate::common::plain::Grid;
+
+#[derive(Arbitrary, Debug)]
+pub(super) struct Log {
+    form: Form,
+    has_retries: bool,
+    has_numbered_players: bool,
+    spoiled: Option<(u8, Damage)>,
+    /// Whether O began, and each attempt: an index, or one that is beyond the board or names nothing.
+    games: Vec<(bool, Vec<u8>)>,
+}
+
+#[derive(Arbitrary, Clone, Copy, Debug, PartialEq, Eq)]
+enum Form {
+    CsvRows,
+    JsonRows,
+    Objects,
+    ObjectsInACell,
+    Tuples,
+    PaddedColumns,
+    PaddedLists,
+}
+
+#[derive(Arbitrary, Clone, Copy, Debug, PartialEq, Eq)]
+enum Damage {
+    OutOfTurn,
+    UnknownPlayer,
+    FirstIdAgain,
+}
+
+type Attempt = (Player, Option<(u32, u32)>);
+
+const MOST_ATTEMPTS: usize = 14;
+
+impl Log {
+    /// The attempts of each game, by the plain rules. Without retries, an illegal one is the last.
+    fn played(&self) -> Vec<Vec<Attempt>> {
+        let game = |(is_o_first, choices): &(bool, Vec<u8>)| {
+            let (mut grid, mut attempts) = (Grid::empty(Size::CLASSIC), Vec::new());
+            for choice in [4].iter().chain(choices).take(MOST_ATTEMPTS).map(|it| u32::from(it % 11))
+            {
+                let player =
+                    if (grid.mover() == b'O') == *is_o_first { Player::X } else { Player::O };
+                let names_nothing = choice == 10
+                    && self.has_retries
+                    && self.names_each_player()
+                    && grid.outcome().is_none();
+                let place = (!names_nothing).then_some((choice / 3, choice % 3));
+                attempts.push((player, place));
+                match place.is_some() && plain_fault(&grid, square(place)).is_none() {
+                    true => grid = grid.play(square(place)),
+                    false if self.has_retries => {}
+                    false => break,
+                }
+            }
+            attempts
+        };
+        self.games.iter().take(40).map(game).collect()
+    }
+
+    fn names_each_player(&self) -> bool {
+        !matches!(self.form, Form::PaddedColumns | Form::PaddedLists)
+    }
+
+    fn options(&self) -> RecordOptions {
+        let mut options = RecordOptions::default();
+        (options.games, options.retries, options.notation) =
+            (true, self.has_retries, Notation::Pair0);
+        let (game, played, to_move, padding) = match self.form {
+            Form::CsvRows | Form::JsonRows => (Some("game"), Some("row..col"), "player", None),
+            Form::Objects | Form::ObjectsInACell => (None, Some("row..col"), "player", None),
+            Form::Tuples => (None, Some("2..3"), "1", None),
+            Form::PaddedColumns => (None, None, "first", Some("---")),
+            Form::PaddedLists => (None, None, "first", Some("-1")),
+        };
+        (options.game_column, options.played_column) =
+            (game.map(Into::into), played.map(Into::into));
+        (options.to_move_column, options.padding) = (Some(to_move.into()), padding.map(Into::into));
+        if self.has_numbered_players {
+            options.marks = "1,2,0".parse().expect("these marks are sound");
+        }
+        options
+    }
+
+    fn write(&self, id: usize, attempts: &[(&str, Option<(u32, u32)>)]) -> String {
+        let each = |write: &dyn Fn(&str, String, String) -> String, gap: &str| {
+            let item = |&(player, place): &(&str, Option<(u32, u32)>)| match place {
+                Some((row, column)) => write(player, row.to_string(), column.to_string()),
+                None => write(player, "null".into(), "null".into()),
+            };
+            attempts.iter().map(item).collect::<Vec<_>>().join(gap)
+        };
+        let fields = |player: &str, row, column| {
+            format!(r#""col":{column},"player":"{player}","row":{row}"#)
+        };
+        let objects =
+            || each(&|player, row, column| format!("{{{}}}", fields(player, row, column)), ",");
+        let (first, unused) = (attempts[0].0, MOST_ATTEMPTS - attempts.len());
+        match self.form {
+            Form::CsvRows => each(
+                &|player, row, column| format!("{column},{id},{player},{row}").replace("null", ""),
+                "\n",
+            ),
+            Form::JsonRows => each(
+                &|player, row, column| {
+                    format!(r#"{{"game":{id},{}}}"#, fields(player, row, column))
+                },
+                "\n",
+            ),
+            Form::Objects => format!(r#"{{"id":{id},"history":[{}]}}"#, objects()),
+            Form::ObjectsInACell => format!(r#"{id},"[{}]""#, objects().replace('"', "\"\"")),
+            Form::Tuples => {
+                let tuples =
+                    each(&|player, row, column| format!(r#"["{player}",{row},{column}]"#), ",");
+                format!(r#"{{"moves":[{tuples}]}}"#)
+            }
+            Form::PaddedColumns => {
+                let moves = each(&|_, row, column| format!("{row}-{column}"), ",");
+                format!("{first},{moves}{}", ",---".repeat(unused))
+            }
+            Form::PaddedLists => {
+                let moves = each(&|_, row, column| format!("[{row},{column}]"), ",");
+                format!(r#"{{"first":"{first}","moves":[{moves}{}]}}"#, ",[-1,-1]".repeat(unused))
+            }
+        }
+    }
+
+    pub fn check(&self) {
+        let mut file = match self.form {
+            Form::CsvRows => "col,game,player,row\n".into(),
+            Form::ObjectsInACell => "id,moves\n".into(),
+            Form::PaddedColumns => format!(
+                "first{}\n",
+                String::from_iter((1..=MOST_ATTEMPTS).map(|nth| format!(",m{nth}")))
+            ),
+            _ => String::new(),
+        };
+        let name = |player| {
+            [["X", "O"], ["1", "2"]][usize::from(self.has_numbered_players)]
+                [usize::from(player == Player::O)]
+        };
+        let (games, mut expected) = (self.played(), Vec::new());
+        for (nth, attempts) in games.iter().enumerate() {
+            let mut named: Vec<_> =
+                attempts.iter().map(|&(player, place)| (name(player), place)).collect();
+            let (mut id, last) = (nth, attempts.len() - 1);
+            let moves: Vec<Square> = attempts.iter().map(|&(_, place)| square(place)).collect();
+            let damage = self.spoiled.filter(|&(game, _)| usize::from(game) % games.len() == nth);
+            let read = match damage.map(|(_, damage)| damage) {
+                Some(Damage::OutOfTurn) if last > 0 && self.names_each_player() => {
+                    named[last].0 = name(attempts[last].0.opponent());
+                    Err("bad-turn".to_owned())
+                }
+                Some(Damage::UnknownPlayer) => {
+                    named[0].0 = "nobody";
+                    Err("bad-turn".to_owned())
+                }
+                Some(Damage::FirstIdAgain) if nth > 1 && self.options().game_column.is_some() => {
+                    id = 0;
+                    Err("bad-record".to_owned())
+                }
+                _ => Ok((Some(attempts[0].0), moves)),
+            };
+            expected.push((file.lines().count() as u64 + 1, read));
+            file += &(self.write(id, &named) + "\n");
+        }
+        if games.is_empty() {
+            return;
+        }
+        let reader = BoardReader::open(file.as_bytes(), &self.options());
+        let found =
+            reader.unwrap_or_else(|why| panic!("{why} in\n{file}")).flatten().map(|record| {
+                let game = record.moves.and_then(|moves| Ok((record.to_move?, moves)));
+                (record.line, game.map_err(|why| why.code().to_owned()))
+            });
+        assert_eq!(found.collect::<Vec<_>>(), expected, "{file}{self:?}");
+    }
+}
