@@ -92,7 +92,9 @@ impl Buffer {
     #[inline]
     pub fn size(self) -> usize {
         #[cfg(feature = "fuzzing")]
-        if let Some(size) = SHRUNK.with(|sizes| sizes[self as usize].get()) {
+        if crate::IS_INSTRUMENTED
+            && let Some(size) = SHRUNK.with(|sizes| sizes[self as usize].get())
+        {
             return size;
         }
         self.usual()

@@ -11,6 +11,7 @@ mod growth;
 mod load;
 mod measure;
 mod memory;
+mod opponent;
 mod plain_search;
 mod raw_call;
 mod replicas;
@@ -59,6 +60,7 @@ fn main() -> Fallible {
         ("memory", memory::run),
         ("replicas", replicas::run),
         ("solver", solver::run),
+        ("opponent", opponent::run),
         ("threads", solver::run_on_threads),
     ];
     let on_request =

@@ -1,7 +1,7 @@
 //! The solver from empty boards, with a fresh table: against plain alpha-beta, and against itself on
 //! more threads.
 
-use std::process::Command;
+use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use oxo_judge::{Budget, Outcome, Player, Position, Size, Solver};
@@ -88,18 +88,42 @@ pub fn run_on_threads() -> Fallible {
         Ok(())
     };
     compare("4×9, K=4", &["solve", "--size=4x9", "--line=4"])?;
-    compare("7×8, K=5", &["solve", "--size=7x8", "--line=5"])?;
+    for size in ["7x8", "8x7", "5x11"] {
+        compare(
+            &format!("{}, K=5", size.replace('x', "×")),
+            &["solve", "--size", size, "--line=5"],
+        )?;
+    }
     for MidGameFile { name, size, file } in mid_game_files()? {
-        compare(name, &["judge", &file.path().to_string_lossy(), size[0], size[1]])?;
+        let arguments = ["judge", &file.path().to_string_lossy(), size[0], size[1]];
+        compare(name, &arguments)?;
+        if let Some(other) = crate::beside() {
+            let [ours, theirs] = alternating(3, |nth| {
+                measure::seconds(Command::new([OXO, &other][nth]).args(arguments))
+            })?;
+            println!(
+                "| The same on all cores, and by the other `oxo` | {ours:.2} s | {theirs:.2} s | |"
+            );
+        }
     }
     Ok(())
 }
 
-/// 8×8 with five in a row on one thread, and the same by the `oxo` of `--beside`.
+/// 8×8 with five in a row, and the same by the `oxo` of `--beside`.
 pub fn run_largest() -> Fallible {
+    println!("\n| 8×8, K=5 | One thread | Two | Two, with its proof |\n|---|--:|--:|--:|");
     for oxo in [OXO.to_owned()].into_iter().chain(crate::beside()) {
-        let arguments = ["solve", "--size=8x8", "--line=5", "--threads=1"];
-        println!("{oxo}: {:.1} s", measure::seconds(Command::new(&oxo).args(arguments))?);
+        let seconds = |flags: &[&str]| {
+            let mut solve = Command::new(&oxo);
+            measure::seconds(
+                solve.args(["solve", "--size=8x8", "--line=5"]).args(flags).stderr(Stdio::null()),
+            )
+        };
+        let (one, two) = (seconds(&["--threads=1"])?, seconds(&["--threads=2"])?);
+        println!(
+            "| {oxo} | {one:.1} s | {two:.1} s | {:.1} s |",
+            seconds(&["--threads=2", "--proof=-"])?
+        );
     }
     Ok(())
 }

@@ -1,8 +1,11 @@
-//! A board that is given as an argument, and so may begin with dashes.
+//! A board that is given as an argument, and so may begin with dashes, or as the moves that lead to it.
 
+use super::failure::Failure;
+use super::flags::{self, TurnFlags};
 use super::terminal::{self, Format, Severity};
-use crate::game::{Board, Size};
-use crate::text::{ReadOptions, read_long_case};
+use crate::game::{Board, First, Player, Size};
+use crate::problem::Replay;
+use crate::text::{Notation, ReadOptions, read_long_case};
 
 /// Stands for the file in a diagnostic.
 pub(super) const SOURCE: &str = "<board>";
@@ -17,11 +20,45 @@ pub(super) fn unless_a_flag(text: &str) -> Result<String, &'static str> {
     Ok(text.into())
 }
 
-/// The board, unless it had to say what is wrong with it.
-pub(super) fn read(text: &str, size: Size, format: Format) -> Option<Board> {
-    let complain = |fault: &_| terminal::diagnose_as(format, SOURCE, Severity::Error, fault);
-    let options = ReadOptions { size, ..ReadOptions::default() };
-    let (board, warning) = read_long_case(text, options, || true).inspect_err(complain).ok()?;
-    warning.inspect(|warning| terminal::diagnose_as(format, SOURCE, Severity::Warning, warning));
-    Some(board)
+#[derive(Debug, clap::Args)]
+pub(super) struct MoveFlags {
+    /// The position after these moves, in place of a board
+    #[arg(long, value_name = "GAME", allow_hyphen_values = true, conflicts_with = "board")]
+    moves: Option<String>,
+    /// How they are written; the centre of 3x3 is b2, 4, 5, 1,1 or 2,2 [default: name]
+    #[arg(long, value_parser = flags::notation(), requires = "moves")]
+    notation: Option<Notation>,
+}
+
+/// The board in `text`, or else that after the `moves`. `None` if it had to say what is wrong with them.
+pub(super) fn read(
+    text: Option<&str>,
+    moves: &MoveFlags,
+    turns: &TurnFlags,
+    size: Size,
+    format: Format,
+) -> Result<Option<Board>, Failure> {
+    let say = |source, severity, what: &_| terminal::diagnose_as(format, source, severity, what);
+    let Some(game) = &moves.moves else {
+        let Some(text) = text else { return Ok(Some(Board::empty(size))) };
+        let read = read_long_case(text, ReadOptions { size, ..ReadOptions::default() }, || true);
+        let Ok((board, warning)) = read.inspect_err(|it| say(SOURCE, Severity::Error, it)) else {
+            return Ok(None);
+        };
+        warning.inspect(|warning| say(SOURCE, Severity::Warning, warning));
+        return Ok(Some(board));
+    };
+    let mut replay = match turns.options()?.first {
+        First::X => Replay::new(size, Player::X),
+        First::O => Replay::new(size, Player::O),
+        First::Either => return Err(Failure::Usage("--moves needs --first x or --first o".into())),
+    };
+    let squares = moves.notation.unwrap_or_default().read_game(game, size);
+    let Ok(squares) = squares.inspect_err(|it| say("<moves>", Severity::Error, it)) else {
+        return Ok(None);
+    };
+    for square in squares {
+        replay.attempt(square).map_err(|why| Failure::Rejected(why.sentence(square)))?;
+    }
+    Ok(Some(replay.position.board()))
 }

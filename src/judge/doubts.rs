@@ -120,6 +120,7 @@ impl Doubts {
                 .suggest("if players tried again, give", Setting::Retries)
                 .suggest("if an id is among the moves, pick those out with", Setting::Column(None))
                 .suggest("for another notation, give", notation)
+                .suggest("for larger boards, give", Setting::TheirSize)
                 .suggest("if these are boards, use", Setting::Records)
         } else if is_much_off_board {
             doubt("many moves are off the board", "the names or numbers may mean other squares")

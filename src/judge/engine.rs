@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use crate::game::{Board, Outcome, Position, Square};
 use crate::problem::{
-    Analysis, AnalysisJob, AnalyzeOptions, Answer, AnswerJob, Explanation, ExplanationJob, Job,
-    Problem, Review, ReviewJob, ReviewOptions, Unanswered,
+    Analysis, AnalysisJob, Analyst, AnalyzeOptions, Answer, AnswerJob, Explanation, ExplanationJob,
+    Job, Problem, Review, ReviewJob, ReviewOptions, Unanswered,
 };
 use crate::solver::{Budget, ProveError, Solver};
 use crate::text::{self, Diagnostic};
@@ -153,6 +153,16 @@ impl Engine {
         let value = self.solver.prove(position, &budget.start(), &mut proof)?;
         proof.flush()?;
         Ok(value)
+    }
+
+    /// The quickest win against the longest defence, if that is found within one search's budget.
+    pub(crate) fn perfect_play(
+        &self,
+        position: Position,
+        value: Outcome,
+        budget: &Budget,
+    ) -> Option<Vec<Square>> {
+        Analyst { solver: &self.solver, allowance: budget.start() }.perfect_play(position, value)
     }
 
     /// Runs whatever search `job` needs.

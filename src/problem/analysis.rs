@@ -1,6 +1,6 @@
 //! The facts about a board, which `analyze`, `explain` and their RPCs all present.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::analyst::{Analyst, value_at_a_glance};
 use super::grade::{self, Grade, Illegal};
@@ -23,6 +23,8 @@ pub struct AnalyzeOptions {
     pub move_values: bool,
     /// A move to grade.
     pub played: Option<Square>,
+    /// Beyond 3×3, find how long the game lasts, and a move that is a quickest win or a longest defence.
+    pub plies: bool,
 }
 
 /// The facts about one board.
@@ -36,13 +38,14 @@ pub struct Analysis {
     /// How the game ends under perfect play. `None` if it is unreachable or the turn is unknown.
     pub value: Option<Result<Outcome, Undecided>>,
     /// The move to play, also in a game that is lost or undecided. It keeps a known value, takes a
-    /// win on the spot, blocks a threat, and is not known to lose unless every move is. On 3×3 it
-    /// is the quickest win or the longest defence.
+    /// win on the spot, blocks a threat, and is not known to lose unless every move is. With
+    /// [`plies`](Self::plies) it is a quickest win or a longest defence.
     pub best_move: Option<Square>,
     /// Every move that keeps the value, row by row: on 3×3, or with
     /// [`all_moves`](AnalyzeOptions::all_moves) once all are valued. Otherwise empty, never partial.
     pub best_moves: Vec<Square>,
-    /// On 3×3, how many more moves perfect play lasts.
+    /// How many more moves the game lasts when the winner hurries and the loser holds out: on 3×3, or
+    /// if [asked for](AnalyzeOptions::plies) and found in time.
     pub plies: Option<u32>,
     /// The squares of the winner's lines, row by row.
     pub winning_squares: Vec<Square>,
@@ -77,6 +80,8 @@ pub struct AnalysisJob {
     unsolved: Option<Position>,
     /// In earlier rounds. It counts against the budget's time for one search.
     time_spent: Duration,
+    /// What is left for finding the length, if that has a limit of its own.
+    pub(super) plies_time: Option<Duration>,
 }
 
 impl AnalysisJob {
@@ -105,7 +110,13 @@ impl AnalysisJob {
             played_value: None,
             grade: None,
         };
-        let mut job = AnalysisJob { analysis, options, unsolved: None, time_spent: Duration::ZERO };
+        let mut job = AnalysisJob {
+            analysis,
+            options,
+            unsolved: None,
+            time_spent: Duration::ZERO,
+            plies_time: None,
+        };
         if let Ok(position) = position {
             job.analysis.look_at(position);
             job.analysis.look_at_moves(position, options);
@@ -134,7 +145,24 @@ impl AnalysisJob {
         let lacks_best_moves = (options.all_moves || options.move_values)
             && analysis.best_move.is_some()
             && analysis.best_moves.is_empty();
-        self.unsolved = (analysis.is_undecided() || lacks_best_moves).then_some(position);
+        if options.plies
+            && (analysis.value == Some(Ok(Outcome::Draw)) || position.outcome().is_some())
+        {
+            analysis.plies = Some(position.moves().count() as u32);
+        }
+        let lacks_plies =
+            options.plies && analysis.plies.is_none() && self.plies_time != Some(Duration::ZERO);
+        self.unsolved =
+            (analysis.is_undecided() || lacks_best_moves || lacks_plies).then_some(position);
+    }
+
+    fn search_plies(&mut self, analyst: &Analyst<'_>, position: Position, value: Outcome) {
+        let (Some(best), None) = (&mut self.analysis.best_move, self.analysis.plies) else {
+            return;
+        };
+        let (began, allowance) = (Instant::now(), analyst.allowance.at_most(self.plies_time));
+        self.analysis.plies = Analyst { allowance, ..*analyst }.plies(position, value, best);
+        self.plies_time = self.plies_time.map(|time| time.saturating_sub(began.elapsed()));
     }
 
     fn search_moves(&mut self, analyst: &Analyst<'_>, position: Position, value: Outcome) {
@@ -179,6 +207,9 @@ impl Job for AnalysisJob {
         }
         if let Some(Ok(value)) = self.analysis.value {
             self.search_moves(&analyst, position, value);
+            if self.options.plies {
+                self.search_plies(&analyst, position, value);
+            }
             self.conclude(position);
         }
         self.time_spent += budget.clock().saturating_duration_since(began);

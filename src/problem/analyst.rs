@@ -7,7 +7,7 @@ use crate::game::{Outcome, Position, Size, Square};
 use crate::solver::{Advice, Allowance, Solver, Undecided};
 
 /// Runs all the searches about one board under one allowance.
-pub(super) struct Analyst<'a> {
+pub(crate) struct Analyst<'a> {
     pub solver: &'a Solver,
     pub allowance: Allowance<'a>,
 }
@@ -24,6 +24,46 @@ impl Analyst<'_> {
                 (value, Some(at(square)))
             }
         }
+    }
+
+    /// How many more moves perfect play lasts from an unfinished position of this `value`, if that
+    /// is found in time. `best`, which keeps the value, becomes the move that does so, or the best so far.
+    pub fn plies(&self, position: Position, value: Outcome, best: &mut Square) -> Option<u32> {
+        let (size, blanks) = (position.board().size(), position.board().blanks());
+        match (classic::play(position), value) {
+            (Some(play), _) => Some(play.plies.into()),
+            (_, Outcome::Draw) => Some(blanks.len()),
+            (_, Outcome::Win(winner)) => {
+                let mut choice = best.index(size)?;
+                let plies = self.solver.race(position, winner, &mut choice, &self.allowance);
+                *best = Square::at(choice, size);
+                plies
+            }
+        }
+    }
+
+    /// Moves that keep the value, to the end of the game or to the first position that the budget
+    /// leaves undecided.
+    pub fn sound_play(&self, mut position: Position) -> Vec<Square> {
+        let mut play = Vec::new();
+        while let (Ok(_), Some(square)) = self.advise(position) {
+            play.push(square);
+            position = position.play(square).expect("the advice is legal");
+        }
+        play
+    }
+
+    /// The quickest win against the longest defence, if that is found in time.
+    pub fn perfect_play(&self, mut position: Position, value: Outcome) -> Option<Vec<Square>> {
+        let mut play = Vec::new();
+        while position.outcome().is_none() {
+            let (found, best) = self.advise(position);
+            let mut square = best.filter(|_| found.is_ok())?;
+            self.plies(position, value, &mut square)?;
+            play.push(square);
+            position = position.play(square)?;
+        }
+        Some(play)
     }
 
     /// The value of each move, row by row, given the position's own and a move that keeps it.

@@ -1,10 +1,12 @@
 //! Why a board gets its answer.
 
+use std::time::Duration;
+
 use super::analysis::MoveValue;
 use super::analyst::Analyst;
 use super::reason::Reason;
 use super::{Answer, Job, Problem, Unanswered, classic};
-use crate::game::{Board, Position, Size, Square, Unreachable};
+use crate::game::{Board, Outcome, Position, Size, Square, Unreachable};
 use crate::solver::{Budget, Solver, Undecided};
 
 /// An answer with its evidence. It displays as a drawing of the board and a few sentences.
@@ -19,11 +21,15 @@ pub struct Explanation {
     pub reason: Reason,
     /// For `winner`, the value of each legal move, row by row.
     pub moves: Vec<MoveValue>,
-    /// For `winner`, perfect play from the board to the end: on 3×3 the quickest win against the
-    /// longest defence, elsewhere moves that keep the value, for as far as the budget lasts. For a
-    /// `valid` final state, a whole game that ends on the board.
+    /// For `winner`, moves that keep the value, to the end of the game or for as far as the budget
+    /// lasts. For a `valid` final state, a whole game that ends on the board.
     pub play: Vec<Square>,
+    /// Whether that is a whole drawn game, or the quickest win against the longest defence.
+    pub is_play_perfect: bool,
 }
+
+/// The length of a win can take far longer to find than all the rest, and nobody has asked for it.
+const PERFECT_PLAY_TIME: Duration = Duration::from_secs(5);
 
 /// Asks for an answer with its evidence. One search's budget covers all of it.
 #[derive(Clone, Debug)]
@@ -65,7 +71,14 @@ impl ExplanationJob {
             _ => (Answer::Invalid, Vec::new()),
         };
         let reason = position.map_or_else(|reason| reason, Reason::at);
-        let explanation = Ok(Explanation { board, answer, reason, moves: Vec::new(), play });
+        let explanation = Ok(Explanation {
+            board,
+            answer,
+            reason,
+            moves: Vec::new(),
+            play,
+            is_play_perfect: false,
+        });
         ExplanationJob { board, explanation, unsolved: None }
     }
 }
@@ -80,27 +93,19 @@ impl Job for ExplanationJob {
         let analyst = Analyst { solver, allowance: budget.start() };
         let (Ok(value), best) = analyst.advise(position) else { return };
         // The line comes first: a bad move can be far harder to value than a good one.
-        let play = perfect_play(&analyst, position, best);
+        let play = analyst.sound_play(position);
         let moves = analyst.move_values(position, value, best);
+        let perfect = match value {
+            Outcome::Draw => (play.len() as u32 == self.board.blanks().len()).then(|| play.clone()),
+            Outcome::Win(_) => {
+                let allowance = analyst.allowance.at_most(Some(PERFECT_PLAY_TIME));
+                Analyst { solver, allowance }.perfect_play(position, value)
+            }
+        };
+        let (is_play_perfect, play) = (perfect.is_some(), perfect.unwrap_or(play));
         let (answer, reason) = (value.into(), Reason::at(position));
-        self.explanation = Ok(Explanation { board: self.board, answer, reason, moves, play });
+        self.explanation =
+            Ok(Explanation { board: self.board, answer, reason, moves, play, is_play_perfect });
         self.unsolved = None;
     }
-}
-
-/// Stops short at the first position that the budget leaves undecided.
-fn perfect_play(
-    analyst: &Analyst<'_>,
-    mut position: Position,
-    mut best: Option<Square>,
-) -> Vec<Square> {
-    let mut play = Vec::new();
-    while let Some((square, next)) = best.and_then(|square| Some((square, position.play(square)?)))
-    {
-        play.push(square);
-        position = next;
-        let (value, reply) = analyst.advise(next);
-        best = reply.filter(|_| value.is_ok());
-    }
-    play
 }

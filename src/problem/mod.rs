@@ -14,6 +14,7 @@ mod rounds;
 use std::fmt;
 
 pub use analysis::{Analysis, AnalysisJob, AnalyzeOptions, MoveValue};
+pub(crate) use analyst::Analyst;
 pub use answer::{Answer, AnswerJob, Unanswered};
 pub use explanation::{Explanation, ExplanationJob};
 pub use grade::{Grade, Illegal};

@@ -1,5 +1,7 @@
 //! A game, replayed and graded.
 
+use std::time::Duration;
+
 use super::grade::{Grade, Illegal, Replay};
 use super::{Analysis, AnalysisJob, AnalyzeOptions, Job, search_in_rounds};
 use crate::game::{Outcome, Player, Position, Size, Square};
@@ -13,12 +15,15 @@ pub struct ReviewOptions {
     pub size: Size,
     /// Who made the first move.
     pub first: Player,
-    /// Only replay the game, and analyse its last position.
+    /// Only replay the game, and analyse its last position. Its move is then a quickest win or a
+    /// longest defence, as far as half a second can tell.
     pub skip_grades: bool,
     /// After an illegal attempt, the same player goes on.
     pub retries: bool,
 }
 
+/// For making a reply the quickest win or the longest defence, once its value is known.
+const REPLY_TIME: Duration = Duration::from_millis(450);
 /// The most moves, legal or not, that a game may have where illegal ones do not end it.
 pub(crate) const MAX_ATTEMPTS: usize = 1000;
 
@@ -123,8 +128,9 @@ pub struct ReviewJob {
 
 impl ReviewJob {
     pub fn new(moves: impl IntoIterator<Item = Square>, options: ReviewOptions) -> ReviewJob {
-        let job_at = |position: Position, played| {
-            let options = AnalyzeOptions { played, ..AnalyzeOptions::default() };
+        let job_at = |position: Position, played: Option<Square>| {
+            let plies = options.skip_grades && played.is_none();
+            let options = AnalyzeOptions { played, plies, ..AnalyzeOptions::default() };
             AnalysisJob::at(position.board(), Ok(position), options)
         };
         let mut replay = Replay::new(options.size, options.first);
@@ -159,7 +165,15 @@ impl ReviewJob {
         positions.push(last);
         let mut job = ReviewJob { review, options, squares, positions };
         job.conclude();
-        job
+        job.one_of(1)
+    }
+
+    /// This job, as one of so many `games` that share the time for choosing their replies.
+    pub fn one_of(mut self, games: usize) -> ReviewJob {
+        if let Some(last) = self.positions.last_mut() {
+            last.plies_time = Some(REPLY_TIME / games as u32);
+        }
+        self
     }
 
     /// A move to a position that its player wins shows that the position before was won as well.
@@ -183,6 +197,8 @@ impl ReviewJob {
         }
         if let Some(last) = self.positions.last() {
             self.review.analysis.clone_from(&last.analysis);
+            // Whether there was time for it must not show in a review.
+            self.review.analysis.plies.take_if(|_| self.options.size != Size::CLASSIC);
         }
         if !self.positions.iter().any(Job::needs_search) {
             self.positions = Vec::new();

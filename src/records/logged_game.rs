@@ -113,7 +113,7 @@ impl LoggedGame {
         let has_square = |element: &Json<'_>| played.is_in(*element);
         if list.0 != "[]" && !elements.iter().any(has_square) {
             let message =
-                format!("expected a list of moves that have `{}`", list_of([played.flag()]));
+                format!("expected a JSON list of moves that have `{}`", list_of([played.flag()]));
             return Err(Diagnostic::new(Code::BadMove, message, "")
                 .suggest("check", Setting::PlayedColumn(None)));
         }

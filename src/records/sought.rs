@@ -100,7 +100,7 @@ impl Sought {
         };
         let explained = |fault: Diagnostic| match flags_for_list(Json(&list()), options) {
             Some(flags) => fault.with_help("").suggest("for these moves, give", flags),
-            None if list().starts_with("[{") => fault
+            None if ["[{", "[[\""].iter().any(|start| list().starts_with(start)) => fault
                 .with_help("")
                 .suggest("say where each has its square with", Setting::PlayedColumn(None)),
             None => fault,
@@ -256,7 +256,14 @@ impl Sought {
         }
         let names = by_contents.iter().map(|(place, _)| name(place));
         let message = format!("found {} in several places: {}", self.noun, list_of(names));
-        let likeliest = by_contents.iter().rev().max_by_key(|(_, records)| records);
+        let is_series = |name: String| {
+            let stems = name.split("..").map(|end| end.trim_end_matches(char::is_numeric));
+            matches!(stems.collect::<Vec<_>>()[..], [first, last] if first == last)
+        };
+        let likeliest = by_contents
+            .iter()
+            .rev()
+            .max_by_key(|(place, records)| (is_series(name(place)), records));
         let column = Setting::Column(likeliest.map(|(place, _)| name(place)));
         let fault = Diagnostic::new(Code::SeveralBoards, message, "");
         Err(OpenError::NoBoards(fault.suggest("choose one, as with", column)))

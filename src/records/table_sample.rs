@@ -259,8 +259,12 @@ impl<'a> Sample<'a> {
     pub fn named(&self, wanted: &str) -> Option<(usize, Range<usize>)> {
         // A number in some other row is data that happens to look like the one asked for.
         let is_number = wanted.split("..").all(|part| part.parse::<usize>().is_ok());
-        let mut rows =
-            (0..self.leading_rows().len()).filter(|&it| !is_number || self.header == Some(it));
+        // A header with a name such as `b1` looks like the first record.
+        let may_look_like_data = self.first_content.is_some()
+            && self.sought.has_any_length
+            && self.sought.is_name(wanted);
+        let mut rows = (0..self.leading_rows().len() + usize::from(may_look_like_data))
+            .filter(|&it| !is_number || self.header == Some(it));
         rows.find_map(|index| {
             let names = self.rows[index].names();
             Some((index, span(wanted, |name| index_of_name(&names, name))?))

@@ -148,7 +148,13 @@ pub(crate) struct Allowance<'a> {
     budget: &'a Budget,
 }
 
-impl Allowance<'_> {
+impl<'a> Allowance<'a> {
+    /// The same, for at most any `time` from now.
+    pub fn at_most(&self, time: Option<Duration>) -> Allowance<'a> {
+        let end = time.map(|time| self.budget.clock() + time);
+        Allowance { end: self.end.into_iter().chain(end).min(), budget: self.budget }
+    }
+
     /// Whether the search may go on, which it may first have to wait to be told.
     pub fn check(&self) -> Result<(), Undecided> {
         let Budget { deadline, shared, .. } = self.budget;
@@ -199,9 +205,15 @@ impl<'a> Meter<'a> {
         self.allowance.check().map_err(|Undecided| Halt)
     }
 
-    /// A meter for one thread, with what is left of the quota.
-    pub fn part(&self) -> Meter<'a> {
-        Meter { allowance: self.allowance, nodes: 0, deducted: 0, quota: self.quota }
+    /// A meter for one of so many `threads`, with its share of what is left of the quota.
+    pub fn part(&self, threads: usize) -> Meter<'a> {
+        let quota = self.quota.div_ceil(threads as u64);
+        Meter { allowance: self.allowance, nodes: 0, deducted: 0, quota }
+    }
+
+    /// Lets it count at most so many more nodes.
+    pub fn limit_to(&mut self, nodes: u64) {
+        self.quota = self.quota.min(self.nodes + nodes);
     }
 
     /// Takes what a part has counted off the quota.

@@ -4,17 +4,13 @@
 //! its zone, and a defender reaches the same few marks against very many attacks. On a large board,
 //! most attacking moves are answered from here.
 
-use std::hash::BuildHasher;
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
 use foldhash::HashMap;
-use foldhash::fast::FixedState;
+use multiversion::multiversion;
 
+use super::shards::{SHARDS, Shards};
 use super::spare_memory;
 use crate::game::{Size, SquareSet};
 
-/// So many that two threads seldom want the same lock.
-const SHARDS: usize = 32;
 /// What a list takes beside its zones: its slot in a map that may be half empty and growing, and the
 /// allocator's rounding.
 const LIST_BYTES: usize = 3 * size_of::<(Key, Vec<SquareSet>)>() + 16;
@@ -27,7 +23,7 @@ const ZONES_DROPPED_WHEN_REFUSED: u32 = 1024;
 pub(super) type Key = (Size, SquareSet);
 
 pub(super) struct Defences {
-    shards: [Mutex<Shard>; SHARDS],
+    shards: Shards<Shard>,
     bytes_per_shard: usize,
 }
 
@@ -54,9 +50,10 @@ impl Defences {
         moves: SquareSet,
     ) -> (SquareSet, SquareSet) {
         let (mut unanswered, mut zones) = (moves, SquareSet::EMPTY);
-        let shard = self.shard(key);
-        for &zone in shard.lists.get(&key).into_iter().flatten().rev() {
-            if !zone.meets(attacker) && !unanswered.is_within(zone) {
+        let shard = self.shards.of(key);
+        let list = shard.lists.get(&key).map_or(&[][..], Vec::as_slice);
+        for zone in clear_of(list, attacker).map(|index| list[index]) {
+            if !unanswered.is_within(zone) {
                 unanswered &= zone;
                 zones |= zone;
                 if unanswered.is_empty() {
@@ -69,7 +66,7 @@ impl Defences {
 
     /// Keeps `zone`, unless there is no memory for it.
     pub fn add(&self, key: Key, zone: SquareSet) {
-        let mut shard = self.shard(key);
+        let mut shard = self.shards.of(key);
         if !shard.may_grow() {
             return;
         }
@@ -91,19 +88,32 @@ impl Defences {
         }
     }
 
-    fn shard(&self, key: Key) -> MutexGuard<'_, Shard> {
-        let shard = &self.shards[FixedState::default().hash_one(key) as usize % SHARDS];
-        // A panic cannot leave a false zone behind.
-        shard.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     /// Each list, with its key.
     #[cfg(feature = "fuzzing")]
     pub fn contents(&self) -> Vec<(Key, Vec<SquareSet>)> {
-        let lists =
-            |shard: &Mutex<Shard>| shard.lock().expect("no search has panicked").lists.clone();
-        self.shards.iter().flat_map(lists).collect()
+        let lists = |shard: &std::sync::Mutex<Shard>| {
+            shard.lock().expect("no search has panicked").lists.clone()
+        };
+        self.shards.0.iter().flat_map(lists).collect()
     }
+}
+
+/// The index of each of `zones` that the `attacker` has no mark in, the latest first.
+pub(super) fn clear_of(zones: &[SquareSet], attacker: SquareSet) -> impl Iterator<Item = usize> {
+    zones.chunks(64).enumerate().rev().flat_map(move |(nth, chunk)| {
+        let found = SquareSet(which_are_clear(chunk, attacker).reverse_bits());
+        found.indices().map(move |from_end| 64 * nth + 63 - from_end)
+    })
+}
+
+/// A bit for each of up to 64 zones. With no branch, the processor tests several at once.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn which_are_clear(zones: &[SquareSet], attacker: SquareSet) -> u64 {
+    let mut bits = 0;
+    for (index, zone) in zones.iter().enumerate() {
+        bits |= u64::from(!zone.meets(attacker)) << (index % 64);
+    }
+    bits
 }
 
 impl Shard {

@@ -1,7 +1,7 @@
 //! The exact value of a position: alpha-beta minimax with a transposition table.
 //!
 //! `search` is the algorithm, `deepening` drives it from the `root`, and `prover` writes down what it
-//! has found. Each other file is one thing that they consult.
+//! has found. `race` finds how soon a won game ends. Each other file is one thing that they consult.
 
 #[cfg(feature = "fuzzing")]
 pub mod audit;
@@ -14,10 +14,14 @@ mod geometry;
 mod node;
 mod pairing;
 mod potential;
+mod proof_threads;
 mod prover;
+mod race;
+mod resources;
 mod root;
 mod rules;
 mod search;
+mod shards;
 mod spare_memory;
 mod table;
 mod threats;
@@ -29,12 +33,14 @@ pub(crate) use budget::Allowance;
 use budget::Meter;
 pub use budget::Scheduler;
 pub use budget::{Budget, Undecided};
-use deepening::{Deepening, Resources};
+use deepening::Deepening;
 use defences::Defences;
 use geometry::{Geometry, for_words};
 pub use prover::ProveError;
+use resources::Resources;
 use root::Root;
 pub use rules::Rules;
+use search::Search;
 use table::Table;
 
 use crate::game::{Outcome, Player, Position, Square};
@@ -132,7 +138,33 @@ impl Solver {
         })
     }
 
-    /// The same with no search, so that it takes microseconds and seldom finds the value.
+    /// How many more moves a game lasts that `winner` can force, if that is found in time. `choice`
+    /// becomes the quickest win or the longest defence, or else the best so far.
+    pub(crate) fn race(
+        &self,
+        position: Position,
+        winner: Player,
+        choice: &mut usize,
+        allowance: &Allowance<'_>,
+    ) -> Option<u32> {
+        let (size, mover) = (position.board().size(), position.to_move()?);
+        allowance.check().ok()?;
+        self.resources.table.begin_search();
+        for_words!(size, W => {
+            let geometry = &Geometry::<W>::of(size);
+            let mut search = Search::new(geometry, &self.resources, Meter::new(allowance), None);
+            let root = node::Node::root(geometry, position, mover);
+            if mover != winner {
+                return Some(2 * u32::from(search.longest_defence(&root, choice).ok()?));
+            }
+            // One limit at a time, so that the table keeps each for a later try.
+            let win = (1..=32).find_map(|limit| search.quickest_win(&root, limit).transpose())?.ok()?;
+            *choice = win.by;
+            Some(2 * u32::from(win.moves) - 1)
+        })
+    }
+
+    /// The same as [`advise`](Self::advise) with no search, so that it takes microseconds and seldom finds the value.
     pub(crate) fn glance(position: Position, mover: Player) -> Advice {
         for_words!(position.board().size(), W => {
             let (root, value) = Root::new(&Geometry::<W>::of(position.board().size()), position, mover);
@@ -146,7 +178,7 @@ impl Solver {
         let scores = for_words!(size, W => {
             let geometry = &Geometry::<W>::of(size);
             let root = node::Node::root(geometry, position, position.to_move().unwrap_or(Player::X));
-            potential::Scores::of(geometry, &root, true)
+            potential::Scores::attacking(geometry, &root, root.blanks(geometry))
         });
         let mut moves: Vec<_> = position.moves().collect();
         moves.sort_by_key(|(square, _)| {

@@ -91,6 +91,30 @@ impl<const W: usize> Node<W> {
         Node { mover: blocked, waiter: played }
     }
 
+    #[inline]
+    pub fn blanks(&self, geometry: &Geometry<W>) -> SquareSet {
+        geometry.size.all_squares().without(self.mover.marks | self.waiter.marks)
+    }
+
+    /// The blank squares on which a mark could still matter.
+    #[inline]
+    pub fn live(&self, geometry: &Geometry<W>) -> SquareSet {
+        let open = self.mover.open() | self.waiter.open();
+        let is_live =
+            |square: usize| u64::from(!(geometry.through(square) & open).is_empty()) << square;
+        SquareSet(self.blanks(geometry).indices().map(is_live).sum())
+    }
+
+    /// This node without the lines that cannot be completed while the mover has so many `moves`, and
+    /// the waiter one fewer.
+    #[inline]
+    pub fn within(mut self, moves: usize) -> Self {
+        for (side, moves) in [(&mut self.mover, moves), (&mut self.waiter, moves - 1)] {
+            side.by_need[moves.min(FAR)..].fill(LineSet::EMPTY);
+        }
+        self
+    }
+
     /// The same marks with the other side to move.
     pub fn passed(&self) -> Self {
         Node { mover: self.waiter, waiter: self.mover }

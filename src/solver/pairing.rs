@@ -3,6 +3,8 @@
 //! If disjoint pairs of blank squares can be chosen so that each of a player's open lines holds a
 //! whole pair, that player never completes one: the opponent answers each move with its partner.
 
+use multiversion::multiversion;
+
 use super::geometry::{Geometry, LineSet};
 use super::node::{FAR, Side};
 use crate::game::SquareSet;
@@ -10,7 +12,7 @@ use crate::game::SquareSet;
 /// The paired squares of a strategy that stops `attacker`, if a greedy search finds one. It serves
 /// the line with the fewest free squares first, by the pair that does the other lines least harm,
 /// and keeps off the squares to `avoid` where that costs little.
-#[inline]
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 pub(super) fn find<const W: usize>(
     geometry: &Geometry<W>,
     attacker: &Side<W>,
@@ -20,7 +22,7 @@ pub(super) fn find<const W: usize>(
     // The lines that still lack a pair, by how many free squares they have, less one.
     let mut by_free: [LineSet<W>; FAR] = std::array::from_fn(|level| attacker.needing(level + 1));
     let (mut unpaired, mut paired) = (attacker.open(), SquareSet::EMPTY);
-    while let Some(line) = by_free.iter().find_map(|&lines| (lines & unpaired).lines().next()) {
+    while let Some(line) = first_in(&by_free, unpaired) {
         let mut free = geometry.line(line).without(attacker.marks | paired);
         let mut best = None;
         while let Some(a) = free.first() {
@@ -54,4 +56,15 @@ pub(super) fn find<const W: usize>(
         by_free[FAR - 1] = by_free[FAR - 1].without(narrowed);
     }
     Some(paired)
+}
+
+/// The first of `lines` in the earliest of the `levels` that has one.
+#[inline(always)]
+fn first_in<const W: usize>(levels: &[LineSet<W>; FAR], lines: LineSet<W>) -> Option<usize> {
+    for &level in levels {
+        if !(level & lines).is_empty() {
+            return (level & lines).lines().next();
+        }
+    }
+    None
 }

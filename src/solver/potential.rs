@@ -1,6 +1,8 @@
 //! Move ordering by line potential: a square is worth the open lines through it, and a line is
 //! worth more the fewer marks it needs. The weights were tuned on the benchmark's node counts.
 
+use multiversion::multiversion;
+
 use super::geometry::Geometry;
 use super::node::{FAR, Node, Side};
 use crate::game::SquareSet;
@@ -12,42 +14,51 @@ const ATTACKING: [[u32; FAR]; 2] =
 const DEFENDING: [[u32; FAR]; 2] =
     [[2500, 1600, 1000, 680, 450, 300], [3125, 2750, 520, 230, 190, 75]];
 
-/// How promising each square is for the mover.
+/// How promising some squares are for the mover.
 #[derive(Clone)]
 pub(super) struct Scores {
     scores: [u32; 64],
-    /// The blank squares on which a mark could still matter.
-    pub live: SquareSet,
+}
+
+/// The sum, for each of `squares`, of the `weights` of each side's lines through it.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn weigh<const W: usize>(
+    geometry: &Geometry<W>,
+    sides: [&Side<W>; 2],
+    weights: &[[u32; FAR]; 2],
+    squares: SquareSet,
+) -> Scores {
+    let mut scores = [0; 64];
+    for (side, weights) in sides.into_iter().zip(weights) {
+        for (need, weight) in (1..=FAR).zip(weights) {
+            let lines = side.needing(need);
+            if !lines.is_empty() {
+                for square in squares.indices() {
+                    scores[square] += weight * (geometry.through(square) & lines).len();
+                }
+            }
+        }
+    }
+    Scores { scores }
 }
 
 impl Scores {
     #[inline]
-    pub fn of<const W: usize>(
+    pub fn attacking<const W: usize>(
         geometry: &Geometry<W>,
         node: &Node<W>,
-        mover_attacks: bool,
+        squares: SquareSet,
     ) -> Scores {
-        let sides =
-            if mover_attacks { [&node.mover, &node.waiter] } else { [&node.waiter, &node.mover] };
-        let (mut scores, mut live) = ([0; 64], SquareSet::EMPTY);
-        for (side, weights) in
-            sides.into_iter().zip(if mover_attacks { &ATTACKING } else { &DEFENDING })
-        {
-            for (need, weight) in (1..=FAR).zip(weights) {
-                for mut squares in side.needs(geometry, side.needing(need)) {
-                    live |= squares;
-                    // A fixed count, where a processor could not predict the end of the set.
-                    for _ in 0..need {
-                        scores[squares.first().unwrap_or(0)] += weight;
-                        squares = squares.without_first();
-                    }
-                    if need == FAR {
-                        squares.indices().for_each(|square| scores[square] += weight);
-                    }
-                }
-            }
-        }
-        Scores { scores, live }
+        weigh(geometry, [&node.mover, &node.waiter], &ATTACKING, squares)
+    }
+
+    #[inline]
+    pub fn defending<const W: usize>(
+        geometry: &Geometry<W>,
+        node: &Node<W>,
+        squares: SquareSet,
+    ) -> Scores {
+        weigh(geometry, [&node.waiter, &node.mover], &DEFENDING, squares)
     }
 
     /// Adds to each square for the lines that cross its own lines at their other blanks, since those

@@ -6,24 +6,25 @@
 //! in every later position where the defender has the same marks.
 
 use std::collections::TryReserveError;
-use std::io::{self, Write};
-use std::ops::ControlFlow;
+use std::io;
 
 use foldhash::HashMap;
 
-use super::budget::{Allowance, Halt, Meter, Undecided};
+use super::budget::{Halt, Undecided};
+use super::busy_nodes::Claim as BusyMove;
 use super::deepening::highest_limit;
-use super::geometry::{Geometry, for_words};
+use super::defences::clear_of;
 use super::node::Node;
 use super::potential::Scores;
 use super::search::Search;
-use super::table::{Bound, UNLIMITED};
-use super::{Advice, Solver, pairing, spare_memory, threats};
-use crate::game::{Outcome, Position, SquareSet, Symmetries};
-use crate::proof::{Claim, Reference, Statement, Step, Writer};
+use super::shards::Shards;
+use super::table::{self, Bound, UNLIMITED};
+use super::{pairing, spare_memory, threats};
+use crate::game::{Outcome, Player, Position, SquareSet, Symmetries};
+use crate::proof::{Claim, Reference, Step};
 
 /// Few enough that they cannot use up the spare memory.
-const STEPS_BETWEEN_MEMORY_CHECKS: usize = 256;
+const STEPS_BETWEEN_MEMORY_CHECKS: u64 = 256;
 
 /// Why no proof was written.
 #[derive(Debug, thiserror::Error)]
@@ -50,54 +51,24 @@ fn out_of_memory(_: TryReserveError) -> ProveError {
     ProveError::OutOfMemory
 }
 
-impl Solver {
-    /// Finds the value of `position`, and proves it.
-    pub(crate) fn prove(
-        &self,
-        position: Position,
-        allowance: &Allowance<'_>,
-        out: &mut dyn Write,
-    ) -> Result<Outcome, ProveError> {
-        let (value, best_move) = match position.state() {
-            ControlFlow::Break(outcome) => (outcome, None),
-            ControlFlow::Continue(mover) => {
-                let Advice { value, square } = self.advise(position, mover, allowance);
-                (value?, Some((mover, square)))
-            }
-        };
-        let (board, resources) = (position.board(), &self.resources);
-        let mut writer = Writer::new(out, Statement { board, first: position.first(), value });
-        let steps = match best_move {
-            None => Vec::new(),
-            Some((mover, square)) => for_words!(board.size(), W => {
-                let geometry = &Geometry::<W>::of(board.size());
-                let search = Search::new(geometry, resources, Meter::new(allowance), None);
-                let mut prover = Prover { search, writer: &mut writer, known: HashMap::default(), defences: HashMap::default() };
-                let root = Node::root(geometry, position, mover);
-                match value {
-                    Outcome::Draw => vec![
-                        prover.hold(&root, SquareSet::EMPTY)?.0,
-                        prover.hold(&root.play(geometry, square), SquareSet::EMPTY)?.0,
-                    ],
-                    Outcome::Win(winner) if winner == mover => vec![prover.win(&root)?.0],
-                    Outcome::Win(_) => prover.beat_every_reply(&root)?.0,
-                }
-            }),
-        };
-        writer.write(&Step::Conclusion(steps))?;
-        Ok(value)
-    }
+/// Gives the step's number.
+pub(super) type WriteStep<'a> = &'a dyn Fn(Step) -> io::Result<u64>;
+
+pub(super) struct Prover<'a, const W: usize> {
+    pub search: Search<'a, W>,
+    pub write: WriteStep<'a>,
+    pub written: &'a WrittenSteps,
 }
 
-struct Prover<'a, 'w, const W: usize> {
-    search: Search<'a, W>,
-    writer: &'a mut Writer<&'w mut dyn Write>,
-    /// The steps written so far, pairings aside, by the key of their position.
-    known: HashMap<[SquareSet; 2], Known>,
+#[derive(Default)]
+pub(super) struct WrittenSteps {
+    /// All but the pairings, by the key of their position.
+    known: Shards<HashMap<[SquareSet; 2], Known>>,
     /// The held steps again, by the defender's marks before the reply that led to them.
-    defences: HashMap<SquareSet, Written>,
+    defences: Shards<HashMap<SquareSet, Written>>,
 }
 
+#[derive(Clone, Copy)]
 struct Known {
     marks: [SquareSet; 2],
     step: u64,
@@ -114,7 +85,51 @@ struct Written {
 /// A step or several, and the blanks that they need.
 type Proved<T> = Result<(T, SquareSet), ProveError>;
 
-impl<const W: usize> Prover<'_, '_, W> {
+impl<'a, const W: usize> Prover<'a, W> {
+    /// The steps from which the `value` follows. It is kept by the move to `square`.
+    pub fn conclude(
+        mut self,
+        position: Position,
+        mover: Player,
+        value: Outcome,
+        square: usize,
+    ) -> Result<Vec<Reference>, ProveError> {
+        let geometry = self.search.geometry;
+        let root = Node::root(geometry, position, mover);
+        Ok(match value {
+            Outcome::Draw => vec![
+                self.hold(&root, SquareSet::EMPTY)?.0,
+                self.hold(&root.play(geometry, square), SquareSet::EMPTY)?.0,
+            ],
+            Outcome::Win(winner) if winner == mover => vec![self.win(&root)?.0],
+            Outcome::Win(_) => self.beat_every_reply(&root)?.0,
+        })
+    }
+
+    fn write(&self, step: Step) -> Result<u64, ProveError> {
+        let number = (self.write)(step)?;
+        let has_memory =
+            !number.is_multiple_of(STEPS_BETWEEN_MEMORY_CHECKS) || spare_memory::allows_proof();
+        if has_memory { Ok(number) } else { Err(ProveError::OutOfMemory) }
+    }
+
+    /// The best of `squares` that no other thread is proving, or else the best.
+    fn next(
+        &self,
+        node: &Node<W>,
+        squares: SquareSet,
+        scores: &Scores,
+    ) -> Option<(usize, Option<BusyMove<'a>>)> {
+        let claim = |square| {
+            let (marks, _) =
+                self.search.geometry.canonical(node.mover.marks.with(square), node.waiter.marks);
+            // The search claims its own moves under the plain hash.
+            Some((square, Some(self.search.busy_nodes?.claim(!table::hash(marks))?)))
+        };
+        let unclaimed = self.search.busy_nodes.and_then(|_| scores.ranked(squares).find_map(claim));
+        unclaimed.or_else(|| Some((scores.best(squares)?, None)))
+    }
+
     /// The mover cannot force a win. `avoid` is as the search had it, so that a pairing is found again.
     fn hold(&mut self, node: &Node<W>, avoid: SquareSet) -> Proved<Reference> {
         let geometry = self.search.geometry;
@@ -124,7 +139,7 @@ impl<const W: usize> Prover<'_, '_, W> {
         };
         let mut pairs = Vec::new();
         if let Some(zone) = pairing::find(geometry, &node.mover, avoid, |pair| pairs.push(pair)) {
-            let step = self.writer.write(&Step::Pairing(claim(zone), pairs))?;
+            let step = self.write(Step::Pairing(claim(zone), pairs))?;
             return Ok((Reference { step, symmetry: 0 }, zone));
         }
         self.once(node, |prover| {
@@ -135,34 +150,38 @@ impl<const W: usize> Prover<'_, '_, W> {
 
     fn answer_every_attack(&mut self, node: &Node<W>) -> Proved<Vec<Reference>> {
         let geometry = self.search.geometry;
-        let scores = Scores::of(geometry, node, true);
         let (mut zone, mut unanswered) =
-            urgent(threats::wins(geometry, &node.waiter), self.search.blanks(node));
-        let (mut written, mut replies) = (self.written_defences(node), Vec::new());
-        while let Some(square) = scores.best(unanswered) {
+            urgent(threats::wins(geometry, &node.waiter), node.blanks(self.search.geometry));
+        let (mut written, mut seen, mut scores, mut replies) = (Vec::new(), 0, None, Vec::new());
+        while !unanswered.is_empty() {
+            written.extend(self.written_defences(node, &mut seen));
             written.retain(|&(_, needed)| !unanswered.is_within(needed));
             let widest = written.iter().min_by_key(|(_, needed)| (unanswered & *needed).len());
-            let (reply, needed) = match widest {
-                Some(&written) => written,
-                None => self.write_defence(node, square, unanswered)?,
-            };
-            (zone, unanswered) = (zone | needed, unanswered & needed);
-            replies.push(reply);
+            if let Some(&(reply, needed)) = widest {
+                (zone, unanswered) = (zone | needed, unanswered & needed);
+                replies.push(reply);
+            } else {
+                let scores =
+                    scores.get_or_insert_with(|| Scores::attacking(geometry, node, unanswered));
+                let (square, _claim) =
+                    self.next(node, unanswered, scores).expect("one is unanswered");
+                self.write_defence(node, square, unanswered)?;
+            }
         }
         Ok((replies, threats::without_instant_wins(geometry, &node.mover, zone)))
     }
 
-    /// The steps that the defender can reach from `node`, with the blanks that each needs.
-    fn written_defences(&self, node: &Node<W>) -> Vec<(Reference, SquareSet)> {
+    /// The steps that the defender can reach from `node`, with the blanks that each needs. It passes
+    /// over as many as have been `seen`, and counts the rest.
+    fn written_defences(&self, node: &Node<W>, seen: &mut usize) -> Vec<(Reference, SquareSet)> {
         let ([defender, attacker], symmetry) =
             self.search.geometry.canonical(node.waiter.marks, node.mover.marks);
-        let Some(Written { zones, steps }) = self.defences.get(&defender) else {
-            return Vec::new();
-        };
-        let usable = zones.iter().zip(steps).filter(|(zone, _)| !zone.meets(attacker));
-        usable
-            .map(|(&zone, &step)| self.image((step, zone), Symmetries::inverse(symmetry)))
-            .collect()
+        let shard = self.written.defences.of(defender);
+        let Some(Written { zones, steps }) = shard.get(&defender) else { return Vec::new() };
+        let start = std::mem::replace(seen, zones.len());
+        let usable =
+            clear_of(&zones[start..], attacker).map(|nth| (steps[start + nth], zones[start + nth]));
+        usable.map(|defence| self.image(defence, Symmetries::inverse(symmetry))).collect()
     }
 
     /// Answers the attack on `square`, and as many of the `others` as comes easily.
@@ -171,7 +190,7 @@ impl<const W: usize> Prover<'_, '_, W> {
         node: &Node<W>,
         square: usize,
         others: SquareSet,
-    ) -> Proved<Reference> {
+    ) -> Result<(), ProveError> {
         let geometry = self.search.geometry;
         let attacked = node.play(geometry, square);
         let defence = self.search.find_defence(&attacked, others, UNLIMITED)?;
@@ -183,12 +202,13 @@ impl<const W: usize> Prover<'_, '_, W> {
         let ([defender, _], symmetry) =
             self.search.geometry.canonical(node.waiter.marks, node.mover.marks);
         let (step, zone) = self.image(answer, symmetry);
-        self.defences.try_reserve(1).map_err(out_of_memory)?;
-        let Written { zones, steps } = self.defences.entry(defender).or_default();
+        let mut shard = self.written.defences.of(defender);
+        shard.try_reserve(1).map_err(out_of_memory)?;
+        let Written { zones, steps } = shard.entry(defender).or_default();
         zones.try_reserve(1).and(steps.try_reserve(1)).map_err(out_of_memory)?;
         zones.push(zone);
         steps.push(step);
-        Ok(answer)
+        Ok(())
     }
 
     fn image(
@@ -217,7 +237,9 @@ impl<const W: usize> Prover<'_, '_, W> {
 
     /// With the lowest depth limit that finds one, since a higher could be lost in a poor move.
     fn winning_move(&mut self, node: &Node<W>) -> Result<usize, Halt> {
-        for depth_limit in (0..highest_limit(self.search.blanks(node).len())).chain([UNLIMITED]) {
+        for depth_limit in
+            (0..highest_limit(node.blanks(self.search.geometry).len())).chain([UNLIMITED])
+        {
             if let Bound::Wins { by } = self.search.attack(node, depth_limit)? {
                 return Ok(by);
             }
@@ -228,10 +250,11 @@ impl<const W: usize> Prover<'_, '_, W> {
     /// The waiter can force a win.
     fn beat_every_reply(&mut self, node: &Node<W>) -> Proved<Vec<Reference>> {
         let geometry = self.search.geometry;
-        let scores = Scores::of(geometry, node, false);
-        let (mut zone, mut unanswered) = urgent(threats::wins(geometry, &node.waiter), scores.live);
+        let (mut zone, mut unanswered) =
+            urgent(threats::wins(geometry, &node.waiter), node.live(geometry));
+        let scores = Scores::defending(geometry, node, unanswered);
         let mut follow_ups = Vec::new();
-        while let Some(square) = scores.best(unanswered) {
+        while let Some((square, _claim)) = self.next(node, unanswered, &scores) {
             let (follow_up, needed) = self.win(&node.play(geometry, square))?;
             (zone, unanswered) = (zone | needed, unanswered & needed);
             follow_ups.push(follow_up);
@@ -245,10 +268,11 @@ impl<const W: usize> Prover<'_, '_, W> {
         node: &Node<W>,
         prove: impl FnOnce(&mut Self) -> Proved<Step>,
     ) -> Proved<Reference> {
-        self.search.meter.count_node(|| false)?;
+        self.search.count_node()?;
         let (key, marks) =
             (self.search.key(node, UNLIMITED).0.squares, [node.mover.marks, node.waiter.marks]);
-        if let Some(known) = self.known.get(&key) {
+        let known = self.written.known.of(key).get(&key).copied();
+        if let Some(known) = known {
             let symmetries = self.search.geometry.symmetries();
             let symmetry = (0..symmetries.count())
                 .find(|&number| known.marks.map(|side| symmetries.apply(number, side)) == marks);
@@ -259,14 +283,10 @@ impl<const W: usize> Prover<'_, '_, W> {
             ));
         }
         let (step, zone) = prove(self)?;
-        let step = self.writer.write(&step)?;
-        self.known.try_reserve(1).map_err(out_of_memory)?;
-        self.known.insert(key, Known { marks, step, zone });
-        if self.known.len().is_multiple_of(STEPS_BETWEEN_MEMORY_CHECKS)
-            && !spare_memory::allows_proof()
-        {
-            return Err(ProveError::OutOfMemory);
-        }
+        let step = self.write(step)?;
+        let mut shard = self.written.known.of(key);
+        shard.try_reserve(1).map_err(out_of_memory)?;
+        shard.insert(key, Known { marks, step, zone });
         Ok((Reference { step, symmetry: 0 }, zone))
     }
 }

@@ -28,10 +28,10 @@ impl<const W: usize> Root<W> {
         mover: Player,
     ) -> (Self, Option<Outcome>) {
         let node = Node::root(geometry, position, mover);
-        let (scores, must_block) =
-            (Scores::of(geometry, &node, false), threats::wins(geometry, &node.waiter));
+        let (live, must_block) = (node.live(geometry), threats::wins(geometry, &node.waiter));
+        let scores = Scores::defending(geometry, &node, live);
         let hopes = match must_block.len() {
-            0 => threats::fork_defences(geometry, &node).unwrap_or(scores.live),
+            0 => threats::fork_defences(geometry, &node).unwrap_or(live),
             1 => must_block,
             _ => SquareSet::EMPTY,
         };
@@ -45,7 +45,7 @@ impl<const W: usize> Root<W> {
             .or(scores.best(own_forks).filter(|_| must_block.is_empty()));
         let value = match winning {
             Some(_) => Some(Outcome::Win(mover)),
-            None if scores.live.is_empty() => Some(Outcome::Draw),
+            None if live.is_empty() => Some(Outcome::Draw),
             None => hopes.is_empty().then_some(Outcome::Win(mover.opponent())),
         };
         let others = [hopes, must_block, their_forks, position.board().blanks()];

@@ -46,6 +46,6 @@ impl Rules {
     /// Outside the oracles this is a constant, so the switches cost nothing.
     #[inline]
     pub(super) fn in_force(self) -> Rules {
-        if cfg!(feature = "fuzzing") { self } else { Rules::ALL }
+        if crate::IS_INSTRUMENTED { self } else { Rules::ALL }
     }
 }

@@ -22,11 +22,11 @@
 
 use super::budget::{Halt, Meter};
 use super::busy_nodes::{BusyNodes, Claim};
-use super::deepening::Resources;
 use super::defences::Defences;
 use super::geometry::Geometry;
 use super::node::Node;
 use super::potential::Scores;
+use super::resources::Resources;
 use super::rules::Rules;
 use super::table::{self, Bound, Found, Key, Table, UNLIMITED};
 use super::{forcing, pairing, threats};
@@ -41,10 +41,10 @@ const STORES_PER_REPORT: u64 = 64;
 pub(super) struct Search<'a, const W: usize> {
     pub geometry: &'a Geometry<W>,
     pub meter: Meter<'a>,
-    table: &'a Table,
+    pub table: &'a Table,
     defences: &'a Defences,
-    rules: Rules,
-    busy_nodes: Option<&'a BusyNodes>,
+    pub rules: Rules,
+    pub busy_nodes: Option<&'a BusyNodes>,
     /// The nodes that the table has saved.
     saved: u64,
     stores: u64,
@@ -93,11 +93,11 @@ impl<'a, const W: usize> Search<'a, W> {
 
     /// Can the mover force a win?
     pub fn attack(&mut self, node: &Node<W>, depth_limit: u8) -> Proof {
-        self.meter.count_node(|| self.busy_nodes.is_some_and(BusyNodes::is_search_over))?;
+        self.count_node()?;
         let bound = self.attack_with_threats(node, depth_limit)?;
         debug_assert!(match bound {
-            Bound::Wins { by } => self.blanks(node).contains(by),
-            Bound::Held { zone } => zone.is_within(self.blanks(node)),
+            Bound::Wins { by } => node.blanks(self.geometry).contains(by),
+            Bound::Held { zone } => zone.is_within(node.blanks(self.geometry)),
         });
         debug_assert!(
             depth_limit != UNLIMITED || self.leaves_no_line(node, bound),
@@ -137,12 +137,15 @@ impl<'a, const W: usize> Search<'a, W> {
                 true => forcing::find(geometry, node, &mut self.meter)?,
                 false => None,
             };
-            return Ok(win.map_or(Bound::Held { zone: self.blanks(node) }, |by| Bound::Wins { by }));
+            return Ok(win.map_or(Bound::Held { zone: node.blanks(self.geometry) }, |by| {
+                Bound::Wins { by }
+            }));
         }
         let (key, symmetry) = self.key(node, depth_limit);
-        if let Some(Found { bound, work, is_proved }) = self.table.get(&key).filter(|_| rules.table)
+        if let Some(found @ Found { bound, work, .. }) =
+            self.table.get(&key).filter(|_| rules.table)
         {
-            self.cuts += u64::from(!is_proved);
+            self.cuts += u64::from(!found.is_proved());
             self.saved = self.saved.wrapping_add(work);
             return Ok(self.image(bound, Symmetries::inverse(symmetry)));
         }
@@ -157,7 +160,13 @@ impl<'a, const W: usize> Search<'a, W> {
             depth_limit: if self.cuts == cuts_before { UNLIMITED } else { depth_limit },
             ..key
         };
-        self.table.put(&key, self.image(bound, symmetry), self.work().wrapping_sub(work_before));
+        self.store(&key, self.image(bound, symmetry), self.work().wrapping_sub(work_before))?;
+        Ok(bound)
+    }
+
+    #[inline]
+    pub fn store(&mut self, key: &Key, bound: Bound, work: u64) -> Result<(), Halt> {
+        self.table.put(key, bound, work);
         self.stores += 1;
         if self.stores.is_multiple_of(STORES_PER_REPORT) {
             self.table.report_stored(STORES_PER_REPORT);
@@ -165,7 +174,7 @@ impl<'a, const W: usize> Search<'a, W> {
                 self.meter.check()?;
             }
         }
-        Ok(bound)
+        Ok(())
     }
 
     fn attack_freely(&mut self, node: &Node<W>, depth_limit: u8) -> Proof {
@@ -173,15 +182,16 @@ impl<'a, const W: usize> Search<'a, W> {
         if let Some(zone) = self.pairing(node, SquareSet::EMPTY) {
             return Ok(Bound::Held { zone });
         }
-        let mut scores = Scores::of(geometry, node, true);
-        let (mut unrefuted, mut zones) = self.known_defences(node, scores.live);
+        let live = node.live(geometry);
+        let (mut unrefuted, mut zones) = self.known_defences(node, live);
         if unrefuted.is_empty() {
             return Ok(Bound::Held { zone: zones });
         }
         if let win @ Bound::Wins { .. } = self.attack_less_deeply(node, depth_limit)? {
             return Ok(win);
         }
-        let mut moves = self.moves(unrefuted);
+        let (mut moves, mut scores) =
+            (self.moves(unrefuted), Scores::attacking(geometry, node, unrefuted));
         if depth_limit != UNLIMITED {
             scores.favour_crossings(geometry, &node.mover);
             moves.left &= threats::fork_defences(geometry, node).unwrap_or(unrefuted);
@@ -208,8 +218,7 @@ impl<'a, const W: usize> Search<'a, W> {
             if self.cuts == cuts {
                 self.remember_defence(node, zone);
             }
-            unrefuted &=
-                if rules.zones { zone } else { scores.live.without(SquareSet::only(square)) };
+            unrefuted &= if rules.zones { zone } else { live.without(SquareSet::only(square)) };
             moves.left &= unrefuted;
             zones |= zone;
         }
@@ -248,7 +257,7 @@ impl<'a, const W: usize> Search<'a, W> {
     }
 
     #[inline]
-    fn pairing(&self, node: &Node<W>, avoid: SquareSet) -> Option<SquareSet> {
+    pub fn pairing(&self, node: &Node<W>, avoid: SquareSet) -> Option<SquareSet> {
         pairing::find(self.geometry, &node.mover, avoid, drop)
             .filter(|_| self.rules.in_force().pairings)
     }
@@ -276,7 +285,7 @@ impl<'a, const W: usize> Search<'a, W> {
             threats::wins(geometry, &node.mover).is_empty(),
             "the defender could have won at once"
         );
-        self.meter.count_node(|| self.busy_nodes.is_some_and(BusyNodes::is_search_over))?;
+        self.count_node()?;
         if node.waiter.open().is_empty() {
             return Ok(Some(Defence { reply: None, zone: SquareSet::EMPTY }));
         }
@@ -295,8 +304,8 @@ impl<'a, const W: usize> Search<'a, W> {
         if let Some(only) = defences.filter(|defences| !defences.has_several()) {
             return only.first().map_or(Ok(None), |square| hold(self, square));
         }
-        let scores = Scores::of(geometry, node, false);
-        let mut moves = self.moves(defences.unwrap_or(scores.live));
+        let mut moves = self.moves(defences.unwrap_or_else(|| node.live(geometry)));
+        let scores = Scores::defending(geometry, node, moves.left);
         // A move that leaves a pairing ends the matter, and is often not the one that looks best.
         let likeliest = match geometry.size.line() {
             _ if depth_limit == 0 => 0,
@@ -346,6 +355,11 @@ impl<'a, const W: usize> Search<'a, W> {
         Some((square, claim))
     }
 
+    #[inline]
+    pub fn count_node(&mut self) -> Result<(), Halt> {
+        self.meter.count_node(|| self.busy_nodes.is_some_and(BusyNodes::is_search_over))
+    }
+
     fn work(&self) -> u64 {
         self.meter.nodes().wrapping_add(self.saved)
     }
@@ -354,21 +368,17 @@ impl<'a, const W: usize> Search<'a, W> {
     #[inline]
     pub fn key(&self, node: &Node<W>, depth_limit: u8) -> (Key, usize) {
         let (squares, symmetry) = self.geometry.canonical(node.mover.marks, node.waiter.marks);
-        (Key { size: self.geometry.size, squares, depth_limit }, symmetry)
+        (Key { size: self.geometry.size, squares, depth_limit, is_race: false }, symmetry)
     }
 
     #[inline]
-    fn image(&self, bound: Bound, symmetry: usize) -> Bound {
+    pub fn image(&self, bound: Bound, symmetry: usize) -> Bound {
         match bound {
             Bound::Wins { by } => Bound::Wins {
                 by: self.geometry.apply(symmetry, SquareSet::only(by)).first().unwrap_or(by),
             },
             Bound::Held { zone } => Bound::Held { zone: self.geometry.apply(symmetry, zone) },
         }
-    }
-
-    pub fn blanks(&self, node: &Node<W>) -> SquareSet {
-        self.geometry.size.all_squares().without(node.mover.marks | node.waiter.marks)
     }
 
     /// Whether a hold's zone keeps two squares of each of the attacker's lines, as any true one must.

@@ -32,7 +32,14 @@ pub struct Found {
     pub bound: Bound,
     /// About how many nodes it took.
     pub work: u64,
-    pub is_proved: bool,
+    /// That under which it was found.
+    pub depth_limit: u8,
+}
+
+impl Found {
+    pub fn is_proved(&self) -> bool {
+        self.depth_limit == UNLIMITED || matches!(self.bound, Bound::Wins { .. })
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -42,6 +49,8 @@ pub struct Key {
     pub squares: [SquareSet; 2],
     /// A win stands under any limit; a hold only under this much or less.
     pub depth_limit: u8,
+    /// The entries of `race.rs`, whose limits are exact, are kept apart from those of `search.rs`.
+    pub is_race: bool,
 }
 
 /// Both sides' marks, the zone or the winning move, and a [`Tag`].
@@ -52,12 +61,13 @@ type Entry = [AtomicU64; 4];
 #[repr(align(64))]
 struct Bucket([Entry; 2]);
 
-/// From the lowest bit: the size (21 bits), the depth limit (8), whether it is a win (1), the logarithm
+/// From the lowest bit: the size and whether it is of a race (21 bits), the depth limit (8), whether it is a win (1), the logarithm
 /// of the proof's work (6), the age (4), and the version (24). It is 0 in an unused entry.
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Tag(u64);
 
 impl Tag {
+    const RACE: u32 = 20;
     const DEPTH_LIMIT: u32 = 21;
     const WINS: u32 = 29;
     const WORK: u32 = 30;
@@ -122,8 +132,13 @@ pub struct Table {
     stored_at_last_age: AtomicU64,
 }
 
-fn size_tag(size: Size) -> u64 {
-    u64::from(size.rows() << 14 | size.columns() << 7 | size.line())
+fn size_tag(&Key { size, is_race, .. }: &Key) -> u64 {
+    u64::from(
+        u32::from(is_race) << Tag::RACE
+            | (size.rows() - 1) << 14
+            | size.columns() << 7
+            | size.line(),
+    )
 }
 
 pub(super) fn hash([attacker, defender]: [SquareSet; 2]) -> u64 {
@@ -213,20 +228,14 @@ impl Table {
     pub fn get(&self, key: &Key) -> Option<Found> {
         let entries = bucket_of(self.buckets(), key.squares).0.iter().filter_map(read);
         let ([.., squares], tag) = { entries }.find(|(words, tag)| {
-            words[..2] == key.squares.map(|set| set.0) && tag.size() == size_tag(key.size)
+            words[..2] == key.squares.map(|set| set.0) && tag.size() == size_tag(key)
         })?;
-        let bound = tag.bound(squares);
-        let depth_limit = if let Bound::Wins { .. } = bound {
-            UNLIMITED
-        } else {
-            tag.field(Tag::DEPTH_LIMIT, Tag::WINS) as u8
+        let found = Found {
+            bound: tag.bound(squares),
+            work: 1 << tag.field(Tag::WORK, Tag::AGE),
+            depth_limit: tag.field(Tag::DEPTH_LIMIT, Tag::WINS) as u8,
         };
-        let work = 1 << tag.field(Tag::WORK, Tag::AGE);
-        (depth_limit >= key.depth_limit).then_some(Found {
-            bound,
-            work,
-            is_proved: depth_limit == UNLIMITED,
-        })
+        (found.is_proved() || found.depth_limit >= key.depth_limit).then_some(found)
     }
 
     /// Stores a bound whose proof took `work` nodes.
@@ -241,7 +250,7 @@ impl Table {
             | work << Tag::WORK
             | wins << Tag::WINS
             | u64::from(key.depth_limit) << Tag::DEPTH_LIMIT
-            | size_tag(key.size);
+            | size_tag(key);
         write(self.buckets(), [key.squares[0].0, key.squares[1].0, squares], Tag(tag), now);
     }
 
@@ -307,10 +316,11 @@ impl Table {
             .sum()
     }
 
-    /// The squares, depth limit and bound of each entry.
+    /// The squares, depth limit and bound of each entry that is not of a race.
     #[cfg(feature = "fuzzing")]
     pub fn contents(&self) -> impl Iterator<Item = ([u64; 2], u8, Bound)> {
-        entries(self.buckets()).map(|([attacker, defender, squares], tag)| {
+        let is_kept = |(_, tag): &(_, Tag)| tag.field(Tag::RACE, Tag::DEPTH_LIMIT) == 0;
+        entries(self.buckets()).filter(is_kept).map(|([attacker, defender, squares], tag)| {
             ([attacker, defender], tag.field(Tag::DEPTH_LIMIT, Tag::WINS) as u8, tag.bound(squares))
         })
     }

@@ -88,7 +88,7 @@ as_struct! {
     }
     Difference: |it| { expected, found, diagnostic, explanation }
     Expected: |it| { number, case, answer }
-    Explanation: |it| { board, answer, reason, to_move: it.reason.to_move(), moves, play }
+    Explanation: |it| { board, answer, reason, to_move: it.reason.to_move(), moves, play, is_play_perfect }
     MoveValue: |it| { square, outcome, plies }
     Position: |it| {
         size: it.board().size(),

@@ -181,6 +181,10 @@ fn results_that_look_misread_earn_one_warning_and_change_nothing() {
 fn a_refusal_or_a_warning_names_the_cause() {
     for (file, cause) in [
         ("  A B C\n1 O · ·\n2 · X ·\n3 · · X\n", "--marks 'X,O,·'"),
+        (
+            "turn,b0,b1,b2,b3,b4,b5,b6,b7,b8\nX,.,.,.,.,.,.,.,.,.\nO,X,.,.,.,.,.,.,.,.\n",
+            "--column b0..b8",
+        ),
         ("1 2 3 | O . X\n4 5 6 | . X .\n7 8 9 | . . O\n", "beside the grid"),
         ("   a b c\n3  X . X\n2  O O .\n1  . . .\n", "column-names"),
     ] {

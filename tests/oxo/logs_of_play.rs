@@ -61,6 +61,7 @@ fn each_form_gives_the_game_that_was_played() {
             "X...O....",
         ),
         ("--to-move-column first", "first,moves\nO,b2 a1\n", "X...O...."),
+        ("--game-column g --played m", "g,b1,m\n7,0,b2\n7,0,a1\n", "O...X...."),
         ("--game-column 1 --played 2", "7,b2\n7,a1\n", "O...X...."),
         (
             "--game-column g --column m",

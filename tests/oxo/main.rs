@@ -15,6 +15,7 @@ mod explain;
 mod forms;
 mod generate;
 mod interference;
+mod lengths;
 mod library;
 mod limits;
 mod logs;

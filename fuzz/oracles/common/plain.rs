@@ -141,6 +141,19 @@ impl Grid {
         (0..self.squares.len()).filter(|&index| self.squares[index] == mark).collect()
     }
 
+    /// Moves that lead to it. Since it has no line, its marks can be played in any order.
+    pub fn opening(&self) -> Vec<usize> {
+        let sides = [self.holding(b'X'), self.holding(b'O')];
+        (0..).map_while(|ply: usize| sides[ply % 2].get(ply / 2).copied()).collect()
+    }
+
+    pub fn square(&self, index: usize) -> Square {
+        Square {
+            row: index as u32 / self.size.columns(),
+            column: index as u32 % self.size.columns(),
+        }
+    }
+
     pub fn mover(&self) -> u8 {
         if self.count(b'X') == self.count(b'O') { b'X' } else { b'O' }
     }

@@ -11,7 +11,6 @@ use arbitrary::{Arbitrary, Result, Unstructured};
 use oxo_judge::{Notation, Player, ReviewOptions, Size, Square};
 
 use crate::common::games::Game;
-use crate::common::plain::Grid;
 use crate::text::observe::assert_safe_to_print;
 use writing::{NOTATIONS, Style};
 
@@ -41,7 +40,7 @@ impl Arbitrary<'_> for Played {
     fn arbitrary(choices: &mut Unstructured<'_>) -> Result<Played> {
         let ending: [Option<(u8, bool)>; 10] = choices.arbitrary()?;
         let Game::<8>(grid) = choices.arbitrary()?;
-        let (mut moves, mut blanks) = (opening_to(&grid), grid.holding(b'.'));
+        let (mut moves, mut blanks) = (grid.opening(), grid.holding(b'.'));
         for (choice, is_careful) in ending.into_iter().flatten() {
             moves.push(match usize::from(choice) {
                 choice if blanks.is_empty() || !is_careful && choice > 180 => {
@@ -52,12 +51,6 @@ impl Arbitrary<'_> for Played {
         }
         Ok(Played { size: grid.size, moves })
     }
-}
-
-/// Since `grid` has no line, its marks can be played in any order.
-fn opening_to(grid: &Grid) -> Vec<usize> {
-    let sides = [grid.holding(b'X'), grid.holding(b'O')];
-    (0..).map_while(|ply: usize| sides[ply % 2].get(ply / 2).copied()).collect()
 }
 
 /// Checks one input.

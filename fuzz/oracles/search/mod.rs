@@ -7,4 +7,5 @@ pub mod proofs;
 pub mod solver;
 pub mod table;
 
+mod lengths;
 mod step_edits;

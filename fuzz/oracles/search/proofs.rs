@@ -12,13 +12,16 @@ const NODES: u64 = 4000;
 #[derive(Arbitrary, Debug)]
 pub struct Input {
     has_tiny_table: bool,
+    /// A few inputs have a second thread.
+    threads: u8,
     game: Result<MiddleGame, Game<14>>,
 }
 
 /// Checks one input.
-pub fn check(Input { has_tiny_table, game }: Input) {
+pub fn check(Input { has_tiny_table, threads, game }: Input) {
     let grid = game.map_or_else(|late| late.0, |middle| middle.0);
     let solver = Solver::with_table_size(if has_tiny_table { 256 } else { 1 << 15 });
+    let solver = solver.with_threads(1 + usize::from(threads % 8 == 7));
     if let Some((value, proof)) = prove(solver, &grid) {
         let verified = verify(proof.as_slice()).unwrap_or_else(|why| panic!("{why} in {grid:?}"));
         assert_eq!((verified.position, verified.value), (grid.position(), value), "{grid:?}");

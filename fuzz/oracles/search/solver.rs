@@ -35,6 +35,11 @@ enum Question {
         o_began: bool,
     },
     Explanation,
+    Length {
+        /// One that is switched off, if there is such a rule.
+        rule: u8,
+        has_helper: bool,
+    },
 }
 
 /// Checks one input.
@@ -56,6 +61,14 @@ pub fn check(Input { question, game: Game(grid) }: Input) {
         Question::Symmetry => check_symmetries(&solver, &grid, value),
         Question::SpentBudget => check_spent_budgets(solver, &grid, value),
         Question::Analysis { o_began } => check_analysis(solver, &grid, value, o_began),
+        Question::Length { rule, has_helper } => {
+            super::lengths::check(
+                &grid,
+                value * sign(&grid),
+                rule % 16,
+                1 + usize::from(has_helper),
+            );
+        }
         Question::Explanation => check_explanation(solver, grid, value),
     }
 }
@@ -235,6 +248,12 @@ fn check_explanation(solver: Solver, mut grid: Grid, value: i8) {
     let plies = if value == sign(&grid) { lengths.min() } else { lengths.max() };
     assert_eq!(plies, (grid.size == Size::CLASSIC).then_some(why.play.len() as u32));
     assert_eq!(engine.analyze(grid.board(), AnalyzeOptions::default(), &budget).plies, plies);
+    let mut with_plies = AnalyzeOptions::default();
+    with_plies.plies = true;
+    assert_eq!(
+        engine.analyze(grid.board(), with_plies, &budget).plies,
+        Some(why.play.len() as u32)
+    );
     for square in why.play {
         assert_eq!(
             engine.answer(Problem::Winner, grid.board(), &budget),

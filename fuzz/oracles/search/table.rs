@@ -56,6 +56,7 @@ pub fn check(Input(usage): Input) {
 
 fn key_of(attacker: u64, defender: u64) -> Key {
     Key {
+        is_race: false,
         size: Size::CLASSIC,
         squares: [attacker, defender].map(SquareSet),
         depth_limit: UNLIMITED,
@@ -84,14 +85,20 @@ fn check_puts(bytes: usize, puts: &[Put]) {
             |by| Bound::Wins { by: usize::from(by % 64) },
         );
         let work_bits = put.work_bits % 64;
-        table.put(&Key { size, squares, depth_limit: put.depth_limit }, bound, 1 << work_bits);
+        table.put(
+            &Key { size, squares, depth_limit: put.depth_limit, is_race: false },
+            bound,
+            1 << work_bits,
+        );
         let stands_under = if put.bound.is_ok() { UNLIMITED } else { put.depth_limit };
         latest.insert((size, squares), (stands_under, bound, 1 << work_bits.min(40)));
 
         let mut kept = 0;
         for (&key, &(depth_limit, bound, work)) in &latest {
-            let get = |depth_limit| table.get(&Key { size: key.0, squares: key.1, depth_limit });
-            let found = get(depth_limit).map(|found| (found.bound, found.work, found.is_proved));
+            let get = |depth_limit| {
+                table.get(&Key { size: key.0, squares: key.1, depth_limit, is_race: false })
+            };
+            let found = get(depth_limit).map(|found| (found.bound, found.work, found.is_proved()));
             assert!(found.is_none_or(|found| found == (bound, work, depth_limit == UNLIMITED)));
             assert!(found.is_some() || key != (size, squares) && latest.len() > 2);
             assert_eq!(get(0).is_some(), found.is_some());

@@ -137,6 +137,7 @@ impl BatchMessage<'_> {
                 .filter(|_| self.turns.1 >= 128)
                 .collect();
             pb::AnalyzeRequest {
+                plies: false,
                 id,
                 boards,
                 size,

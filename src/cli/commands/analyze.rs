@@ -32,6 +32,9 @@ pub(crate) struct Analyze {
     /// Beyond 3x3, search every move, so as to list all the best
     #[arg(long)]
     all_moves: bool,
+    /// Beyond 3x3, find how long each game lasts, and a quickest win or a longest defence
+    #[arg(long)]
+    plies: bool,
     /// Give the value of every move
     #[arg(long)]
     move_values: bool,
@@ -54,6 +57,7 @@ impl Analyze {
     pub(super) fn run(self) -> Exit {
         let options = AnalyzeOptions {
             all_moves: self.all_moves,
+            plies: self.plies,
             move_values: self.move_values,
             ..self.turns.options()?
         };

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::cli::board_argument::{self, SOURCE};
+use crate::cli::board_argument::{self, MoveFlags, SOURCE};
 use crate::cli::failure::{Exit, NOT_DONE, REJECTED, SUCCESS};
 use crate::cli::flags::{self, SearchFlags, SizeFlags, TurnFlags};
 use crate::cli::json;
@@ -21,8 +21,10 @@ Examples:
 mut_arg("search_time", |flag| flag.help("Time for all the searches beyond 3x3 together [default: 60]")))]
 pub(crate) struct Explain {
     /// The squares, row by row or as a grid: X, O, and B, ., _ or - for a blank
-    #[arg(allow_hyphen_values = true, value_parser = board_argument::unless_a_flag)]
-    board: String,
+    #[arg(allow_hyphen_values = true, value_parser = board_argument::unless_a_flag, required_unless_present = "moves")]
+    board: Option<String>,
+    #[command(flatten)]
+    moves: MoveFlags,
     /// Explain only this problem
     #[arg(long, value_parser = flags::problem())]
     problem: Option<Problem>,
@@ -52,7 +54,8 @@ type Explained = (Problem, Result<Explanation, Unanswered>);
 impl Explain {
     pub(super) fn run(self) -> Exit {
         let notes = if self.format == ExplainFormat::Json { Format::Json } else { Format::Text };
-        let Some(board) = board_argument::read(&self.board, self.size.size(notes)?, notes) else {
+        let (text, size) = (self.board.as_deref(), self.size.size(notes)?);
+        let Some(board) = board_argument::read(text, &self.moves, &self.turns, size, notes)? else {
             return Ok(REJECTED);
         };
         let (engine, budget) = (self.search.engine(), self.search.budget());

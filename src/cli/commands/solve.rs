@@ -12,7 +12,8 @@ use crate::cli::progress::Progress;
 use crate::cli::proof_file::ProofFile;
 use crate::cli::terminal::{self, Format};
 use crate::cli::{board_argument, json};
-use crate::game::Board;
+use crate::game::Square;
+use crate::problem::AnalyzeOptions;
 use crate::solver::Budget;
 use crate::text::Audience;
 
@@ -26,6 +27,11 @@ pub(crate) struct Solve {
     /// The squares, row by row or as a grid; the empty board if absent
     #[arg(allow_hyphen_values = true, value_parser = board_argument::unless_a_flag)]
     board: Option<String>,
+    #[command(flatten)]
+    moves: board_argument::MoveFlags,
+    /// Also find how long the game lasts, and play it out: the quickest win against the longest defence
+    #[arg(long)]
+    plies: bool,
     /// Also write a proof here, for `oxo verify`; with -, the proof is the output and the rest goes to standard error
     #[arg(long, value_name = "FILE")]
     proof: Option<PathBuf>,
@@ -42,9 +48,9 @@ pub(crate) struct Solve {
 
 impl Solve {
     pub(super) fn run(self) -> Exit {
-        let size = self.size.stated_size()?;
-        let read = |text: &String| board_argument::read(text, size, self.format);
-        let Some(board) = self.board.as_ref().map_or(Some(Board::empty(size)), read) else {
+        let (text, size) = (self.board.as_deref(), self.size.stated_size()?);
+        let Some(board) = board_argument::read(text, &self.moves, &self.turns, size, self.format)?
+        else {
             return Ok(REJECTED);
         };
         let position = self
@@ -61,27 +67,46 @@ impl Solve {
             .shared_from_now();
         let (engine, began, progress) =
             (self.search.engine(), Instant::now(), Progress::start(&budget, None));
-        let facts = engine.analyze(board, self.turns.options()?, &budget);
+        let facts = engine.analyze(
+            board,
+            AnalyzeOptions { plies: self.plies, ..self.turns.options()? },
+            &budget,
+        );
         let (nodes, seconds) = (budget.nodes(), began.elapsed().as_secs_f64());
         let value = facts.value.expect("a position has a value");
+        let known = value.ok().filter(|_| self.plies && facts.plies.is_some());
+        let play = known.and_then(|value| engine.perfect_play(position, value, &budget));
+        // Both come from one search where there is a line, so that the move is its first.
+        let best_move = play.iter().flatten().next().copied().or(facts.best_move);
+        let play: Option<Vec<String>> =
+            play.map(|play| play.iter().map(Square::to_string).collect());
         let verdict = match self.format {
             Format::Text => {
-                let play = facts
-                    .reason
-                    .to_move()
-                    .zip(facts.best_move)
-                    .map(|(mover, square)| format!("move: {mover} {square}\n"));
-                let value = value.map_or("undecided".into(), |value| value.to_string());
-                format!(
-                    "{size}: {value}\n{}{} nodes in {seconds:.3} s\n",
-                    play.unwrap_or_default(),
-                    HumanCount(nodes)
-                )
+                let mut text = format!(
+                    "{size}: {}\n",
+                    value.map_or("undecided".into(), |value| value.to_string())
+                );
+                if let Some((mover, square)) = facts.reason.to_move().zip(best_move) {
+                    text += &format!("move: {mover} {square}\n");
+                }
+                if self.plies {
+                    text += &format!(
+                        "plies: {}\n",
+                        facts.plies.map_or("not found in time".into(), |plies| plies.to_string())
+                    );
+                }
+                if let Some(play) = play.filter(|play| !play.is_empty()) {
+                    text += &format!("play: {}\n", play.join(" "));
+                }
+                text + &format!("{} nodes in {seconds:.3} s\n", HumanCount(nodes))
             }
             Format::Json => {
                 let mut object = json::position(board, value);
                 object["to_move"] = json!(facts.reason.to_move().map(|mover| mover.to_string()));
-                object["move"] = json!(facts.best_move.map(|square| square.to_string()));
+                object["move"] = json!(best_move.map(|square| square.to_string()));
+                if self.plies {
+                    (object["plies"], object["play"]) = (json!(facts.plies), json!(play));
+                }
                 (object["nodes"], object["seconds"]) = (json!(nodes), json!(seconds));
                 json::line(&object)
             }

@@ -52,6 +52,7 @@ impl Handler {
         let (options, search_time) = request::review_options(&batch)?;
         let job = |(game, options): (&pb::Game, _)| {
             ReviewJob::new(game.moves.iter().map(convert::square_from), options)
+                .one_of(batch.games.len())
         };
         let most_moves = if batch.retries { usize::MAX } else { MAX_GAME_MOVES };
         let moves = batch.games.iter().map(|game| game.moves.len().min(most_moves)).sum();

@@ -125,6 +125,7 @@ pub(super) fn analyze_options(
         all_moves: fields.all_moves,
         move_values: fields.move_values,
         played: None,
+        plies: fields.plies,
     };
     Ok((size(fields.size)?, options, search_time(fields.search_seconds)?))
 }

@@ -107,6 +107,7 @@ impl RemoteJob for AnalysisJob {
             // The library ignores a turn that the marks decide, where the service refuses one.
             to_move: convert::player(options.to_move.filter(|_| options.first == First::Either)),
             all_moves: options.all_moves,
+            plies: options.plies,
             move_values: options.move_values,
             played: played.filter(|_| has_moves).map(|square| convert::square(&square)).collect(),
             ..Default::default()

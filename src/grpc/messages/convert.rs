@@ -138,6 +138,7 @@ pub fn explanation(explanation: &Explanation) -> pb::Explanation {
         to_move: player(explanation.reason.to_move()),
         moves: explanation.moves.iter().map(move_value).collect(),
         play: explanation.play.iter().map(square).collect(),
+        play_is_perfect: explanation.is_play_perfect,
     }
 }
 

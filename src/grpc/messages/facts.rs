@@ -131,6 +131,7 @@ pub fn accept_analysis(message: &pb::Analysis, known: &mut Analysis) -> Option<(
     fits.then_some(())?;
     known.value = replace_value(known.value, message.value)?;
     known.best_move = move_from(message.r#move, size)?;
+    known.plies = message.plies;
     known.best_moves =
         message.best_moves.iter().map(|best| square_on(best, size)).collect::<Option<_>>()?;
     for (MoveValue { outcome, .. }, found) in known.move_values.iter_mut().zip(&message.move_values)

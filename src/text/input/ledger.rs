@@ -36,7 +36,7 @@ impl Ledger {
             self.skipped_lines += lines.end() + 1 - lines.start();
         }
         #[cfg(feature = "fuzzing")]
-        if KEEPS_ENTRIES.get() {
+        if crate::IS_INSTRUMENTED && KEEPS_ENTRIES.get() {
             self.entries.push((lines, account));
         }
     }

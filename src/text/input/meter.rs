@@ -7,7 +7,9 @@ thread_local!(static BYTES: std::cell::Cell<usize> = const { std::cell::Cell::ne
 #[inline]
 pub(super) fn count(_bytes: usize) {
     #[cfg(feature = "fuzzing")]
-    BYTES.set(BYTES.get().wrapping_add(_bytes));
+    if crate::IS_INSTRUMENTED {
+        BYTES.set(BYTES.get().wrapping_add(_bytes));
+    }
 }
 
 /// How many bytes this thread has looked at since it last asked.

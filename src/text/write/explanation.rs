@@ -51,7 +51,8 @@ impl Explanation {
             );
         }
         let (title, first) = match self.reason {
-            Reason::GameNotOver(mover) => ("Perfect play", mover),
+            Reason::GameNotOver(mover) if self.is_play_perfect => ("Perfect play", mover),
+            Reason::GameNotOver(mover) => ("Play that keeps the value", mover),
             _ => {
                 let opener = self.play.first().and_then(|&square| self.board.get(square));
                 ("A game that ends here", opener.unwrap_or(Player::X))
