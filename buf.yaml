@@ -10,3 +10,6 @@ lint:
 breaking:
   use:
     - FILE
+  # Go could not be generated without a path of the user's own, which still wins over the file's.
+  except:
+    - FILE_SAME_GO_PACKAGE

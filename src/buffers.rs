@@ -75,8 +75,6 @@ buffers! {
     WorkQuota: 128 << 10, least 64;
     /// Reading a longer board can take as long as a search, so it is treated as one.
     CheapBoard: 8 << 10, least 1;
-    /// The jobs that are made between two looks at the clock.
-    JobsPerStep: 16, least 1;
     /// A shorter reply gains too little from gzip to be worth setting up for.
     UncompressedReply: 128, least 1;
     /// How much of a reply is compressed in one step.

@@ -36,8 +36,8 @@
 //! | Feature | Adds |
 //! |---|---|
 //! | `tables` | `BoardReader`, which reads boards and games out of lists, CSV and JSON |
-//! | `service` | `Server` and `Client`, the two ends of the gRPC service. It builds tokio and tonic |
-//! | `serde` | `Serialize` for boards, squares and results |
+//! | `service` | `Server`, `AsyncClient` and the blocking `Client`: the two ends of the gRPC service. It builds tokio and tonic |
+//! | `serde` | `Serialize` for boards, squares and results, and `Deserialize` for [those that are worth storing](manual::api#stored-results) |
 //! | `cli` (default) | The `oxo` binary, and the three features above |
 //! | `fuzzing` | Unstable: a hidden module that opens the inner parts to the fuzz oracles |
 
@@ -59,6 +59,8 @@ mod problem;
 mod proof;
 #[cfg(feature = "tables")]
 mod records;
+#[cfg(feature = "serde")]
+mod serialize;
 mod solver;
 mod text;
 
@@ -80,7 +82,7 @@ pub use cli::main as run_command_line;
 pub use game::{Board, First, Outcome, Player, Position, Size, SizeError, Square, Unreachable};
 #[cfg(feature = "service")]
 pub use grpc::{
-    client::{Client, ClientError, ClientOptions},
+    client::{AsyncClient, Client, ClientError, ClientOptions},
     server::{ListenError, Server},
 };
 pub use judge::check::{CheckError, CheckOptions, Checked, Difference, Expected, Verdict};

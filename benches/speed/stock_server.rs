@@ -31,7 +31,7 @@ fn reply(request: pb::JudgeRequest) -> pb::JudgeResponse {
         explanation: None,
     };
     let results = request.boards.iter().map(result).collect();
-    pb::JudgeResponse { results, id: request.id, warnings: Vec::new() }
+    pb::JudgeResponse { cut_short: None, results, id: request.id, warnings: Vec::new() }
 }
 
 #[tonic::async_trait]

@@ -1,11 +1,14 @@
 //! The flags that say which server to use.
 
 use std::path::PathBuf;
+use std::sync::Once;
 
 use super::failure::Failure;
 use super::flags::{SearchFlags, TokenFlags};
+use super::terminal::{self, Format, Severity};
 use crate::grpc::client::{Client, ClientError, ClientOptions};
 use crate::grpc::transport::Token;
+use crate::text::{Code, Diagnostic, printable};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct RemoteFlags {
@@ -27,13 +30,17 @@ pub(super) struct RemoteFlags {
 
 impl RemoteFlags {
     /// A client of the server, if one is named.
-    pub fn connect(&self, search: &SearchFlags) -> Result<Option<Client>, Failure> {
+    pub fn connect(&self, search: &SearchFlags, notes: Format) -> Result<Option<Client>, Failure> {
         let Some(server) = &self.server else { return Ok(None) };
         let options = ClientOptions {
             search_time: search.search_time,
             token: self.token.token()?.map(Token::into_secret),
             tls_ca: self.tls_ca.clone(),
             tls_identity: self.tls_cert.clone().zip(self.tls_key.clone()),
+            on_delay: Some(match notes {
+                Format::Text => |cause| warn_of_delay(Format::Text, cause),
+                Format::Json => |cause| warn_of_delay(Format::Json, cause),
+            }),
         };
         Client::connect_with(server, &options).map(Some).map_err(|error| match error {
             ClientError::BadAddress => {
@@ -45,4 +52,11 @@ impl RemoteFlags {
             error => Failure::Connect(error),
         })
     }
+}
+
+fn warn_of_delay(format: Format, cause: &str) {
+    static ONCE: Once = Once::new();
+    let warning =
+        Diagnostic::new(Code::ServerBusy, format!("waiting, since {}", printable(cause)), "");
+    ONCE.call_once(|| terminal::diagnose_as(format, "<server>", Severity::Warning, &warning));
 }

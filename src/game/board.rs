@@ -37,7 +37,7 @@ impl fmt::Display for Player {
     }
 }
 
-/// A place on a board, counted from 0 at the top left.
+/// A place on a board, counted from 0 at the top left. In the gRPC API, and in its name, it counts from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Square {
     /// The row, from the top.
@@ -47,8 +47,8 @@ pub struct Square {
 }
 
 impl Square {
-    /// Stands for a number that is below the first square's, and so has no name.
-    pub(crate) const NOWHERE: Square = Square { row: u32::MAX, column: u32::MAX };
+    /// Stands for a move that names no square, such as a number below the first square's. No board has it.
+    pub const NOWHERE: Square = Square { row: u32::MAX, column: u32::MAX };
 
     pub(crate) fn at(index: usize, size: Size) -> Square {
         Square { row: index as u32 / size.columns(), column: index as u32 % size.columns() }

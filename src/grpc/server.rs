@@ -43,6 +43,7 @@ pub struct Server {
 #[error("cannot listen on {address}: {cause}")]
 pub struct ListenError {
     address: String,
+    #[source]
     cause: io::Error,
 }
 

@@ -142,18 +142,14 @@ impl AnalysisJob {
             analysis.played_value = Some(after);
             analysis.grade = analysis.value.map(|before| Grade::of(before, after));
         }
-        let lacks_best_moves = (options.all_moves || options.move_values)
-            && analysis.best_move.is_some()
-            && analysis.best_moves.is_empty();
         if options.plies
             && (analysis.value == Some(Ok(Outcome::Draw)) || position.outcome().is_some())
         {
             analysis.plies = Some(position.moves().count() as u32);
         }
-        let lacks_plies =
-            options.plies && analysis.plies.is_none() && self.plies_time != Some(Duration::ZERO);
+        let plies = options.plies && self.plies_time != Some(Duration::ZERO);
         self.unsolved =
-            (analysis.is_undecided() || lacks_best_moves || lacks_plies).then_some(position);
+            analysis.lacks_any_of(AnalyzeOptions { plies, ..options }).then_some(position);
     }
 
     fn search_plies(&mut self, analyst: &Analyst<'_>, position: Position, value: Outcome) {
@@ -226,6 +222,14 @@ impl Analysis {
         matches!(self.value, Some(Err(_)))
             || self.grade == Some(Grade::Undecided)
             || self.move_values.iter().any(|value| value.outcome.is_none())
+    }
+
+    /// Whether more time could add to what `options` ask for.
+    pub(crate) fn lacks_any_of(&self, options: AnalyzeOptions) -> bool {
+        let lacks_best_moves =
+            (options.all_moves || options.move_values) && self.best_moves.is_empty();
+        let lacks_plies = options.plies && self.plies.is_none();
+        self.is_undecided() || self.best_move.is_some() && (lacks_best_moves || lacks_plies)
     }
 
     /// Why the played move cannot be played, if that is so.

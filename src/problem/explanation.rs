@@ -34,6 +34,7 @@ const PERFECT_PLAY_TIME: Duration = Duration::from_secs(5);
 /// Asks for an answer with its evidence. One search's budget covers all of it.
 #[derive(Clone, Debug)]
 pub struct ExplanationJob {
+    pub problem: Problem,
     pub board: Board,
     pub explanation: Result<Explanation, Unanswered>,
     /// The position, until it has been explained.
@@ -55,8 +56,12 @@ impl ExplanationJob {
     /// `position` is what the rules make of `board`.
     pub fn winner(board: Board, position: Result<Position, Unreachable>) -> ExplanationJob {
         let unanswered = position.map_or_else(Unanswered::from, |_| Undecided.into());
-        let mut job =
-            ExplanationJob { board, explanation: Err(unanswered), unsolved: position.ok() };
+        let mut job = ExplanationJob {
+            problem: Problem::Winner,
+            board,
+            explanation: Err(unanswered),
+            unsolved: position.ok(),
+        };
         let is_over = position.is_ok_and(|position| position.outcome().is_some());
         if is_over || board.size() == Size::CLASSIC {
             job.search(classic::solver(), &Budget::unlimited());
@@ -79,7 +84,7 @@ impl ExplanationJob {
             play,
             is_play_perfect: false,
         });
-        ExplanationJob { board, explanation, unsolved: None }
+        ExplanationJob { problem: Problem::FinalState, board, explanation, unsolved: None }
     }
 }
 

@@ -56,6 +56,13 @@ impl Grade {
     }
 }
 
+/// Its [name](Grade::name).
+impl std::fmt::Display for Grade {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
 impl Illegal {
     /// A stable name for programs, such as `off-board`.
     pub const fn name(self) -> &'static str {

@@ -25,7 +25,7 @@ impl Reason {
         Position::new(board).map_or_else(Reason::Unreachable, Reason::at)
     }
 
-    pub(super) fn at(position: Position) -> Reason {
+    pub(crate) fn at(position: Position) -> Reason {
         match position.state() {
             ControlFlow::Continue(mover) => Reason::GameNotOver(mover),
             ControlFlow::Break(outcome) => Reason::GameOver(outcome),

@@ -1,6 +1,8 @@
 //! The records of an input of any kind.
 
+use std::fmt;
 use std::io::{self, Read};
+use std::sync::Arc;
 
 use super::game_lines;
 use super::gathering::Gathering;
@@ -25,12 +27,15 @@ use crate::text::input::{Account, Source};
 /// let reader = BoardReader::open(table.as_bytes(), &RecordOptions::default())?;
 /// let records = reader.collect::<Result<Vec<_>, _>>()?;
 /// assert_eq!(records[0].board, "XO.OX...X".parse());
+/// assert_eq!(records[0].field("name").as_deref(), Some("first"));
 /// assert_eq!((records[1].line, records[1].board.is_err()), (3, true));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct BoardReader<R> {
     /// What the iterator has read and not yet handed out.
     records: std::vec::IntoIter<Record>,
+    /// For those records to share.
+    names: Option<Arc<Columns>>,
     warnings: Vec<Diagnostic>,
     input: Input<R>,
     format: Format,
@@ -64,6 +69,7 @@ impl<R: Read> BoardReader<R> {
             }),
             gathering: Gathering::default(),
             warnings: Vec::new(),
+            names: None,
             input,
             format,
             latest_batch: 0,
@@ -165,6 +171,12 @@ impl<R: Read> BoardReader<R> {
     }
 }
 
+impl<R> fmt::Debug for BoardReader<R> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("BoardReader").field("options", &self.sought.options).finish_non_exhaustive()
+    }
+}
+
 impl<R: Read> Iterator for BoardReader<R> {
     type Item = io::Result<Record>;
 
@@ -178,6 +190,9 @@ impl<R: Read> Iterator for BoardReader<R> {
                 Err(error) => return Some(Err(error)),
             }
         }
-        self.records.next().map(Ok)
+        if self.names.is_none() {
+            self.names = Some(Arc::new(self.columns()));
+        }
+        self.records.next().map(|record| Ok(Record { columns: self.names.clone(), ..record }))
     }
 }

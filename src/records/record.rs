@@ -1,8 +1,12 @@
 //! What a reader is told, and what it yields.
 
+use std::borrow::Cow;
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use super::cells::Cells;
+use super::column::{index_of_name, index_of_number};
+use super::json_value::Json;
 use super::logged_game::LoggedMove;
 use super::sought::{Content, Sought};
 use crate::buffers::Buffer;
@@ -82,6 +86,8 @@ pub struct Record {
     /// The moves that were made from its board: those of a game, or the one that was played.
     pub moves: Result<Vec<Square>, Diagnostic>,
     pub(crate) data: UserData,
+    /// Only where a caller may ask for a field by its name.
+    pub(super) columns: Option<Arc<Columns>>,
     /// If it is one move of a log, until that is gathered into its game.
     pub(super) logged: Option<Box<LoggedMove>>,
 }
@@ -137,6 +143,19 @@ pub(super) enum Entry {
 pub(super) type NextEntry = std::io::Result<Option<(RangeInclusive<u64>, Entry)>>;
 
 impl Record {
+    /// Any of its own fields, by a header name, a number from 1, or a JSON path. A JSON string comes
+    /// without its quotes, and `null` is empty. A game of several records has those of its first.
+    pub fn field(&self, name: &str) -> Option<Cow<'_, str>> {
+        match self.data.of_move(0, self.line).1 {
+            UserData::Cells(cells) => {
+                let named = self.columns.as_ref().and_then(|it| index_of_name(&it.names, name));
+                cells.get(named.or_else(|| index_of_number(name))?).map(String::from_utf8_lossy)
+            }
+            UserData::Json(text) => Json(text).at(name).first().map(|value| value.text()),
+            _ => None,
+        }
+    }
+
     pub(super) fn of_board(line: u64, board: Result<Board, Diagnostic>) -> Record {
         Record {
             line,
@@ -144,6 +163,7 @@ impl Record {
             to_move: Ok(None),
             moves: Ok(Vec::new()),
             data: UserData::None,
+            columns: None,
             logged: None,
         }
     }

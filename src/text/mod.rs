@@ -20,8 +20,6 @@ mod moves;
 mod names;
 mod read;
 mod report;
-#[cfg(feature = "serde")]
-mod serialize;
 mod solution_line;
 mod write;
 

@@ -63,10 +63,10 @@ impl FromStr for Square {
     fn from_str(name: &str) -> Result<Square, ParseError> {
         let digits = name.trim_start_matches(|sign: char| sign.is_ascii_alphabetic());
         let letters = &name[..name.len() - digits.len()];
-        let column = letters.bytes().try_fold(0u32, |column, letter| {
-            column.checked_mul(26)?.checked_add(u32::from(letter.to_ascii_lowercase() - b'a') + 1)
+        let column = letters.bytes().try_fold(0u64, |column, letter| {
+            column.checked_mul(26)?.checked_add(u64::from(letter.to_ascii_lowercase() - b'a') + 1)
         });
-        let from_zero = |number: Option<u32>| number?.checked_sub(1);
+        let from_zero = |number: Option<u64>| u32::try_from(number?.checked_sub(1)?).ok();
         match (from_zero(number(digits)), from_zero(column)) {
             (Some(row), Some(column)) => Ok(Square { row, column }),
             _ => Err(ParseError::Expected("a column's letter and a row's number, such as b2")),
@@ -120,6 +120,6 @@ impl FromStr for Problem {
     }
 }
 
-fn number(digits: &str) -> Option<u32> {
+fn number<T: FromStr>(digits: &str) -> Option<T> {
     digits.trim().parse().ok().filter(|_| !digits.contains('+'))
 }

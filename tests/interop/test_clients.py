@@ -2,6 +2,7 @@
 
 import json
 import queue
+import shutil
 import subprocess
 import sys
 import time
@@ -98,28 +99,40 @@ def test_a_search_under_a_deadline_comes_back_undecided(stub):
 
 
 @pytest.mark.parametrize(
-    "client",
+    ("client", "lines"),
     [
-        lambda address: [sys.executable, ROOT / "examples/client.py", address],
-        lambda address: [ROOT / "target/debug/examples/client", f"http://{address}"],
+        (
+            [sys.executable, ROOT / "examples/client.py"],
+            ["ANSWER_X_WINS", "ANSWER_DRAW", "rejected [bad-square] expected X, O or B, found '0'"],
+        ),
+        (
+            [ROOT / "target/debug/examples/client"],
+            ["X wins the game.", "The game goes to the cat.", "rejected [bad-square]"],
+        ),
     ],
     ids=["python", "rust"],
 )
-def test_an_example_client_resumes_after_a_restart(client, tmp_path):
-    # Rejections are long, so the replies cannot all be in flight when the server stops.
-    boards = [*ANSWERS, "X0BBBBBBB"] * 200_000
-    (tmp_path / "boards").write_text("\n".join(boards))
+def test_an_example_client_resumes_after_a_restart(client, lines, tmp_path):
+    # Nothing reads its output meanwhile, so it cannot have finished when the server stops.
+    (tmp_path / "boards").write_text("\n".join([*ANSWERS, "X0BBBBBBB"] * 200_000))
     with Server("--drain-timeout=0.1") as first, open(tmp_path / "boards") as stdin:
-        running = subprocess.Popen(
-            client(first.address), stdin=stdin, stdout=subprocess.PIPE, stderr=subprocess.PIPE
-        )
+        running = subprocess.Popen([*client, first.address], stdin=stdin, stdout=subprocess.PIPE)
         eventually(lambda: first.metric('oxo_cases_total{answer="draw"}') > 0)
         first.stop()
-    with Server(listen=first.address):
-        stdout, stderr = running.communicate(timeout=120)
-    rejection = "rejected [bad-square] expected X, O or B, found '0'"
-    assert b"resuming at batch" in stderr and running.returncode == 0, stderr
-    assert stdout.decode().splitlines() == ["ANSWER_X_WINS", "ANSWER_DRAW", rejection] * 200_000
+    with Server(listen=first.address) as second:
+        printed = running.communicate(timeout=120)[0].decode().splitlines()
+        assert running.returncode == 0 and second.metric('oxo_cases_total{answer="draw"}') > 0
+    assert all(map(str.startswith, printed, lines * 200_000)) and len(printed) == 600_000
+
+
+@pytest.mark.release
+def test_a_go_client_that_is_generated_from_oxo_proto_alone_streams_cases(server, tmp_path):
+    shutil.copy(ROOT / "tests/interop/client.go", tmp_path / "main.go")
+    go = "PATH=/usr/lib/go/bin:$PATH GO111MODULE=off GOPATH=$PWD:/usr/share/gocode go"
+    generate = "protoc --go_out=src --go-grpc_out=src judge.proto"
+    shell(f"mkdir src && oxo proto > judge.proto && {generate}", tmp_path)
+    printed = shell(f"{go} run main.go {server.address} {' '.join(ANSWERS)}", tmp_path)
+    assert printed.split() == ["ANSWER_X_WINS", "ANSWER_DRAW"]
 
 
 def test_the_example_plays_whole_games_within_its_deadline(server):

@@ -17,7 +17,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 # Not run here: each takes many minutes, or runs until it is stopped.
 LONG = ("cargo bench", "fuzz/campaign --time", "fuzz/mutants", "fuzz/refresh-corpus", "haproxy -f")
 LONG += ("cargo test --test oxo -- --ignored soak", "cargo +nightly fuzz", "oxo serve")
-LONG += ("examples/kattis/build-package",)
+LONG += ("examples/kattis/build-package", "nginx -p")
 # Nor these, which would rewrite what CI compares against.
 LONG += ("buf build -o", "cargo +nightly public-api")
 

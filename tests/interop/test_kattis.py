@@ -1,5 +1,11 @@
 """The example problem packages, run by problemtools and by BAPCtools."""
 
+import os
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
 import pytest
 
 from support import ROOT, shell
@@ -52,12 +58,24 @@ def test_bapctools_accepts_and_rejects_by_oxos_checker(tmp_path, problem):
     assert "disagrees with Oxo" in shell(f"! ({bt} run --no-generate --no-bar -e) 2>&1", tmp_path)
 
 
+def assert_another_user_can_build(checker):
+    """DOMjudge's daemon owns the files, and lets another user write only to their folder."""
+    as_nobody = ["runuser", "-u", "nobody", "--"] if os.geteuid() == 0 else ["sudo", "-u", "nobody"]
+    with tempfile.TemporaryDirectory() as folder:
+        shutil.copytree(checker, folder, dirs_exist_ok=True)
+        Path(folder).chmod(0o777)
+        subprocess.run([*as_nobody, "./build"], cwd=folder, check=True)
+        subprocess.run([*as_nobody, "./oxo", "--version"], cwd=folder, check=True)
+
+
 @pytest.mark.release
 def test_a_package_for_domjudge_has_a_static_checker_where_its_import_looks(tmp_path):
     build(tmp_path, "winner", "domjudge")
     package = tmp_path / "game"
     assert (package / ".timelimit").read_text() == "2\n"
     assert "validation: custom\n" in (package / "problem.yaml").read_text()
+    assert "\\" not in (package / "problem.txt").read_text()
+    assert_another_user_can_build(package / "output_validators/oxo")
     assert "INTERP" not in shell("readelf -l output_validators/oxo/oxo", package)
     verify = "verifyproblem game -p config data validators submissions -l info"
     assert "game tested: 0 errors" in shell(f"{verify} 2>&1", tmp_path)

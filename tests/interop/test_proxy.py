@@ -1,4 +1,4 @@
-"""Two replicas behind the example HAProxy configuration."""
+"""Two replicas behind the example configurations of HAProxy and nginx, and one behind a gateway."""
 
 import os
 import queue
@@ -20,18 +20,81 @@ CALLS = 'oxo_calls_total{method="Judge",status="Ok"}'
 FLAGS = ["--search-threads=1", "--drain-timeout=600"]
 
 
-@pytest.fixture
-def cluster():
-    with Server(*FLAGS) as first, Server(*FLAGS) as second:
+def haproxy(places, _folder):
+    command = ["haproxy", "-db", "-n", "200", "-f", ROOT / "examples/haproxy.cfg"]
+    names = ["OXO_PROXY", "OXO_FIRST", "OXO_SECOND"]
+    return subprocess.Popen(command, env={**os.environ, **dict(zip(names, places, strict=True))})
+
+
+def nginx(places, folder):
+    recipe = (ROOT / "examples/nginx.conf").read_text()
+    for port, place in enumerate(places, 50050):
+        recipe = recipe.replace(f"127.0.0.1:{port} ", f"{place}\t")
+    (folder / "nginx.conf").write_text(recipe)
+    return subprocess.Popen(["/usr/sbin/nginx", "-p", folder, "-c", "nginx.conf"])
+
+
+@contextmanager
+def replicas_behind(proxy, folder, *flags):
+    with Server(*FLAGS, *flags) as first, Server(*FLAGS, *flags) as second:
         address = free_address()
-        places = {"OXO_PROXY": address, "OXO_FIRST": first.address, "OXO_SECOND": second.address}
-        command = ["haproxy", "-db", "-n", "200", "-f", ROOT / "examples/haproxy.cfg"]
-        with subprocess.Popen(command, env={**os.environ, **places}) as proxy:
+        with proxy([address, first.address, second.address], folder) as running:
             try:
                 eventually(lambda: is_listening(address))
                 yield address, first, second
             finally:
-                proxy.kill()
+                running.terminate()
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    with replicas_behind(haproxy, tmp_path) as running:
+        yield running
+
+
+@pytest.mark.parametrize("proxy", [haproxy, nginx])
+def test_no_row_is_lost_when_one_replica_is_killed_and_the_last_restarts(proxy, tmp_path):
+    with replicas_behind(proxy, tmp_path) as (address, first, second):
+        arguments = f"timeout 120 oxo analyze --from text --server {address}".split()
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True, "bufsize": 1}
+        with subprocess.Popen(arguments, **pipes) as running, ExitStack() as successors:
+            print("XO.......", file=running.stdin)
+            assert "oxo_value" in running.stdout.readline()
+            for replica in (first, second):
+                assert "x-wins" in running.stdout.readline()
+                replica.process.kill()
+                replica.process.wait()
+                print("XO.......", file=running.stdin)
+            time.sleep(1)  # The outage itself.
+            successors.enter_context(Server(*FLAGS, listen=second.address))
+            assert "x-wins" in running.communicate()[0]
+        assert running.returncode == 0
+
+
+@pytest.mark.release
+@pytest.mark.parametrize("proxy", [haproxy, nginx])
+def test_a_search_of_two_minutes_has_all_its_time(proxy, tmp_path):
+    with replicas_behind(proxy, tmp_path, "--search-time=120") as (address, *_):
+        began = time.monotonic()
+        command = f"oxo analyze --size 4x16 --line 4 --plies --server {address} --format json"
+        assert '"value":"x-wins"' in shell(f"echo {'.' * 64} | {command}")
+        assert time.monotonic() - began >= 120
+
+
+def test_a_gateway_with_stock_keepalive_rules_does_not_cut_a_search():
+    class PassThrough(grpc.GenericRpcHandler):
+        def service(self, details):
+            call = channel.unary_unary(details.method)
+            return grpc.unary_unary_rpc_method_handler(lambda request, _: call(request))
+
+    with Server("--search-time=16") as server, grpc.insecure_channel(server.address) as channel:
+        gateway = grpc.server(ThreadPoolExecutor(8), [PassThrough()])
+        port = gateway.add_insecure_port("127.0.0.1:0")
+        gateway.start()
+        command = f"oxo analyze --size 4x9 --line 4 --plies --server 127.0.0.1:{port}"
+        assert "in-progress" in shell(f"echo {'.' * 36} | {command}")
+        assert server.metric('oxo_calls_total{method="Analyze",status="Ok"}') == 2
+        gateway.stop(None)
 
 
 def test_streams_pass_through(cluster):

@@ -30,6 +30,20 @@ async fn an_easy_board_does_not_wait_for_hard_ones_to_end() {
     assert!(!hard.iter().any(|call| call.is_finished()));
 }
 
+/// It counts turns, and no time. The server has one thread for both clients.
+#[tokio::test]
+async fn a_cheap_call_gets_a_turn_after_each_few_boards_that_are_slow_to_read() {
+    let server = Server::spawn(command(&["serve"]).env("TOKIO_WORKER_THREADS", "1"));
+    let (mut slow, mut cheap, mut turns) = (server.client().await, server.client().await, 0);
+    let boards =
+        tokio::spawn(async move { slow.judge(winner(&["| |\n".repeat(250).as_str(); 256])).await });
+    while !boards.is_finished() {
+        cheap.judge(winner(&["XOBBBBBBB"])).await.unwrap();
+        turns += 1;
+    }
+    assert!(turns > 256 / 8, "{turns}");
+}
+
 #[tokio::test]
 async fn a_deadline_ends_a_stream_that_has_a_backlog() {
     let server = Server::start(&[]);

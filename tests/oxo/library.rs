@@ -24,7 +24,7 @@ fn squares_sizes_and_problems_parse_as_they_display() {
 }
 
 #[test]
-fn results_serialise_with_the_names_of_the_command_line() {
+fn results_serialise_with_the_names_of_their_rust_fields() {
     let board = "XX./OO./...".parse().unwrap();
     let facts = Engine::default().analyze(board, AnalyzeOptions::default(), &Budget::unlimited());
     assert_eq!(
@@ -33,7 +33,8 @@ fn results_serialise_with_the_names_of_the_command_line() {
             "board": "XX.OO....", "status": "in-progress", "reason": "game-not-over", "to_move": "X",
             "value": "x-wins", "best_move": "c1", "best_moves": ["c1"], "plies": 1,
             "winning_squares": [], "move_values": [], "played": null, "played_value": null,
-            "grade": null, "illegal": null,
+            "grade": null, "illegal": null, "size": {"rows": 3, "columns": 3, "line": 3}, "first": null,
+        "played_nowhere": false,
         })
     );
     let (input, output) = ("1\nXOBBBBBBB\n".as_bytes(), "O wins the game.\n".as_bytes());
@@ -88,4 +89,15 @@ fn a_fix_is_worded_for_rust_and_not_as_a_flag() {
     let board = "O........".parse().unwrap();
     let why = Engine::default().explain(Problem::FinalState, board, &Budget::unlimited());
     assert!(why.unwrap().to_string().contains("see `First::O`"));
+}
+
+#[test]
+fn a_record_gives_its_other_fields() {
+    for file in ["model,board\nsmall,XO.......\n", r#"{"model":"small","board":"XO......."}"#] {
+        let mut reader = BoardReader::open(file.as_bytes(), &RecordOptions::default()).unwrap();
+        let record = reader.next().unwrap().unwrap();
+        assert_eq!((record.field("model").as_deref(), record.field("age")), (Some("small"), None));
+    }
+    assert_eq!(format!("{} {}", Verdict::WrongAnswer, Grade::Mistake), "wrong answer mistake");
+    assert_eq!(Notation::Index1.read_game("0", Size::CLASSIC), Ok(vec![Square::NOWHERE]));
 }

@@ -1,6 +1,7 @@
 //! Tests of the public library, the real binary and the real server, in one program so that they
 //! are linked once.
 
+mod stored;
 mod support;
 
 mod accepted;
@@ -8,6 +9,7 @@ mod access;
 mod accounting;
 mod analyze;
 mod analyze_input;
+mod async_client;
 mod check;
 mod command_line;
 mod drawings;
@@ -20,6 +22,7 @@ mod library;
 mod limits;
 mod logs;
 mod logs_of_play;
+mod mixed_load;
 mod played;
 mod proofs;
 mod protocol;

@@ -346,3 +346,13 @@ fn right_answers_count_beside_a_line_that_is_extra_missing_or_misspelled() {
         assert!(report["message"].as_str().unwrap().contains(words), "{ran:?}");
     }
 }
+
+#[test]
+fn a_prompt_and_a_dropped_full_stop_are_both_named() {
+    let program = format!("{OXO} judge --problem winner | sed 's/[.]$//; s/^/Board? /'");
+    let ran = try_in(&Folder::new(), &["--problem=winner"], &["sh", "-c", &program]);
+    assert!(
+        ran.stdout.contains("prints \"Board? \" before") && ran.stdout.contains("any full stop"),
+        "{ran:?}"
+    );
+}

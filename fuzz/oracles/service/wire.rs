@@ -136,8 +136,8 @@ impl BatchMessage<'_> {
                 })
                 .filter(|_| self.turns.1 >= 128)
                 .collect();
-            pb::AnalyzeRequest {
-                plies: false,
+            pb::AnalyzeRequest { call_seconds: 0.0,
+                plies: self.turns.1 >= 200,
                 id,
                 boards,
                 size,
@@ -151,7 +151,7 @@ impl BatchMessage<'_> {
             .encode_to_vec()
         } else {
             let (problem, strict) = (convert::problem(options.problem), options.strict);
-            pb::JudgeRequest {
+            pb::JudgeRequest { call_seconds: 0.0,
                 problem,
                 boards,
                 id,

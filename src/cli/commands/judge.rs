@@ -52,7 +52,7 @@ impl Judge {
         };
         let input = Input::open(self.file.as_deref())?.ending_at_close(options);
         let budget = self.search.budget();
-        let driver = Driver::new(&self.search, &self.remote, &budget)?;
+        let driver = Driver::new(&self.search, &self.remote, &budget, self.format)?;
         let mut printer = Printer {
             file: input.name.clone(),
             format: self.format,

@@ -8,6 +8,7 @@ use std::ops::ControlFlow;
 use super::failure::Failure;
 use super::flags::SearchFlags;
 use super::remote::RemoteFlags;
+use super::terminal::Format;
 use crate::grpc::client::{Client, RemoteJob};
 use crate::judge::Engine;
 use crate::problem::Job;
@@ -50,8 +51,9 @@ impl Driver {
         search: &SearchFlags,
         remote: &RemoteFlags,
         budget: &Budget,
+        notes: Format,
     ) -> Result<Driver, Failure> {
-        Ok(match remote.connect(search)? {
+        Ok(match remote.connect(search, notes)? {
             None => Driver::Local { engine: search.engine(), budget: budget.clone() },
             Some(client) => {
                 let calls_at_once = search.threads.map_or(DEFAULT_CALLS_AT_ONCE, usize::from);
@@ -107,11 +109,15 @@ impl Driver {
     }
 
     fn work<T: Task>(&self, mut tasks: Vec<T>) -> Batch<T> {
-        let jobs = tasks.iter_mut().filter_map(T::job);
         match self {
-            Driver::Local { engine, budget } => jobs.for_each(|job| engine.search(job, budget)),
-            Driver::Remote { client, .. } => client.run(jobs.collect())?,
+            Driver::Local { engine, budget } => {
+                tasks.iter_mut().filter_map(T::job).for_each(|job| engine.search(job, budget));
+                Ok(tasks)
+            }
+            Driver::Remote { client, .. } => Ok(client.wait_for(|client| async move {
+                let jobs = tasks.iter_mut().filter_map(T::job).collect();
+                client.run(jobs).await.map(|()| tasks)
+            })?),
         }
-        Ok(tasks)
     }
 }

@@ -140,7 +140,7 @@ impl ListingFlags {
         let notes = if format == RowFormat::Json { Format::Json } else { Format::Text };
         let budget = self.search.budget();
         let mut inputs = Inputs::find(&self.files, given, reading, notes)?;
-        let driver = Driver::new(&self.search, &self.remote, &budget)?;
+        let driver = Driver::new(&self.search, &self.remote, &budget, notes)?;
         let progress = Progress::start(&budget, inputs.total_bytes());
         let Some(columns) = inputs.open(&progress.counts)? else { return Ok(REJECTED) };
         let names = question.names(format);

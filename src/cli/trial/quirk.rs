@@ -13,6 +13,8 @@ pub(super) struct OutputQuirk {
     pub spoiled: usize,
     /// The index of the first test at which it shows.
     pub first_test: usize,
+    /// An answer that it also writes without its full stop, or in other letters.
+    pub inexact: Option<Answer>,
 }
 
 /// In the order in which they are tried: each takes more lines for answers than the one before.
@@ -34,12 +36,8 @@ pub(super) fn see_through(
     count: usize,
 ) -> Option<(OutputQuirk, Vec<Answer>)> {
     let output = String::from_utf8_lossy(output);
-    let lines: Vec<Reading<'_>> = output
-        .lines()
-        .map(str::trim)
-        .filter(|line| !line.is_empty())
-        .map(|line| read(line, problem))
-        .collect();
+    let texts = || output.lines().map(str::trim).filter(|line| !line.is_empty());
+    let lines: Vec<Reading<'_>> = texts().map(|line| read(line, problem)).collect();
     [Kind::ExtraLines, Kind::Misspelling(Answer::Invalid), Kind::TextBefore, Kind::TextAfter]
         .into_iter()
         .find_map(|most| {
@@ -53,7 +51,12 @@ pub(super) fn see_through(
                 .position(is_spoiled)
                 .or_else(|| lines.iter().position(|line| line.1.is_some()))?;
             let (kind, text) = lines[first].1.filter(|_| answers.len() == count)?;
+            let inexact = texts().zip(&lines).find_map(|(text, line)| {
+                let is_misspelled = matches!(line.1, Some((Kind::Misspelling(_), _)));
+                answer(line).filter(|answer| !is_misspelled && !text.contains(answer.as_str()))
+            });
             let quirk = OutputQuirk {
+                inexact,
                 kind: if is_spoiled(&lines[first]) { kind } else { Kind::ExtraLines },
                 example: excerpt(&text.chars().take(200).collect::<Vec<_>>(), 0)
                     .text
@@ -128,7 +131,7 @@ impl OutputQuirk {
         let (example, boards) = (&self.example, crate::text::plural(self.spoiled as u64, "board"));
         let advice =
             "Print nothing but the answers, and send prompts and debugging text to standard error.";
-        match self.kind {
+        let main = match self.kind {
             Kind::ExtraLines => {
                 format!("prints lines that are no answers, such as \"{example}\". {advice}")
             }
@@ -141,6 +144,12 @@ impl OutputQuirk {
             Kind::TextAfter => format!(
                 "prints \"{example}\" after an answer, so a judge finds no answer for {boards}. {advice}"
             ),
+        };
+        match self.inexact {
+            Some(answer) => format!(
+                "{main}\nIt also does not write \"{answer}\" exactly: check its letters and any full stop."
+            ),
+            None => main,
         }
     }
 }

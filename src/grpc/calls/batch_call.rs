@@ -52,9 +52,10 @@ impl Handler {
             bytes: batch.bytes(),
             moves: 0,
             search_time,
+            call_seconds: batch.fields.call_seconds,
             sharing: Sharing::FirstComeFirstServed,
         };
-        results.extend(if batch.fields.explain {
+        let (rest, cut_short) = if batch.fields.explain {
             let ask = move |board| ExplanationJob::new(problem, board);
             let jobs = boards.map(|text: &str| BoardJob::new(text, reading, &warning, ask));
             self.run_jobs(jobs, spending, |job| convert::explained(job.finish())).await?
@@ -62,8 +63,9 @@ impl Handler {
             let ask = move |board| AnswerJob::new(problem, board);
             let jobs = boards.map(|text: &str| BoardJob::new(text, reading, &warning, ask));
             self.run_jobs(jobs, spending, |job| convert::answered(job.finish())).await?
-        });
-        let mut response = self.respond(batch, results);
+        };
+        results.extend(rest);
+        let mut response = pb::JudgeResponse { cut_short, ..self.respond(batch, results) };
         response.warnings.extend(warning.get().cloned().map(convert::diagnostic));
         Ok(response)
     }
@@ -80,6 +82,6 @@ impl Handler {
             None
         }));
         let warnings = request::size_warnings(batch.fields.size);
-        pb::JudgeResponse { id: batch.fields.id, results, warnings }
+        pb::JudgeResponse { id: batch.fields.id, results, warnings, cut_short: None }
     }
 }

@@ -26,8 +26,13 @@ impl Handler {
             BoardJob::new(text, reading, &warning, move |board| AnalysisJob::new(board, options))
         };
         let moves = if options.move_values { batch.count() * size.squares() as usize } else { 0 };
-        let spending =
-            Spending { bytes: batch.bytes(), moves, search_time, sharing: Sharing::Rounds };
+        let spending = Spending {
+            bytes: batch.bytes(),
+            moves,
+            search_time,
+            call_seconds: batch.fields.call_seconds,
+            sharing: Sharing::Rounds,
+        };
         let shared = Arc::clone(&self.shared);
         let present = move |job: BoardJob<AnalysisJob, _>| match job.finish() {
             Ok(AnalysisJob { analysis, .. }) => {
@@ -39,10 +44,11 @@ impl Handler {
                 facts::rejected(fault)
             }
         };
-        let results = self.run_jobs(batch.boards().enumerate().map(job), spending, present).await?;
+        let (results, cut_short) =
+            self.run_jobs(batch.boards().enumerate().map(job), spending, present).await?;
         let mut warnings = request::size_warnings(batch.fields.size);
         warnings.extend(warning.get().cloned().map(convert::diagnostic));
-        Ok(pb::AnalyzeResponse { id: batch.fields.id, results, warnings })
+        Ok(pb::AnalyzeResponse { id: batch.fields.id, results, warnings, cut_short })
     }
 
     pub async fn review_batch(
@@ -56,14 +62,20 @@ impl Handler {
         };
         let most_moves = if batch.retries { usize::MAX } else { MAX_GAME_MOVES };
         let moves = batch.games.iter().map(|game| game.moves.len().min(most_moves)).sum();
-        let spending = Spending { bytes: 0, moves, search_time, sharing: Sharing::Rounds };
+        let spending = Spending {
+            bytes: 0,
+            moves,
+            search_time,
+            call_seconds: batch.call_seconds,
+            sharing: Sharing::Rounds,
+        };
         let shared = Arc::clone(&self.shared);
         let present = move |ReviewJob { review, .. }| {
             shared.metrics.count_analysis(&review.analysis, review.moves.iter().map(|it| it.grade));
             facts::review(&review)
         };
-        let results =
+        let (results, cut_short) =
             self.run_jobs(batch.games.iter().zip(options).map(job), spending, present).await?;
-        Ok(pb::ReviewResponse { id: batch.id, results })
+        Ok(pb::ReviewResponse { id: batch.id, results, cut_short })
     }
 }

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use tonic::Status;
 
 use super::handler::Handler;
-use crate::buffers::Buffer;
+use crate::grpc::messages::pb;
 use crate::judge::Sharing;
 use crate::problem::Job;
 use crate::solver::Budget;
@@ -18,6 +18,9 @@ const RESULT_TIME: Duration = Duration::from_micros(5);
 const MOVE_BYTES: usize = 256;
 const MOVE_TIME: Duration = Duration::from_nanos(500);
 
+/// Making jobs is charged to the call each time that it has taken so long.
+const STEP_TIME: Duration = Duration::from_micros(50);
+
 /// What a request may spend.
 pub(super) struct Spending {
     /// Beside the usual memory of each result.
@@ -26,6 +29,8 @@ pub(super) struct Spending {
     pub moves: usize,
     /// For each search.
     pub search_time: Option<Duration>,
+    /// For all of them, if it is positive.
+    pub call_seconds: f64,
     pub sharing: Sharing,
 }
 
@@ -33,10 +38,12 @@ impl Handler {
     /// What `present` makes of each job, in order. The jobs are made as they are needed.
     pub async fn run_jobs<J: Job, T: Default + Send + 'static>(
         &self,
-        mut jobs: impl ExactSizeIterator<Item = J>,
-        Spending { bytes, moves, search_time, sharing }: Spending,
+        jobs: impl ExactSizeIterator<Item = J>,
+        Spending { bytes, moves, search_time, call_seconds, sharing }: Spending,
         present: impl Fn(J) -> T + Send + 'static,
-    ) -> Result<Vec<T>, Status> {
+    ) -> Result<(Vec<T>, Option<pb::CutShort>), Status> {
+        let call_time = Duration::try_from_secs_f64(call_seconds).ok().filter(|it| !it.is_zero());
+        let cut = call_time.and_then(|time| Instant::now().checked_add(time));
         let (mut holding, bytes) =
             (self.call.holding(), jobs.len() * RESULT_BYTES + moves * MOVE_BYTES + bytes);
         self.call.wait_for_room(bytes).await?;
@@ -44,35 +51,44 @@ impl Handler {
 
         let mut results = Vec::with_capacity(jobs.len());
         let (mut open_jobs, mut their_places) = (Vec::new(), Vec::new());
-        while jobs.len() > 0 {
-            self.call.yield_if_due().await;
-            let began = Instant::now();
-            for job in jobs.by_ref().take(Buffer::JobsPerStep.size()) {
-                if job.needs_search() {
-                    open_jobs.push(job);
-                    their_places.push(results.len());
-                    results.push(T::default());
-                } else {
-                    results.push(present(job));
-                }
+        let mut began = Instant::now();
+        for job in jobs {
+            if job.needs_search() {
+                open_jobs.push(job);
+                their_places.push(results.len());
+                results.push(T::default());
+            } else {
+                results.push(present(job));
             }
-            self.call.spend_time(began.elapsed());
+            // One board can take a thousand times as long to read as another.
+            let took = began.elapsed();
+            if took >= STEP_TIME {
+                self.call.spend_time(took);
+                self.call.yield_if_due().await;
+                began = Instant::now();
+            }
         }
+        self.call.spend_time(began.elapsed());
+        self.call.yield_if_due().await;
         if open_jobs.is_empty() {
-            return Ok(results);
+            return Ok((results, None));
         }
 
         let searches = self.shared.pool.searches(&self.call, search_time);
         let time_to_reply = RESULT_TIME * results.len() as u32 + MOVE_TIME * moves as u32;
         let deadline = searches.end.map(|end| end - time_to_reply);
-        let budget = deadline.into_iter().fold(searches.budget.clone(), Budget::until);
+        let budget = deadline.into_iter().chain(cut).fold(searches.budget.clone(), Budget::until);
         let engine = self.shared.engine.clone();
+        let limit_seconds = searches.time.as_secs_f64();
         let search_all = move || {
+            let began = budget.clock();
             engine.search_all(&mut open_jobs, &budget, sharing);
+            let searched_seconds = budget.clock().saturating_duration_since(began).as_secs_f64();
+            let is_cut = cut.is_some_and(|cut| Instant::now() >= cut);
             for (place, job) in their_places.into_iter().zip(open_jobs) {
                 results[place] = present(job);
             }
-            results
+            (results, is_cut.then_some(pb::CutShort { searched_seconds, limit_seconds }))
         };
         searches.run(search_all).await
     }

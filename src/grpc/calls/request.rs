@@ -9,12 +9,13 @@ use tonic_types::{ErrorDetails, StatusExt};
 
 use super::question::Question;
 use crate::game::{First, Player, Size};
-use crate::grpc::messages::batch::{AnalyzeBatch, JudgeBatch, MAX_BOARDS, MAX_GAMES, MAX_MOVES};
+use crate::grpc::messages::batch::{
+    AnalyzeBatch, JudgeBatch, MAX_BOARDS, MAX_EXPLAINED_BOARDS, MAX_GAMES, MAX_MOVES,
+};
 use crate::grpc::messages::{convert, pb};
 use crate::problem::{AnalyzeOptions, MAX_ATTEMPTS, Problem, ReviewOptions};
 use crate::text::{Diagnostic, ReadOptions};
 
-const MAX_EXPLAINED_BOARDS: usize = 256;
 const MAX_ID_BYTES: usize = 256;
 
 #[cold]

@@ -26,6 +26,8 @@ pub(crate) struct SearchPool {
 /// One call's searches. Dropping it, as a cancelled call does, stops them.
 pub(super) struct Searches {
     pub budget: Budget,
+    /// For each of them.
+    pub time: Duration,
     /// When they must all have ended.
     pub end: Option<Instant>,
     seat: Arc<Seat>,
@@ -47,15 +49,15 @@ impl SearchPool {
     /// The searches of `call`, which asked for `time` for each.
     pub(super) fn searches(&self, call: &Arc<CallContext>, time: Option<Duration>) -> Searches {
         let seat = Arc::new(Seat::new(&self.queue));
-        let budget = Budget::per_search(time.unwrap_or(Duration::MAX).min(self.max_search_time))
-            .taking(seat.clone())
-            .at_most_nodes(self.max_nodes);
+        let time = time.unwrap_or(Duration::MAX).min(self.max_search_time);
+        let budget = Budget::per_search(time).taking(seat.clone()).at_most_nodes(self.max_nodes);
         let end = call.deadline.map(|deadline| {
             deadline
                 - (deadline.saturating_duration_since(Instant::now()) / 4).min(MAX_REPLY_MARGIN)
         });
         Searches {
             budget: end.into_iter().fold(budget, Budget::until),
+            time,
             end,
             seat,
             call: Arc::clone(call),

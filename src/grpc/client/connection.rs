@@ -1,14 +1,20 @@
 //! The calls of a client, and their retries.
+//!
+//! A frozen server is found by health checks, and not by HTTP/2 pings. gRPC lets a server allow a ping
+//! only once in five minutes, and cut off a client that sends more.
 
 use std::error::Error;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use tokio::time::timeout;
+use futures_util::future::select_all;
+use tokio::time::{sleep, timeout};
 use tonic::metadata::{Ascii, MetadataValue};
-use tonic::transport::Channel;
+use tonic::transport::{Channel, Endpoint};
 use tonic::{Code, Request, Status};
 
-use super::error::{ClientError, is_lost, is_silence};
+use super::error::{ClientError, is_lost, is_silence, silence};
+use super::proxied::Proxied;
 use crate::grpc::messages::batch::Batch;
 use crate::grpc::messages::health_pb::health_client::HealthClient;
 use crate::grpc::messages::pb::judge_service_client::JudgeServiceClient;
@@ -17,19 +23,53 @@ use crate::grpc::messages::{health_pb, pb};
 /// The pauses between attempts double from the first, to about six seconds in all.
 const RETRIES: u32 = 7;
 const FIRST_PAUSE: Duration = Duration::from_millis(50);
-/// After a connection has gone silent, a new one has this long to show a sign of life.
-const REVIVAL_TIME: Duration = Duration::from_secs(4);
+/// A call that has waited so long asks for a sign of life.
+const PROBE_INTERVAL: Duration = Duration::from_secs(3);
+/// A server gives one within this time, however long it searches.
+const PROBE_TIME: Duration = Duration::from_millis(4500);
+/// Behind a proxy, one may go to the only replica that is frozen.
+const PROBES_AT_ONCE: usize = 3;
 
 /// Clones share one channel, which connects again if it is lost.
 #[derive(Clone, Debug)]
 pub(crate) struct Connection {
-    pub(super) channel: Channel,
-    pub(super) authorization: Option<MetadataValue<Ascii>>,
+    endpoint: Arc<Endpoint>,
+    channel: Arc<Mutex<Channel>>,
+    authorization: Option<MetadataValue<Ascii>>,
 }
 
 impl Connection {
-    pub(super) fn service(&self) -> JudgeServiceClient<Channel> {
-        JudgeServiceClient::new(self.channel.clone())
+    /// Makes an empty call, so that a wrong setting is told from a later loss.
+    pub(super) async fn open(
+        endpoint: Endpoint,
+        authorization: Option<MetadataValue<Ascii>>,
+    ) -> Result<Connection, ClientError> {
+        let channel = endpoint.connect().await;
+        let channel = channel.map_err(|error| ClientError::unreachable(endpoint.uri(), &error))?;
+        let connection = Connection {
+            endpoint: endpoint.into(),
+            channel: Arc::new(channel.into()),
+            authorization,
+        };
+        let is_transient =
+            |status: &Status| status.source().is_none() && status.code() == Code::Unavailable;
+        connection
+            .call_empty(is_transient)
+            .await
+            .map_err(|status| ClientError::first_call(&status))?;
+        Ok(connection)
+    }
+
+    fn channel(&self) -> MutexGuard<'_, Channel> {
+        self.channel.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(super) fn service(&self) -> JudgeServiceClient<Proxied> {
+        JudgeServiceClient::new(Proxied(self.channel().clone()))
+    }
+
+    fn health(&self) -> HealthClient<Proxied> {
+        HealthClient::new(Proxied(self.channel().clone()))
     }
 
     pub(super) fn request<T>(&self, message: T) -> Request<T> {
@@ -40,63 +80,94 @@ impl Connection {
         request
     }
 
-    /// Makes an empty call, so that a wrong setting is told from a later loss.
-    pub(super) async fn greet(&self) -> Result<(), ClientError> {
-        let is_transient =
-            |status: &Status| status.source().is_none() && status.code() == Code::Unavailable;
-        let greeted = self.retrying(|| self.empty_call(), is_transient).await;
-        greeted.map_err(|status| ClientError::first_call(&status))
-    }
-
     /// Completes when the server has gone and no other has taken its place.
     pub(super) async fn loss(&self) -> ClientError {
         let mut farewell = None;
         loop {
-            match self.watch_health().await {
+            match self.unless_silent(self.watch_health()).await {
+                Err(status) if is_silence(&status) && !self.is_alive().await => {
+                    return ClientError::later_call(&status);
+                }
                 Err(status) if is_lost(&status) => {
                     farewell = Some(status).filter(|said| said.source().is_none()).or(farewell)
                 }
                 // A proxy need not pass health calls on.
                 _ => return std::future::pending().await,
             }
-            if let Err(status) = self.retrying(|| self.empty_call(), is_lost).await
+            if let Err(status) = self.call_empty(is_lost).await
                 && is_lost(&status)
             {
                 return ClientError::later_call(&farewell.unwrap_or(status));
             }
-            tokio::time::sleep(FIRST_PAUSE).await;
+            sleep(FIRST_PAUSE).await;
         }
     }
 
     async fn watch_health(&self) -> Result<(), Status> {
         let request = health_pb::HealthCheckRequest::default();
-        let mut changes =
-            HealthClient::new(self.channel.clone()).watch(request).await?.into_inner();
+        let mut changes = self.health().watch(request).await?.into_inner();
         while changes.message().await?.is_some() {}
         Ok(())
     }
 
-    async fn empty_call(&self) -> Result<(), Status> {
-        let fields = pb::JudgeRequest { problem: pb::Problem::Winner.into(), ..Default::default() };
-        self.service().judge(self.request(Batch::new(fields, []))).await.map(drop)
-    }
-
-    pub(super) async fn retrying<T, F: Future<Output = Result<T, Status>>>(
-        &self,
-        call: impl Fn() -> F,
-        is_transient: impl Fn(&Status) -> bool,
-    ) -> Result<T, Status> {
-        for retry in 0..RETRIES {
-            let status = match call().await {
-                Err(status) if is_transient(&status) => status,
-                done => return done,
-            };
-            tokio::time::sleep(FIRST_PAUSE * (1 << retry)).await;
-            // A frozen server's system still takes connections, and each would be silent as long.
-            if is_silence(&status) && timeout(REVIVAL_TIME, self.empty_call()).await.is_err() {
-                return Err(status);
+    async fn call_empty(&self, is_transient: fn(&Status) -> bool) -> Result<(), Status> {
+        let mut failures = 0;
+        loop {
+            let fields =
+                pb::JudgeRequest { problem: pb::Problem::Winner.into(), ..Default::default() };
+            match self
+                .unless_silent(self.service().judge(self.request(Batch::new(fields, []))))
+                .await
+            {
+                Err(status) if is_transient(&status) => {
+                    self.pause_after(status, &mut failures).await?
+                }
+                done => return done.map(drop),
             }
         }
-        call().await
+    }
+
+    /// Gives up on `call`, and on its connection, if the server shows no sign of life.
+    pub(super) async fn unless_silent<T>(
+        &self,
+        call: impl Future<Output = Result<T, Status>>,
+    ) -> Result<T, Status> {
+        let falls_silent = async {
+            sleep(PROBE_INTERVAL).await;
+            while self.is_alive().await {
+                sleep(PROBE_INTERVAL).await;
+            }
+        };
+        tokio::select! {
+            biased;
+            done = call => done,
+            () = falls_silent => {
+                *self.channel() = self.endpoint.connect_lazy();
+                Err(silence())
+            }
+        }
+    }
+
+    /// Any reply will do, since a proxy need not pass health calls on.
+    async fn is_alive(&self) -> bool {
+        let probe = |_| {
+            Box::pin(async { self.health().check(health_pb::HealthCheckRequest::default()).await })
+        };
+        timeout(PROBE_TIME, select_all((0..PROBES_AT_ONCE).map(probe))).await.is_ok()
+    }
+
+    /// Waits until a call that failed with `status` may be made again, or gives that back.
+    pub(super) async fn pause_after(
+        &self,
+        status: Status,
+        failures: &mut u32,
+    ) -> Result<(), Status> {
+        // A frozen server's system still takes connections, and each would be silent as long.
+        if *failures == RETRIES || is_silence(&status) && !self.is_alive().await {
+            return Err(status);
+        }
+        sleep(FIRST_PAUSE * (1 << *failures)).await;
+        *failures += 1;
+        Ok(())
     }
 }

@@ -15,15 +15,12 @@ use crate::grpc::transport::{
 
 const DEFAULT_PORT: u16 = 50051;
 const CONNECT_TIME: Duration = Duration::from_secs(10);
-/// A server answers pings however long it searches. One that does not is given up after these two.
-const PING_INTERVAL: Duration = Duration::from_secs(3);
-const PING_TIME: Duration = Duration::from_secs(5);
 
 /// What a [`Client`](super::Client) shows a server, and asks of it.
 #[derive(Clone, Default)]
 #[non_exhaustive]
 pub struct ClientOptions {
-    /// The time for each board's search. The server's own limit also applies.
+    /// The time for each board's search, and zero for none. The server's own limit also applies.
     pub search_time: Option<Duration>,
     /// The bearer token.
     pub token: Option<String>,
@@ -31,6 +28,8 @@ pub struct ClientOptions {
     pub tls_ca: Option<PathBuf>,
     /// PEM files with a certificate to present, and its key.
     pub tls_identity: Option<(PathBuf, PathBuf)>,
+    /// Hears why, when a call has been kept waiting and is made again.
+    pub(crate) on_delay: Option<fn(&str)>,
 }
 
 impl std::fmt::Debug for ClientOptions {
@@ -45,8 +44,6 @@ impl ClientOptions {
         let url = self.url(server)?;
         let endpoint = Endpoint::from(url.clone())
             .connect_timeout(CONNECT_TIME)
-            .http2_keep_alive_interval(PING_INTERVAL)
-            .keep_alive_timeout(PING_TIME)
             .max_frame_size(MAX_FRAME_BYTES)
             .initial_stream_window_size(Buffer::StreamWindow.size() as u32)
             .initial_connection_window_size(CONNECTION_WINDOW);

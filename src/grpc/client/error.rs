@@ -44,7 +44,40 @@ pub enum ClientError {
     BadReply,
 }
 
+const FIRST_CALL_FAILED: &str = "the call to the server failed (";
+
 impl ClientError {
+    /// The name of the gRPC status that a call ended with, such as `Unauthenticated`. A server that
+    /// is lost or cannot be reached is `Unavailable`. `None` if the fault is not a call's.
+    pub fn status(&self) -> Option<&str> {
+        match self {
+            ClientError::Refused { status, .. } => Some(status),
+            // This variant was released with no place for a status but its text.
+            ClientError::Unreachable(why) => {
+                let named =
+                    why.strip_prefix(FIRST_CALL_FAILED).and_then(|rest| rest.split_once(')'));
+                Some(named.map_or("Unavailable", |(status, _)| status))
+            }
+            ClientError::Lost(_) => Some("Unavailable"),
+            _ => None,
+        }
+    }
+
+    /// Whether the same call may succeed later, with no setting changed.
+    pub fn is_transient(&self) -> bool {
+        matches!(
+            self.status(),
+            Some(
+                "Unavailable"
+                    | "ResourceExhausted"
+                    | "DeadlineExceeded"
+                    | "Cancelled"
+                    | "Aborted"
+                    | "Unknown"
+            )
+        )
+    }
+
     pub(super) fn unreachable(url: &Uri, error: &(dyn Error + 'static)) -> ClientError {
         ClientError::Unreachable(format!("cannot reach {url}: {}", root_cause(error)))
     }
@@ -57,9 +90,7 @@ impl ClientError {
             None => "",
         };
         let (code, cause) = (status.code(), cause_of(status));
-        ClientError::Unreachable(format!(
-            "the call to the server failed ({code:?}): {cause}{advice}"
-        ))
+        ClientError::Unreachable(format!("{FIRST_CALL_FAILED}{code:?}): {cause}{advice}"))
     }
 
     pub(super) fn later_call(status: &Status) -> ClientError {
@@ -83,16 +114,26 @@ pub(super) fn is_lost(status: &Status) -> bool {
     }
 }
 
-/// Whether the connection was given up because a ping went unanswered.
-pub(super) fn is_silence(status: &Status) -> bool {
-    let mut causes = std::iter::successors(status.source(), |&cause| cause.source());
-    causes.any(|cause| cause.downcast_ref().is_some_and(hyper::Error::is_timeout))
+/// Whether something on the way gave up waiting for the reply.
+pub(super) fn is_timeout(status: &Status) -> bool {
+    status.code() == Code::DeadlineExceeded || status.message().to_lowercase().contains("timeout")
 }
 
-fn cause_of(status: &Status) -> String {
-    if is_silence(status) {
-        return "it does not answer pings, so it is frozen or cut off".into();
-    }
+#[derive(Debug, thiserror::Error)]
+#[error("it shows no sign of life, so it is frozen or cut off")]
+struct Silence;
+
+pub(super) fn silence() -> Status {
+    let mut status = Status::unavailable("");
+    status.set_source(std::sync::Arc::new(Silence));
+    status
+}
+
+pub(super) fn is_silence(status: &Status) -> bool {
+    status.source().is_some_and(<dyn Error>::is::<Silence>)
+}
+
+pub(super) fn cause_of(status: &Status) -> String {
     status.source().map_or_else(|| status.message().chars().take(300).collect(), root_cause)
 }
 

@@ -1,26 +1,37 @@
 //! Each kind of job as a request, and the reply as its answer.
 
-use tonic::Status;
+use tonic::{Request, Status};
 
 use super::connection::Connection;
-use crate::game::{First, Size, Square};
+use crate::game::{Board, First, Size, Square};
 use crate::grpc::messages::batch::{
-    AnalyzeBatch, Batch, JudgeBatch, MAX_BOARDS, MAX_GAMES, MAX_MOVES, ReviewBatch,
+    AnalyzeBatch, Batch, JudgeBatch, MAX_BOARDS, MAX_EXPLAINED_BOARDS, MAX_GAMES, MAX_MOVES,
+    ReviewBatch,
 };
 use crate::grpc::messages::pb::case_result::Outcome;
 use crate::grpc::messages::{convert, facts, pb};
 use crate::problem::{
-    AnalysisJob, AnalyzeOptions, AnswerJob, Job, MAX_ATTEMPTS, Problem, ReviewJob, ReviewOptions,
-    Unanswered,
+    AnalysisJob, AnalyzeOptions, AnswerJob, ExplanationJob, Job, MAX_ATTEMPTS, Problem, ReviewJob,
+    ReviewOptions, Unanswered,
 };
 use crate::solver::Undecided;
 use crate::text::spell;
 
+/// The fields of a request that say for how long it may search.
+#[derive(Clone, Copy)]
+pub(crate) struct Times {
+    pub search_seconds: f64,
+    pub call_seconds: f64,
+}
+
+/// One result for each job of a request, and whether its `call_seconds` ran out.
+type Reply<T> = Result<(Vec<T>, Option<pb::CutShort>), Status>;
+
 /// A job that a server can do.
 pub(crate) trait RemoteJob: Job {
     /// What the jobs of one request have in common.
-    type Options: Copy + PartialEq;
-    type Request: Clone + Send + Sync + 'static;
+    type Options: Copy + PartialEq + Send;
+    type Request: Send + 'static;
     type Result: Send + 'static;
 
     fn options(&self) -> Self::Options;
@@ -30,13 +41,15 @@ pub(crate) trait RemoteJob: Job {
         MAX_BOARDS
     }
 
-    fn request(options: Self::Options, jobs: &[&mut Self], search_seconds: f64) -> Self::Request;
+    fn request(options: Self::Options, jobs: &[&mut Self], times: Times) -> Self::Request;
 
-    /// One result for each job of the request.
     fn call(
         connection: &Connection,
-        request: Self::Request,
-    ) -> impl Future<Output = Result<Vec<Self::Result>, Status>> + Send;
+        request: Request<Self::Request>,
+    ) -> impl Future<Output = Reply<Self::Result>> + Send;
+
+    /// How many of its searches a server has yet to finish.
+    fn open_searches(&self) -> u32;
 
     /// Takes the server's answer. `None` if it is no answer to this job.
     fn accept(&mut self, result: Self::Result) -> Option<()>;
@@ -51,22 +64,17 @@ impl RemoteJob for AnswerJob {
         (self.problem, self.board.size())
     }
 
-    fn request(
-        (problem, size): Self::Options,
-        jobs: &[&mut Self],
-        search_seconds: f64,
-    ) -> JudgeBatch {
-        let fields = pb::JudgeRequest {
-            problem: convert::problem(Some(problem)),
-            size: Some(convert::size(size)),
-            search_seconds,
-            ..Default::default()
-        };
-        Batch::new(fields, jobs.iter().map(|job| spell(job.board, problem)))
+    fn request(options: Self::Options, jobs: &[&mut Self], times: Times) -> JudgeBatch {
+        judge_request(options, jobs.iter().map(|job| job.board), false, times)
     }
 
-    async fn call(connection: &Connection, batch: JudgeBatch) -> Result<Vec<Self::Result>, Status> {
-        Ok(connection.service().judge(connection.request(batch)).await?.into_inner().results)
+    async fn call(connection: &Connection, request: Request<JudgeBatch>) -> Reply<Self::Result> {
+        let response = connection.service().judge(request).await?.into_inner();
+        Ok((response.results, response.cut_short))
+    }
+
+    fn open_searches(&self) -> u32 {
+        self.needs_search().into()
     }
 
     fn accept(&mut self, result: pb::CaseResult) -> Option<()> {
@@ -78,6 +86,66 @@ impl RemoteJob for AnswerJob {
         };
         Some(())
     }
+}
+
+impl RemoteJob for ExplanationJob {
+    type Options = (Problem, Size);
+    type Request = JudgeBatch;
+    type Result = pb::CaseResult;
+
+    fn options(&self) -> Self::Options {
+        (self.problem, self.board.size())
+    }
+
+    fn most_in_request(_: Self::Options) -> usize {
+        MAX_EXPLAINED_BOARDS
+    }
+
+    fn request(options: Self::Options, jobs: &[&mut Self], times: Times) -> JudgeBatch {
+        judge_request(options, jobs.iter().map(|job| job.board), true, times)
+    }
+
+    async fn call(connection: &Connection, request: Request<JudgeBatch>) -> Reply<Self::Result> {
+        AnswerJob::call(connection, request).await
+    }
+
+    fn open_searches(&self) -> u32 {
+        match &self.explanation {
+            Ok(why) => why.moves.iter().any(|each| each.outcome.is_none()).into(),
+            Err(cause) => matches!(cause, Unanswered::Undecided(_)).into(),
+        }
+    }
+
+    fn accept(&mut self, result: pb::CaseResult) -> Option<()> {
+        match result.outcome? {
+            Outcome::Answer(number) => {
+                let (message, answer) = (result.explanation?, convert::answer_from(number)?);
+                self.explanation = Ok(facts::explanation_from(&message, self.board, answer)?);
+                Some(())
+            }
+            Outcome::Undecided(_) => Some(()),
+            Outcome::Rejection(_) => {
+                matches!(self.explanation, Err(Unanswered::Unreachable(_))).then_some(())
+            }
+        }
+    }
+}
+
+fn judge_request(
+    (problem, size): (Problem, Size),
+    boards: impl Iterator<Item = Board>,
+    explain: bool,
+    times: Times,
+) -> JudgeBatch {
+    let fields = pb::JudgeRequest {
+        problem: convert::problem(Some(problem)),
+        size: Some(convert::size(size)),
+        explain,
+        search_seconds: times.search_seconds,
+        call_seconds: times.call_seconds,
+        ..Default::default()
+    };
+    Batch::new(fields, boards.map(|board| spell(board, problem)))
 }
 
 impl RemoteJob for AnalysisJob {
@@ -93,16 +161,13 @@ impl RemoteJob for AnalysisJob {
         if options.move_values { MAX_GAMES } else { MAX_BOARDS }
     }
 
-    fn request(
-        (options, size): Self::Options,
-        jobs: &[&mut Self],
-        search_seconds: f64,
-    ) -> AnalyzeBatch {
+    fn request((options, size): Self::Options, jobs: &[&mut Self], times: Times) -> AnalyzeBatch {
         let has_moves = jobs.iter().any(|job| job.options.played.is_some());
         let played = jobs.iter().map(|job| job.options.played.unwrap_or(Square::NOWHERE));
         let fields = pb::AnalyzeRequest {
             size: Some(convert::size(size)),
-            search_seconds,
+            search_seconds: times.search_seconds,
+            call_seconds: times.call_seconds,
             first: convert::first(options.first),
             // The library ignores a turn that the marks decide, where the service refuses one.
             to_move: convert::player(options.to_move.filter(|_| options.first == First::Either)),
@@ -115,11 +180,13 @@ impl RemoteJob for AnalysisJob {
         Batch::new(fields, jobs.iter().map(|job| job.analysis.board.to_string()))
     }
 
-    async fn call(
-        connection: &Connection,
-        batch: AnalyzeBatch,
-    ) -> Result<Vec<Self::Result>, Status> {
-        Ok(connection.service().analyze(connection.request(batch)).await?.into_inner().results)
+    async fn call(connection: &Connection, request: Request<AnalyzeBatch>) -> Reply<Self::Result> {
+        let response = connection.service().analyze(request).await?.into_inner();
+        Ok((response.results, response.cut_short))
+    }
+
+    fn open_searches(&self) -> u32 {
+        self.analysis.lacks_any_of(self.options).into()
     }
 
     fn accept(&mut self, result: pb::Analysis) -> Option<()> {
@@ -140,7 +207,7 @@ impl RemoteJob for ReviewJob {
         if options.retries { MAX_MOVES / MAX_ATTEMPTS } else { MAX_GAMES }
     }
 
-    fn request(options: ReviewOptions, jobs: &[&mut Self], search_seconds: f64) -> ReviewBatch {
+    fn request(options: ReviewOptions, jobs: &[&mut Self], times: Times) -> ReviewBatch {
         let game = |job: &&mut Self| pb::Game {
             moves: job.squares.iter().map(convert::square).collect(),
             ..Default::default()
@@ -148,7 +215,8 @@ impl RemoteJob for ReviewJob {
         let fields = pb::ReviewRequest {
             games: jobs.iter().map(game).collect(),
             size: Some(convert::size(options.size)),
-            search_seconds,
+            search_seconds: times.search_seconds,
+            call_seconds: times.call_seconds,
             first: convert::first(options.first.into()),
             skip_grades: options.skip_grades,
             retries: options.retries,
@@ -157,11 +225,15 @@ impl RemoteJob for ReviewJob {
         Batch::new(fields, [])
     }
 
-    async fn call(
-        connection: &Connection,
-        batch: ReviewBatch,
-    ) -> Result<Vec<Self::Result>, Status> {
-        Ok(connection.service().review(connection.request(batch)).await?.into_inner().results)
+    async fn call(connection: &Connection, request: Request<ReviewBatch>) -> Reply<Self::Result> {
+        let response = connection.service().review(request).await?.into_inner();
+        Ok((response.results, response.cut_short))
+    }
+
+    fn open_searches(&self) -> u32 {
+        let before_moves =
+            self.review.moves.iter().filter(|it| it.played_value.is_some() && it.value.is_err());
+        before_moves.count() as u32 + u32::from(self.review.analysis.is_undecided())
     }
 
     fn accept(&mut self, result: pb::GameReview) -> Option<()> {

@@ -11,6 +11,7 @@ use super::pb;
 use crate::problem::MAX_ATTEMPTS;
 
 pub(crate) const MAX_BOARDS: usize = 4096;
+pub(crate) const MAX_EXPLAINED_BOARDS: usize = 256;
 /// For a request whose results list moves.
 pub(crate) const MAX_GAMES: usize = 1024;
 /// For all the games of a request with retries.

@@ -2,8 +2,10 @@
 
 use super::convert::{self, answer_from, diagnostic, move_value, player, square, square_from};
 use super::pb;
-use crate::game::{Outcome, Player, Size, Square};
-use crate::problem::{Analysis, Grade, Illegal, MoveValue, Reason, Review, ReviewedMove};
+use crate::game::{Board, Outcome, Player, Size, Square};
+use crate::problem::{
+    Analysis, Answer, Explanation, Grade, Illegal, MoveValue, Reason, Review, ReviewedMove,
+};
 use crate::solver::Undecided;
 use crate::text::{Audience, Diagnostic};
 
@@ -129,14 +131,17 @@ pub fn accept_analysis(message: &pb::Analysis, known: &mut Analysis) -> Option<(
     let fits = message.board == known.board.to_string()
         && message.move_values.len() == known.move_values.len();
     fits.then_some(())?;
+    if is_news(known.value, message.value)? && (known.plies.is_none() || message.plies.is_some()) {
+        (known.best_move, known.plies) = (move_from(message.r#move, size)?, message.plies);
+    }
     known.value = replace_value(known.value, message.value)?;
-    known.best_move = move_from(message.r#move, size)?;
-    known.plies = message.plies;
-    known.best_moves =
-        message.best_moves.iter().map(|best| square_on(best, size)).collect::<Option<_>>()?;
+    if !message.best_moves.is_empty() {
+        known.best_moves =
+            message.best_moves.iter().map(|best| square_on(best, size)).collect::<Option<_>>()?;
+    }
     for (MoveValue { outcome, .. }, found) in known.move_values.iter_mut().zip(&message.move_values)
     {
-        *outcome = OUTCOMES.into_iter().find(|&it| answer_from(found.answer) == Some(it.into()));
+        *outcome = outcome_from(found).or(*outcome);
     }
     known.played_value = replace_value(known.played_value, message.played_value)?;
     if let (Some(before), Some(after)) = (known.value, known.played_value) {
@@ -150,20 +155,54 @@ pub fn accept_review(message: &pb::GameReview, known: &mut Review) -> Option<()>
     let board = known.analysis.board;
     (message.board == board.to_string() && message.moves.len() == known.moves.len())
         .then_some(())?;
-    known.analysis.value = Some(value_from(message.value)?);
-    known.analysis.best_move = move_from(message.r#move, board.size())?;
+    if is_news(known.analysis.value, message.value)? {
+        known.analysis.value = Some(value_from(message.value)?);
+        known.analysis.best_move = move_from(message.r#move, board.size())?;
+    }
     for (each, found) in known.moves.iter_mut().zip(&message.moves) {
-        each.value = value_from(found.value)?;
-        each.best_move = move_from(found.r#move, board.size())?;
+        if is_news(Some(each.value), found.value)? {
+            each.value = value_from(found.value)?;
+            each.best_move = move_from(found.r#move, board.size())?;
+        }
         each.played_value = replace_value(each.played_value, found.played_value)?;
         each.grade = each.played_value.map_or(each.grade, |after| Grade::of(each.value, after));
     }
     Some(())
 }
 
-/// The rules say whether there is a value, and the server only which it is.
+/// The explanation of the `answer` for `board`, if `message` is one.
+pub fn explanation_from(
+    message: &pb::Explanation,
+    board: Board,
+    answer: Answer,
+) -> Option<Explanation> {
+    let on_board = |square: &pb::Square| square_on(square, board.size());
+    let move_value = |found: &pb::MoveValue| {
+        let (outcome, plies) = (outcome_from(found), Some(found.plies).filter(|&plies| plies > 0));
+        Some(MoveValue { square: on_board(&found.square?)?, outcome, plies })
+    };
+    Some(Explanation {
+        board,
+        answer,
+        reason: Reason::of(board),
+        moves: message.moves.iter().map(move_value).collect::<Option<_>>()?,
+        play: message.play.iter().map(on_board).collect::<Option<_>>()?,
+        is_play_perfect: message.play_is_perfect,
+    })
+}
+
+fn outcome_from(message: &pb::MoveValue) -> Option<Outcome> {
+    OUTCOMES.into_iter().find(|&it| answer_from(message.answer) == Some(it.into()))
+}
+
+/// The rules say whether there is a value, and the server only which it is. What an earlier call has
+/// decided stays so.
+fn is_news(known: Option<Value>, found: i32) -> Option<bool> {
+    known.map_or(Some(false), |known| Some(value_from(found)?.is_ok() || known.is_err()))
+}
+
 fn replace_value(known: Option<Value>, found: i32) -> Option<Option<Value>> {
-    known.map_or(Some(None), |_| value_from(found).map(Some))
+    Some(if is_news(known, found)? { value_from(found) } else { known })
 }
 
 fn square_on(message: &pb::Square, size: Size) -> Option<Square> {

@@ -15,7 +15,7 @@ use std::time::{Duration, Instant};
 use tokio::sync::Semaphore;
 use tonic::Status;
 
-use super::memory::{Account, Holding, Ledger};
+use super::memory::{Account, Holding, Ledger, NoRoom};
 use crate::buffers::Buffer;
 
 /// How long a work quota of the dearest bytes takes.
@@ -82,7 +82,10 @@ impl CallContext {
     /// Waits until the server can spare `bytes` more.
     pub async fn wait_for_room(&self, bytes: usize) -> Result<(), Status> {
         let _not_idle = self.working();
-        self.account.wait_for_room(bytes).await.then_some(()).ok_or_else(out_of_memory)
+        self.account.wait_for_room(bytes).await.map_err(|lack| match lack {
+            NoRoom::Now => out_of_memory(),
+            NoRoom::Ever => Status::out_of_range("this request can never fit in the server's memory; send fewer boards or games at once"),
+        })
     }
 
     pub fn spend(&self, bytes: usize) {

@@ -14,12 +14,20 @@ use std::time::{Duration, Instant};
 
 use tokio::sync::Notify;
 
+use super::limits::Limits;
+
 /// A call that holds no more than this is light.
 const LIGHT_BYTES: usize = 128 << 10;
 const STALL_TIME: Duration = Duration::from_millis(500);
 /// How often a call that waits for room looks again, and for how long.
 const RETRY_TIME: Duration = Duration::from_millis(50);
 const MAX_WAIT: Duration = Duration::from_secs(10);
+
+pub(super) enum NoRoom {
+    Now,
+    /// Not even with no other call open.
+    Ever,
+}
 
 #[derive(Debug)]
 pub(super) struct Ledger {
@@ -166,20 +174,23 @@ impl Account {
         self.evicted.notified().await;
     }
 
-    /// Waits until `bytes` more would leave room to spare, and says whether that came about.
-    pub async fn wait_for_room(&self, bytes: usize) -> bool {
+    /// Waits until `bytes` more would leave room to spare.
+    pub async fn wait_for_room(&self, bytes: usize) -> Result<(), NoRoom> {
         let ledger = &self.ledger;
-        let Some(target) = (ledger.limit / 8 * 7).checked_sub(bytes) else { return false };
+        let target = (ledger.limit / 8 * 7).checked_sub(bytes).ok_or(NoRoom::Ever)?;
         let mut waited = Duration::ZERO;
         while bytes > LIGHT_BYTES && ledger.total() > target {
-            if waited >= MAX_WAIT {
-                return false;
+            // By now it has let go of any earlier reply that its client is reading.
+            if waited >= STALL_TIME && lock(&self.held).bytes + Limits::CONNECTION_BYTES > target {
+                return Err(NoRoom::Ever);
+            } else if waited >= MAX_WAIT {
+                return Err(NoRoom::Now);
             }
             ledger.shed(target, true);
             tokio::time::sleep(RETRY_TIME).await;
             waited += RETRY_TIME;
         }
-        true
+        Ok(())
     }
 
     fn change(&self, from: usize, to: usize) {

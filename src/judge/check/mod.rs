@@ -241,3 +241,10 @@ impl Verdict {
         }
     }
 }
+
+/// In words, such as `wrong answer`.
+impl std::fmt::Display for Verdict {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(self.name())
+    }
+}

@@ -79,7 +79,7 @@ impl Notation {
 
     /// The moves in `text`: parted by spaces or commas, with or without brackets round them and
     /// move numbers such as `1.`. An empty field or `?` ends the game. A move that is off the board
-    /// is still a move.
+    /// is still a move, and one before the first square is [`Square::NOWHERE`].
     ///
     /// ```
     /// use oxo_judge::{Notation, Size};

@@ -48,6 +48,7 @@ codes! {
     PlaceChosen = "place-chosen",
     DoubtfulInput = "doubtful-input",
     SkippedFile = "skipped-file",
+    ServerBusy = "server-busy",
     BadNumbering = "bad-numbering",
     BadCount = "bad-count",
     UnexpectedCount = "unexpected-count",

@@ -1,19 +1,19 @@
-//! Results as data.
+//! Results as data. Those in `stored` can also be read back.
 //!
 //! A struct has the names of its Rust fields. A board, a square and each kind of answer is the
 //! string that the command line's JSON has for it, such as `"XO......."`, `"b2"` or `"x-wins"`.
 
+mod stored;
+
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
-use super::{Case, Diagnostic, value_name};
-use crate::game::{Board, Outcome, Player, Position, Size, Square};
+use crate::game::{Board, Outcome, Player, Position, Square};
 use crate::judge::Validation;
 use crate::judge::check::{Checked, Difference, Expected, Verdict};
 use crate::judge::generate::Test;
-use crate::problem::{
-    Analysis, Answer, Explanation, Grade, Illegal, MoveValue, Problem, Reason, Review, ReviewedMove,
-};
+use crate::problem::{Answer, Explanation, Grade, Illegal, Problem, Reason};
 use crate::proof::Verified;
+use crate::text::{Case, Diagnostic, value_name};
 
 macro_rules! as_string {
     ($($type:ty: |$it:ident| $text:expr;)*) => {$(
@@ -52,30 +52,10 @@ as_string! {
     Problem: |problem| problem;
     Reason: |reason| reason.name();
     Square: |square| square;
-    Verdict: |verdict| match verdict {
-        Verdict::Accepted => "accepted",
-        Verdict::WrongAnswer => "wrong-answer",
-        Verdict::PresentationError => "presentation-error",
-    };
+    Verdict: |verdict| verdict.to_string().replace(' ', "-");
 }
 
 as_struct! {
-    Analysis: |it| {
-        board,
-        status: it.reason.status(),
-        reason,
-        to_move: it.reason.to_move(),
-        value: it.value.map(value_name),
-        best_move,
-        best_moves,
-        plies,
-        winning_squares,
-        move_values,
-        played: it.played.and_then(Square::named),
-        played_value: it.played_value.map(value_name),
-        grade,
-        illegal: it.illegal(),
-    }
     Case: |it| { problem, board, line }
     Checked: |it| { verdict, cases, difference, input_warnings, output_warnings }
     Diagnostic: |it| {
@@ -89,24 +69,12 @@ as_struct! {
     Difference: |it| { expected, found, diagnostic, explanation }
     Expected: |it| { number, case, answer }
     Explanation: |it| { board, answer, reason, to_move: it.reason.to_move(), moves, play, is_play_perfect }
-    MoveValue: |it| { square, outcome, plies }
     Position: |it| {
         size: it.board().size(),
         board: it.board(),
         first: it.first(),
         to_move: it.to_move(),
     }
-    Review: |it| { analysis, status: it.status(), length: it.length(), moves }
-    ReviewedMove: |it| {
-        number,
-        player,
-        played: it.played.named(),
-        value: value_name(it.value),
-        played_value: it.played_value.map(value_name),
-        grade,
-        best_move,
-    }
-    Size: |it| { rows: it.rows(), columns: it.columns(), line: it.line() }
     Test: |it| { board, answer }
     Validation: |it| { problem, boards, faults, fault_count }
     Verified: |it| { position, value, steps }
