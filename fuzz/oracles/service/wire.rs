@@ -136,7 +136,8 @@ impl BatchMessage<'_> {
                 })
                 .filter(|_| self.turns.1 >= 128)
                 .collect();
-            pb::AnalyzeRequest { call_seconds: 0.0,
+            pb::AnalyzeRequest {
+                call_seconds: 0.0,
                 plies: self.turns.1 >= 200,
                 id,
                 boards,
@@ -151,7 +152,8 @@ impl BatchMessage<'_> {
             .encode_to_vec()
         } else {
             let (problem, strict) = (convert::problem(options.problem), options.strict);
-            pb::JudgeRequest { call_seconds: 0.0,
+            pb::JudgeRequest {
+                call_seconds: 0.0,
                 problem,
                 boards,
                 id,

@@ -122,7 +122,7 @@ pub(super) fn check_analyze(wire: Wire, method: &str, messages: &[Vec<u8>]) {
             assert_same_fault(found.rejection.as_deref(), board.as_ref().err());
             let Ok(board) = board else { continue };
             let mut options = analyze_options(first, to_move, request.all_moves);
-options.plies = request.plies;
+            options.plies = request.plies;
             options.move_values = request.move_values;
             options.played = found.played.map(|pb::Square { row, column }| Square {
                 row: row.wrapping_sub(1),
