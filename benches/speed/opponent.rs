@@ -10,10 +10,11 @@ use crate::server::Server;
 use crate::{Fallible, OXO, beside, pb};
 
 const GAMES: u64 = 100;
-const PLAYOUTS: usize = 1500;
+/// For each of its moves.
+const PLAYOUTS: usize = 300;
 const DEADLINE: Duration = Duration::from_millis(300);
 
-/// The move whose share of the playouts ends best for X.
+/// The move whose playouts end best for X.
 fn monte_carlo_move(position: Position, random: &mut Random) -> Square {
     let moves: Vec<(Square, Position)> = position.moves().collect();
     let mut playout = |mut position: Position| loop {
@@ -26,9 +27,8 @@ fn monte_carlo_move(position: Position, random: &mut Random) -> Square {
             }
         }
     };
-    let score = |(_, next): &&(Square, Position)| {
-        (0..PLAYOUTS / moves.len()).map(|_| playout(*next)).sum::<i32>()
-    };
+    let score =
+        |(_, next): &&(Square, Position)| (0..PLAYOUTS).map(|_| playout(*next)).sum::<i32>();
     moves.iter().max_by_key(score).expect("the game goes on").0
 }
 

@@ -32,8 +32,11 @@ class Finding:
 def cause_of(session: Session) -> str:
     """What went wrong and where. Findings with the same cause count as one."""
     text = "\n".join(session.tail)
-    if panic := re.search(r"panicked at (\S+?:\d+)", text):
-        return f"panic at {panic[1].removeprefix(f'{FUZZ.parent}/')}"
+    if panic := re.search(r"panicked at (\S+?:\d+).*\n?(.*)", text):
+        # One line can fail in several ways. The words before any data tell those apart.
+        message = re.sub(r"^assertion( `.*?`)? failed:? ?", "", panic[2])
+        words = re.findall(r"^(?:[a-z]+ )*[a-z]{2,}\b", message)
+        return ": ".join([f"panic at {panic[1].removeprefix(f'{FUZZ.parent}/')}", *words])
     if "libFuzzer: timeout" in text:
         return "hang"
     if "libFuzzer: out-of-memory" in text:
@@ -45,7 +48,8 @@ def cause_of(session: Session) -> str:
 def keep(launcher: Launcher, target: str, session: Session, artifact: Path) -> Finding:
     """Saves the smallest input with the same cause that can be found quickly."""
     cause = cause_of(session)
-    name = hashlib.sha256(cause.encode()).hexdigest()[:12]
+    # By its input, so that no later finding can overwrite it.
+    name = hashlib.sha256(artifact.read_bytes()).hexdigest()[:12]
     saved = WORK / "findings" / target / name
     saved.parent.mkdir(parents=True, exist_ok=True)
     saved.write_bytes(artifact.read_bytes())

@@ -17,6 +17,8 @@ from .schedule import Schedule, Target
 from .tools import SetupError
 
 CLEAN, FINDINGS, NOT_RUN = 0, 1, 3
+# The sanitizer takes a second build and halves the speed, which a shorter campaign cannot spare.
+SANITIZED_SECONDS = 3600
 
 
 def duration(text: str) -> float:
@@ -51,7 +53,7 @@ def parse_arguments() -> argparse.Namespace:
         "--sanitizer",
         choices=["auto", "address", "none"],
         default="auto",
-        help="default: auto, which is address for records and connection",
+        help="default: auto, which is address for records and connection from 1h on",
     )
     arguments = parser.parse_intermixed_args()
     for name in set(arguments.targets) - set(known):
@@ -78,7 +80,9 @@ def fuzz(schedule: Schedule, targets: list[Target], seconds: float, jobs: int) -
 
 def campaign(arguments: argparse.Namespace) -> int:
     toolchain, commit = tools.check_tools(), tools.commit()
-    binaries = tools.build(toolchain, arguments.targets, arguments.sanitizer)
+    is_short = arguments.sanitizer == "auto" and arguments.time < SANITIZED_SECONDS
+    sanitizer = "none" if is_short else arguments.sanitizer
+    binaries = tools.build(toolchain, arguments.targets, sanitizer)
     launcher = Launcher(binaries, arguments.memory, arguments.hang)
     share = (arguments.disk << 20) // len(tools.known_targets())
     targets = [Target(name, Corpus(name, share)) for name in arguments.targets]

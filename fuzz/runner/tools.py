@@ -89,6 +89,7 @@ def build(toolchain: str, targets: list[str], sanitizer: str) -> dict[str, Binar
     for target in targets:
         chosen = sanitizer if sanitizer != "auto" else "address" if target in SANITIZED else "none"
         groups.setdefault(chosen, []).append(target)
+    print(f"building first, which takes about {4 * len(groups)} minutes from cold", flush=True)
     binaries = {}
     for chosen, group in groups.items():
         # One set of features for all, so that Oxo is compiled once for each sanitizer.

@@ -3,6 +3,7 @@
 mod analysis;
 mod analyst;
 mod answer;
+mod answer_job;
 pub mod classic;
 mod explanation;
 mod grade;
@@ -15,7 +16,8 @@ use std::fmt;
 
 pub use analysis::{Analysis, AnalysisJob, AnalyzeOptions, MoveValue};
 pub(crate) use analyst::Analyst;
-pub use answer::{Answer, AnswerJob, Unanswered};
+pub use answer::{Answer, Unanswered};
+pub use answer_job::AnswerJob;
 pub use explanation::{Explanation, ExplanationJob};
 pub use grade::{Grade, Illegal};
 pub(crate) use grade::{Replay, play};

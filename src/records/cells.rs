@@ -1,5 +1,7 @@
 //! The cells of a row, as the bytes that they were.
 
+use crate::text::input::meter;
+
 /// One allocation holds the cells, each with a byte after it, and then where each ends.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Cells {
@@ -32,6 +34,7 @@ impl Cells {
 
     #[inline]
     pub fn get(&self, index: usize) -> Option<&[u8]> {
+        meter::count(1);
         let ends = self.data[self.data.len() - self.count * END_BYTES..].as_chunks::<END_BYTES>().0;
         let end = u32::from_ne_bytes(*ends.get(index)?) as usize;
         let start = index.checked_sub(1).map_or(0, |before| u32::from_ne_bytes(ends[before]) + 1);

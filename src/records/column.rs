@@ -3,9 +3,11 @@
 use std::ops::Range;
 
 use crate::game::{Size, Square};
+use crate::text::input::meter;
 
 /// Where `name` stands among `names`: exactly, or else in another letter case.
 pub(super) fn index_of_name(names: &[impl AsRef<str>], name: &str) -> Option<usize> {
+    meter::count(names.len());
     let names = || names.iter().map(|found| found.as_ref().trim());
     names()
         .position(|found| found == name)

@@ -74,7 +74,7 @@ impl<P> Places<P> {
     }
 
     /// The record that begins on `line`, without the user's own data.
-    #[inline]
+    #[inline(always)]
     pub fn read(&self, fields: &impl Fields<Place = P>, sought: &Sought, line: u64) -> Record {
         let options = &sought.options;
         let mut record = match &self.played {
@@ -121,6 +121,7 @@ impl<P> Places<P> {
     }
 
     /// `Err` if it is not even known which game the record belongs to.
+    #[inline(never)]
     fn logged_move(
         &self,
         played: &P,

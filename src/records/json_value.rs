@@ -7,6 +7,7 @@ use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::column::index_of_number;
+use crate::text::input::meter;
 
 /// Valid JSON, with no white space between its tokens.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,10 +54,12 @@ impl<'a> Json<'a> {
         if !self.is_object() {
             return Vec::new();
         }
+        meter::count(self.0.len());
         serde_json::Deserializer::from_str(self.0).deserialize_map(Members).unwrap_or_default()
     }
 
     pub(super) fn elements(self) -> Vec<Json<'a>> {
+        meter::count(self.0.len());
         let elements: Vec<&RawValue> = serde_json::from_str(self.0).unwrap_or_default();
         elements.into_iter().map(|element| Json(element.get())).collect()
     }

@@ -72,7 +72,7 @@ impl Sought {
     }
 
     /// What the `texts` of some fields hold. A fault comes with the index of its field, if it has one.
-    #[inline]
+    #[inline(always)]
     pub fn read<'a>(
         &self,
         mut texts: impl ExactSizeIterator<Item = Cow<'a, str>>,
@@ -88,6 +88,7 @@ impl Sought {
         board.map(|board| (board, Vec::new(), None)).map_err(|(nth, why)| (Some(nth), why))
     }
 
+    #[inline(never)]
     fn read_game(&self, text: &str) -> Result<Content, Diagnostic> {
         let (options, list) = (&self.options, || compact(text.as_bytes()).unwrap_or_default());
         let of_list = |played, to_move| -> Result<_, Diagnostic> {

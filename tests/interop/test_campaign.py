@@ -14,7 +14,8 @@ pytestmark = pytest.mark.release
 SEED = "a needlessly long input"
 TARGETS = {
     "clean": "std::hint::black_box(data.iter().filter(|byte| **byte == b'!').count());",
-    "crashes": "assert!(!data.contains(&b'!'));\nassert!(!data.contains(&b'?'));",
+    "crashes": """for (mark, name) in [(b'!', "a bang"), (b'?', "a query")] {
+        assert!(!data.contains(&mark), "found {name} among {}", data.len()); }""",
     "hangs": "while data.contains(&b'!') { std::thread::park(); }",
     "swells": "if data.contains(&b'!') { std::hint::black_box(vec![1u8; 1 << 32]); }",
 }
@@ -56,7 +57,10 @@ def test_findings_are_told_apart_minimised_and_reproducible(project):
     causes = {name: sorted(f["cause"] for f in targets[name]["findings"]) for name in TARGETS}
     assert causes == {
         "clean": [],
-        "crashes": [f"panic at fuzz_targets/crashes.rs:{line}" for line in (3, 4)],
+        "crashes": [
+            f"panic at fuzz_targets/crashes.rs:4: found a {mark} among"
+            for mark in ("bang", "query")
+        ],
         "hangs": ["hang"],
         "swells": ["out of memory"],
     }

@@ -232,3 +232,12 @@ async fn a_request_keeps_its_answer_for_two_blanks_and_gets_a_warning() {
     assert_eq!(answers(&reply), [pb::Answer::XWins]);
     assert_eq!(reply.warnings[0].code, "mixed-blanks");
 }
+
+#[test]
+fn the_rows_after_an_overlong_one_join_no_other_grid() {
+    let file = format!("X..\n{}\n..O\nX..\n.O.\n...\n\nXO.\n...\n...\n", ".".repeat(5000));
+    assert_eq!(
+        read(&["--from=text"], file),
+        "1 grid-row, 2 line-too-long, 3 bad-grid, 8 XO......."
+    );
+}

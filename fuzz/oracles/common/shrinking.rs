@@ -64,9 +64,9 @@ mod tests {
     use std::fs;
     use std::path::Path;
 
-    /// Sizes that input does not pass through: what things are charged, and the limits of HTTP/2, of
-    /// requests and of caches.
-    const OTHER_SIZES: [&str; 14] = [
+    /// Sizes that input does not pass through: what things are charged, stated limits, those of HTTP/2,
+    /// and the sizes of tables and samples.
+    const OTHER_SIZES: &[&str] = &[
         "THREAD_BYTES",
         "INFLATER_COST",
         "INFLATER_BYTES",
@@ -81,7 +81,51 @@ mod tests {
         "message_bytes:",
         "memory_bytes:",
         "with_table_size",
+        "MAX_ATTEMPTS",
+        "MAX_LINE_LENGTH",
+        "MAX_PATH_BYTES",
+        "MAX_BOARDS",
+        "MAX_GAMES",
+        "MAX_NODES",
+        "MAX_RESETS",
+        "CONNECTION_WINDOW",
+        "DEFAULT_PORT",
+        "GAMES_PER_ROUND",
+        "CASES_PER_BATCH",
+        "PAGE_BYTES",
+        "MANY_CALLS",
+        "OPENING:",
+        "of_pair:",
+        "streams:",
     ];
+
+    /// Whether the code on `line` has a number of 1,000 or more, however it is written. Times and bit
+    /// patterns are no sizes.
+    fn has_large_size(line: &str) -> bool {
+        let code = line.split('"').step_by(2).collect::<String>().replace('_', "");
+        let code = code.split("//").next().unwrap_or_default();
+        let words: Vec<&str> = code.split([' ', '(', ')', '[', ']', ',', ';', '.']).collect();
+        let number = |word: &str| match word.trim_end_matches("usize").strip_prefix("0x") {
+            Some(digits) => u32::from_str_radix(digits, 16).ok().filter(|it| it.is_power_of_two()),
+            None => word.trim_end_matches("usize").parse().ok(),
+        };
+        let product = |three: &[&str]| match three[1] {
+            "*" => number(three[0])?.checked_mul(number(three[2])?),
+            "<<" => number(three[0])?.checked_shl(number(three[2])?),
+            _ => None,
+        };
+        let mut numbers =
+            words.iter().map(|word| number(word)).chain(words.windows(3).map(product));
+        !code.contains("Duration") && numbers.any(|number| number >= Some(1000))
+    }
+
+    #[test]
+    fn a_size_is_seen_however_it_is_written() {
+        for size in ["64 << 10", "1 << 16", "65_536", "4096usize", "0x1000", "64 * 64"] {
+            assert!(has_large_size(&format!("let buffer = vec![0; {size}];")), "{size}");
+        }
+        assert!(!has_large_size("let step = 16 << 2; // not 4096"));
+    }
 
     fn unlisted_sizes(path: &Path) -> Vec<String> {
         if let Ok(folder) = fs::read_dir(path) {
@@ -90,7 +134,7 @@ mod tests {
         let source = fs::read_to_string(path).unwrap();
         let lines = source.lines().take_while(|line| *line != "#[cfg(test)]");
         lines
-            .filter(|line| line.contains("<< 10") || line.contains("<< 20"))
+            .filter(|line| has_large_size(line))
             .filter(|line| !OTHER_SIZES.iter().any(|name| line.contains(name)))
             .map(|line| format!("{}: {line}", path.display()))
             .collect()
@@ -99,8 +143,8 @@ mod tests {
     #[test]
     fn every_size_that_input_passes_through_is_in_the_list_of_buffers() {
         let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
-        for layer in ["problem", "text", "judge", "records", "grpc", "cli/rows", "cli/listing"] {
-            assert_eq!(unlisted_sizes(&source.join(layer)), [""; 0], "see src/buffers.rs");
-        }
+        let layers = ["problem", "text", "judge", "records", "grpc", "cli/rows", "cli/listing"];
+        let unlisted = layers.map(|layer| unlisted_sizes(&source.join(layer))).concat();
+        assert!(unlisted.is_empty(), "see src/buffers.rs:\n{}", unlisted.join("\n"));
     }
 }

@@ -13,7 +13,7 @@ pub(super) struct Printout {
 }
 
 #[derive(Arbitrary, Clone, Copy, Debug)]
-struct Style {
+pub(super) struct Style {
     cell_width: u8,
     is_left_aligned: bool,
     /// Indexes the lines above and below each mark.
@@ -137,7 +137,7 @@ impl Style {
         self.line("", vec![stroke.repeat(self.width()); columns], joint)
     }
 
-    fn draw(self, squares: &[char], columns: usize) -> Vec<String> {
+    pub fn draw(self, squares: &[char], columns: usize) -> Vec<String> {
         let (rows, (above, below)) = (squares.len() / columns, self.spacers());
         let spacer = self.rule(Rules::Spacer, columns);
         let border = self.rule(
@@ -172,8 +172,31 @@ impl Style {
         lines
     }
 
+    /// The nearest style that is promised, whose drawing cannot be taken for a frame.
+    pub fn made_plain(self) -> Style {
+        let plain = Style {
+            blank: 1,
+            is_left_aligned: false,
+            cell_width: [0, 3, 5][usize::from(self.cell_width % 3)],
+            ..self
+        };
+        let bars = if self.bars == Bars::Inner { Bars::Inner } else { Bars::All };
+        let ruled =
+            Style { bars, rules: Rules::WithJoints, cell_height: self.cell_height % 5, ..plain };
+        if plain.is_promised() { plain } else { ruled }
+    }
+
+    /// Whether its labels give the squares other names than Oxo's. With none for the rows, they name none.
+    pub fn has_other_names(self) -> bool {
+        match (self.row_labels, self.column_labels) {
+            (Some(Labels::Letters | Labels::Descending), _) => true,
+            (Some(Labels::FromZero), columns) => columns == Some(Labels::Letters),
+            _ => false,
+        }
+    }
+
     /// Whether `docs/formats.md` promises to read a lone board in this style.
-    fn is_promised(self) -> bool {
+    pub fn is_promised(self) -> bool {
         let is_ruled = matches!(self.rules, Rules::Dashes | Rules::WithJoints | Rules::Equals)
             || self.rules == Rules::Underscores && self.width() > 1;
         let is_low = self.spacers() == (0, 0);
@@ -289,7 +312,17 @@ impl Printout {
             && [style.rules, Rules::Dashes]
                 .iter()
                 .any(|&rules| style.rule(rules, columns).replace('|', style.bar()) == blank_row);
-        is_ruled_with_rows || has_invisible_rows && printed.len() > 1 || is_like_tall_cells
+        // The rules of empty boards of two rows are the rows of one board, and their rows its spacers.
+        let are_rules_rows = style.blank() == ' '
+            && matches!(style.rules, Rules::WithBars | Rules::Markdown)
+            && printed.len() > 1
+            && printed
+                .iter()
+                .any(|squares| squares.len() == 2 * columns && rows_with_marks(squares) == 0);
+        are_rules_rows
+            || is_ruled_with_rows
+            || has_invisible_rows && printed.len() > 1
+            || is_like_tall_cells
     }
 }
 

@@ -5,6 +5,8 @@
 
 mod console;
 #[cfg(feature = "tables")]
+mod medley;
+#[cfg(feature = "tables")]
 mod spreadsheet;
 
 use arbitrary::Arbitrary;
@@ -16,10 +18,14 @@ pub struct Input {
     console: console::Printout,
     #[cfg(feature = "tables")]
     table: spreadsheet::Printout,
+    #[cfg(feature = "tables")]
+    medley: medley::Medley,
 }
 
 /// Checks one input.
 pub fn check(input: Input) {
+    #[cfg(feature = "tables")]
+    input.medley.check();
     #[cfg(feature = "tables")]
     if input.is_table {
         return input.table.check();

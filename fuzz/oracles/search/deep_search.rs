@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use arbitrary::Arbitrary;
 use oxo_judge::fuzzing::{BudgetInternals, Rules, Scheduler, SolverInternals, audit, ranked_moves};
-use oxo_judge::{Budget, Outcome, Player, Size, Solver, Square};
+use oxo_judge::{AnalyzeOptions, Budget, Engine, Outcome, Player, Size, Solver, Square};
 
 use crate::common::games::MiddleGame;
 use crate::common::plain::{Grid, Minimax, holds_line, lines_of, squares_in};
@@ -110,6 +110,14 @@ pub fn check(Input { claim, game: MiddleGame(grid) }: Input) {
             let found = other.solve(grid.position(), &budget).ok();
             assert_agree(solve(&solver, &grid, 2 * NODES), found, &grid);
             assert_eq!((other.threads(), audit::threads_in_use(&other)), (threads, 0));
+            // With a new table, so that a helper may be the one to find the move.
+            let rules = Rules { large_quotas: false, ..Rules::ALL };
+            let engine =
+                Engine::new(Solver::with_table_size(150 << 10).with_threads(threads).using(rules));
+            let facts = engine.analyze(grid.board(), AnalyzeOptions::default(), &budget);
+            let next = grid.play(facts.best_move.expect("the game goes on"));
+            let after = next.outcome().or_else(|| solve(&solver, &next, 2 * NODES));
+            assert_agree(after, facts.value.and_then(Result::ok), &grid);
         }
         Claim::UsedTable { interrupted_after } => {
             let (rows, columns, line) = (grid.size.rows(), grid.size.columns(), grid.size.line());

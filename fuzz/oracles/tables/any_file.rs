@@ -17,7 +17,7 @@ pub(super) struct AnyFile<'a> {
     text: Text<'a>,
 }
 
-/// `--from`, `--marks`, `--column`, `--skip-text`, and whether the command is `review`.
+/// `--from`, `--marks`, `--column`, `--skip-text`, and whether the command is `review`, perhaps of a log.
 #[derive(Arbitrary, Debug)]
 pub(super) struct Flags {
     kind: u8,
@@ -34,6 +34,13 @@ impl Flags {
         (options.skip_text, options.games) = (self.kind & 0x18 == 0x18, self.kind & 0x60 == 0x60);
         options.marks = self.signs.marks();
         options.column = columns.get(usize::from(self.column % 24)).map(ToString::to_string);
+        if options.games && self.kind >= 0x80 {
+            let is_row_for_each_move = self.column >= 0x80;
+            options.played_column = Some(if self.column % 2 == 0 { "b" } else { "2..3" }.into());
+            options.game_column =
+                is_row_for_each_move.then(|| options.column.take().unwrap_or("a".into()));
+            options.retries = self.column & 0x40 != 0;
+        }
         options
     }
 }

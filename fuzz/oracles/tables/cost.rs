@@ -14,9 +14,8 @@ use crate::common::shrinking::Shrunk;
 const REPEATS: usize = 300;
 /// A short unit is repeated more often, so that it outgrows the smallest limit on a record.
 const LEAST_BYTES: usize = 1200;
-/// Recognising a file takes a few passes for each separator that it might have, and about 70 in all.
-/// A reader that scanned the rest of the file for each record would take 300.
-const MOST_LOOKS_AT_A_BYTE: usize = 128;
+/// In a unit, this byte stands for the unit's number, so that keys and ids all differ.
+const NUMBER: u8 = b'#';
 
 /// A file that is a head, one unit many times, and a tail.
 #[derive(Debug)]
@@ -43,16 +42,25 @@ impl Repeated<'_> {
 
 fn assert_cost_is_linear([head, unit, tail]: [&[u8]; 3], options: &RecordOptions) {
     let repeats = REPEATS.max(LEAST_BYTES / unit.len().max(1));
-    let [short, long] = [repeats, 2 * repeats].map(|it| [head, &unit.repeat(it), tail].concat());
+    let parts: Vec<&[u8]> = unit.split(|&byte| byte == NUMBER).collect();
+    let units = |count| {
+        Vec::from_iter(
+            (1..=count).flat_map(|nth: usize| parts.join(format!("{nth:04}").as_bytes())),
+        )
+    };
+    let [short, long] = [repeats, 2 * repeats].map(|count| [head, &units(count), tail].concat());
     // In UTF-16, the byte of a line end may be half of another character.
     let has_lines =
         unit.iter().any(|byte| b"\r\n".contains(byte)) && !matches!(short[..], [0xfe | 0xff, ..]);
     let small_opening = [(Buffer::OpeningLines, 8), (Buffer::OpeningBytes, 1)];
     let shrunk = Shrunk::to(&small_opening);
-    take_bytes_looked_at();
-    read_and_drop(&long, options);
-    let looked_at = take_bytes_looked_at();
-    assert!(looked_at <= MOST_LOOKS_AT_A_BYTE * (long.len() + 8), "looked at {looked_at} bytes");
+    let [before, after] = [&short, &long].map(|file| {
+        take_bytes_looked_at();
+        read_and_drop(file, options);
+        take_bytes_looked_at()
+    });
+    // Linear work doubles, and quadratic work grows fourfold. A few passes more are no growth.
+    assert!(after <= 3 * before + 16 * long.len(), "looked at {before} bytes, then {after}");
     drop(shrunk);
 
     // With every buffer at its least, even the shorter file fills them all.
@@ -61,7 +69,12 @@ fn assert_cost_is_linear([head, unit, tail]: [&[u8]; 3], options: &RecordOptions
     let [before, after] = [short, long].map(|file| read_and_drop(&file, options));
     // One line may still grow to its limit, and be copied into a diagnostic.
     let slack = if has_lines { 8 << 10 } else { 256 << 10 };
-    assert!(after.bytes_max <= before.bytes_max + slack, "held {before:?}, then {after:?}");
+    let ids = if options.game_column.is_some() {
+        (256 + 4 * unit.len() as u64) * repeats as u64
+    } else {
+        0
+    };
+    assert!(after.bytes_max <= before.bytes_max + slack + ids, "held {before:?}, then {after:?}");
     assert!(after.bytes_total <= 3 * before.bytes_total + slack, "{before:?}, then {after:?}");
 }
 
@@ -94,6 +107,22 @@ mod every_short_unit {
     #[test]
     fn of_a_table() {
         sweep(&format!("name,board\n{}", "a,XO.......\n".repeat(8)), &["a", ",", "\"", "\n"], 5);
+    }
+
+    #[test]
+    fn of_games_and_of_keys_that_all_differ() {
+        let mut options = RecordOptions::default();
+        options.games = true;
+        for parts in [
+            ["", "1.a", "\n"],
+            ["{", r#""m#":"b2","#, r#""m0":"a1"}"#],
+            ["m0", ",m#", "\nb2,a1\n"],
+            ["", r#"{"k#":1,"moves":"b2 a1"}"#, "\n"],
+        ] {
+            assert_cost_is_linear(parts.map(str::as_bytes), &options);
+        }
+        (options.game_column, options.played_column) = (Some("g".into()), Some("m".into()));
+        assert_cost_is_linear(["g,m\n", "#,b2\n", ""].map(str::as_bytes), &options);
     }
 
     #[test]

@@ -54,7 +54,10 @@ pub(crate) fn assert_every_line_is_accounted_for(file: &[u8], options: &RecordOp
         "lines {headers:?} are no structure: {context}"
     );
     for (lines, _) in entries.iter().filter(|(_, account)| *account == Account::Record) {
-        let has_row = records.iter().any(|record| lines.contains(&record.line));
+        // A game of several records has its row on the line of its first.
+        let is_row =
+            |line| lines.contains(&line) || options.game_column.is_some() && line < *lines.start();
+        let has_row = records.iter().any(|record| is_row(record.line));
         assert!(has_row, "lines {lines:?} have no row: {context}");
     }
 }

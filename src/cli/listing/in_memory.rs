@@ -8,19 +8,19 @@ use crate::cli::commands::{Analyzing, Reviewing};
 pub use crate::cli::rows::RowFormat;
 use crate::cli::rows::{CsvStyle, Origin, RowWriter, UserColumns};
 use crate::problem::{AnalyzeOptions, ReviewOptions};
-use crate::records::{BoardReader, RecordOptions};
+use crate::records::{BoardReader, Columns, Record, RecordOptions};
 
-/// What `oxo analyze` prints for a file of 3×3 boards, or `oxo review` for one of games. Neither
+/// What `oxo analyze` prints for files of 3×3 boards, or `oxo review` for those of games. Neither
 /// needs a search.
 pub struct Listing<'a> {
-    pub file: &'a [u8],
+    pub files: &'a [&'a [u8]],
     pub reading: &'a RecordOptions,
     pub format: RowFormat,
     pub verbatim: bool,
 }
 
 impl Listing<'_> {
-    /// `None` if the file is refused whole.
+    /// `None` if a file is refused whole.
     pub fn analyze(&self, options: AnalyzeOptions) -> Option<Vec<u8>> {
         let has_played = self.reading.played_column.is_some();
         self.list(Analyzing { options, size: self.reading.size, has_played })
@@ -31,18 +31,29 @@ impl Listing<'_> {
     }
 
     fn list(&self, question: impl Question) -> Option<Vec<u8>> {
-        let reader = BoardReader::open(self.file, self.reading).ok()?;
+        let open = |file: &&[u8]| {
+            BoardReader::open(*file, self.reading)
+                .ok()
+                .map(|it| (it.columns(), it.flatten().collect()))
+        };
+        let inputs: Vec<(Columns, Vec<Record>)> =
+            self.files.iter().map(open).collect::<Option<_>>()?;
         let mut columns = UserColumns::default();
-        columns.add(&reader.columns());
-        let origin = Arc::new(Origin::new(String::new(), &reader.columns(), &columns));
+        inputs.iter().for_each(|(own, _)| columns.add(own));
+        let records: Vec<_> = inputs
+            .into_iter()
+            .flat_map(|(own, records)| {
+                let origin = Arc::new(Origin::new(String::new(), &own, &columns));
+                records.into_iter().map(move |record| (Arc::clone(&origin), record))
+            })
+            .collect();
         let csv = CsvStyle { guards_formulas: !self.verbatim, is_on_terminal: false };
         let mut writer =
             RowWriter::new(self.format, csv, columns, false, question.names(self.format));
         let mut printed = Vec::new();
-        for record in reader.flatten() {
+        for (origin, record) in records {
             let job = question.job(&record);
-            let row =
-                Row { origin: Arc::clone(&origin), line: record.line, job, data: record.data };
+            let row = Row { origin, line: record.line, job, data: record.data };
             for line in lines(&question, &row, self.format) {
                 writer.write(&line);
                 if writer.is_full() {

@@ -18,6 +18,8 @@ use super::limits::Limits;
 
 /// A call that holds no more than this is light.
 const LIGHT_BYTES: usize = 128 << 10;
+pub(super) const PAGE_BYTES: usize = 4096;
+const MANY_CALLS: usize = 4096;
 const STALL_TIME: Duration = Duration::from_millis(500);
 /// How often a call that waits for room looks again, and for how long.
 const RETRY_TIME: Duration = Duration::from_millis(50);
@@ -111,7 +113,7 @@ impl Ledger {
         let (mut watched, now) = (lock(&self.watched), Instant::now());
         // With many calls and none to end, a search on every charge would take all the time.
         if watched.failed_at.is_some_and(|then| now < then + RETRY_TIME)
-            && (only_stalled || watched.calls.len() > 4096)
+            && (only_stalled || watched.calls.len() > MANY_CALLS)
         {
             return;
         }
@@ -230,7 +232,7 @@ impl Holding {
 
     pub fn set(&mut self, bytes: usize) {
         // Whole pages, so that a stream of small messages seldom touches the shared total.
-        let bytes = bytes / 4096 * 4096;
+        let bytes = bytes / PAGE_BYTES * PAGE_BYTES;
         if bytes != self.bytes {
             self.account.change(std::mem::replace(&mut self.bytes, bytes), bytes);
         }

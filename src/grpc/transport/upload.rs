@@ -16,7 +16,7 @@ use tonic::Status;
 
 use super::context::CallContext;
 use super::inbox::Inbox;
-use super::memory::Holding;
+use super::memory::{Holding, PAGE_BYTES};
 use crate::buffers::Buffer;
 
 /// A flag for compression, and the length in four bytes.
@@ -122,7 +122,7 @@ impl Upload {
     fn ask_room_for(&mut self, length: usize) {
         if length > self.largest_message() {
             let (call, bytes) =
-                (Arc::clone(&self.call), (COST_PER_BYTE * length).next_multiple_of(4096));
+                (Arc::clone(&self.call), (COST_PER_BYTE * length).next_multiple_of(PAGE_BYTES));
             let more = bytes - self.holding.bytes();
             self.room = Some((bytes, Box::pin(async move { call.wait_for_room(more).await })));
         }

@@ -1,11 +1,11 @@
-//! Counts the bytes of input that are looked at, so that an oracle can tell when that work outgrows
+//! Counts the bytes of input that are looked at, and the names that are compared, so that an oracle can tell when that work outgrows
 //! the input. Without the `fuzzing` feature it does nothing.
 
 #[cfg(feature = "fuzzing")]
 thread_local!(static BYTES: std::cell::Cell<usize> = const { std::cell::Cell::new(0) });
 
 #[inline]
-pub(super) fn count(_bytes: usize) {
+pub(crate) fn count(_bytes: usize) {
     #[cfg(feature = "fuzzing")]
     if crate::IS_INSTRUMENTED {
         BYTES.set(BYTES.get().wrapping_add(_bytes));

@@ -266,6 +266,11 @@ impl Assembler {
         self.context = Context::Nothing;
     }
 
+    /// After a line that could not be read at all, which may have been a row.
+    pub fn lose_count_of_rows(&mut self) {
+        self.context = Context::Refusal;
+    }
+
     fn block<'a>(&self, grammar: &'a Grammar, lines: &'a [DrawnLine]) -> Block<'a> {
         Block::new(grammar, self.problem, self.blank_sign.proven_bit(), lines)
     }

@@ -8,6 +8,7 @@ use super::line_kind::{is_end, is_meant_as_count};
 use super::span::Span;
 use super::spelling::Grammar;
 use crate::text::characters::{Mistake, is_bar, is_separator, square};
+use crate::text::input::meter;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Kind {
@@ -39,6 +40,7 @@ pub struct Likeness<'a> {
 impl Grammar {
     pub fn likeness<'a>(&'a self, text: impl Into<Cow<'a, [char]>>) -> Likeness<'a> {
         let (text, mut signs) = (text.into(), Vec::new());
+        meter::count(text.len());
         let is_seen = |sign: &&char| {
             !matches!(Mistake::of(**sign), Some(Mistake::Quote | Mistake::Invisible))
         };

@@ -277,6 +277,7 @@ fn read_line(
         (LineFaults::new(line, framing.grammar.strict), framing.grammar.content(line));
     if line.end == LineEnd::TooLong {
         framing.end_block(0, &mut faults);
+        framing.assembler.lose_count_of_rows();
         faults.reject(line.text.len(), Fault::LineTooLong);
         framing.ledger.enter(line.number..=line.number, Account::Record);
         report(faults, sink)?;

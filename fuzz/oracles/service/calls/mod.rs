@@ -5,12 +5,14 @@ mod batches;
 mod call;
 mod files;
 mod games;
+mod public_client;
 mod standard;
 
 use arbitrary::Arbitrary;
 use bytes::Bytes;
 use tonic::Code;
 
+use crate::common::games::Game;
 use crate::common::inputs::{Amount, Options, Text};
 use crate::common::shrinking::Shrinking;
 use crate::service::wire::{BatchMessage, MESSAGE_BYTES, ReviewMessage};
@@ -57,6 +59,10 @@ enum Call<'a> {
         is_alpha: bool,
         symbols: [u8; 2],
     },
+    PublicClient {
+        question: u8,
+        games: Vec<Game<7>>,
+    },
     /// Any bytes as one message.
     Raw {
         method: u8,
@@ -98,6 +104,7 @@ pub fn check(Input { shrinking, wire, call }: Input<'_>) {
             check_check(wire, options.0, input.expand(8 << 10), output.expand(8 << 10))
         }
         Call::Review(message) => check_review(wire, &message.encode()),
+        Call::PublicClient { question, games } => public_client::check(question, &games),
         Call::Health { is_list, service } => check_health(wire, is_list, service),
         Call::Reflection { is_alpha, symbols } => check_reflection(wire, is_alpha, symbols),
         Call::Raw { method, message } => {

@@ -13,8 +13,8 @@ use serde_json::Value;
 use super::signs::Signs;
 use places::Place;
 
-/// Later records seldom show anything new, and a long file would take most of the time.
-const CHECKED_RECORDS: usize = 6;
+/// So many are checked at each end of a file. All of a long one would take most of the time.
+const CHECKED_RECORDS: usize = 3;
 
 /// A record as the reference reads it, with the board that Oxo found there.
 #[derive(Debug)]
@@ -30,7 +30,8 @@ pub(super) fn assert_agrees(
     column: Option<&str>,
     records: &[Record],
 ) {
-    let records = &records[..records.len().min(CHECKED_RECORDS)];
+    let (first, later) = records.split_at(records.len().min(CHECKED_RECORDS));
+    let records = &[first, &later[later.len().saturating_sub(CHECKED_RECORDS)..]].concat();
     let is_table = records.iter().any(|record| matches!(record.data(), UserData::Cells(_)));
     let agrees = match is_table {
         true => table_agrees(lines, signs, column, records),

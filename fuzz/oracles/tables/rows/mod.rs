@@ -2,6 +2,7 @@
 //! are the user's data and the library's facts.
 
 mod facts;
+mod several;
 
 use arbitrary::Arbitrary;
 use oxo_judge::fuzzing::{Listing, RecordInternals, RowFormat, UserData};
@@ -32,37 +33,48 @@ enum File<'a> {
     Written(Written<'a>),
     Boards { has_played: bool, file: AnyFile<'a> },
     Games(AnyFile<'a>),
+    Several(Vec<several::Table>),
 }
 
 impl File<'_> {
-    fn parts(&self) -> (Vec<u8>, RecordOptions) {
+    /// `None` if there is not just one.
+    fn parts(&self) -> Option<(Vec<u8>, RecordOptions)> {
         let any = match self {
-            File::Written(written) => return (written.bytes(), written.options()),
+            File::Written(written) => return Some((written.bytes(), written.options())),
+            File::Several(_) => return None,
             File::Boards { file, .. } | File::Games(file) => file,
         };
         let mut options = any.flags.options();
         options.games = matches!(self, File::Games(_));
+        // The `moves` oracle knows the rows of logs.
+        (options.game_column, options.retries) = (None, false);
         let has_played = matches!(self, File::Boards { has_played: true, .. });
         options.played_column = has_played.then(|| "1".into());
-        (any.bytes(), options)
+        Some((any.bytes(), options))
     }
 }
 
 /// Checks one input.
 pub fn check(Input { shrinking, format, verbatim, first, move_values, file }: Input<'_>) {
     let _shrunk = shrinking.apply();
-    let (file, reading) = file.parts();
+    if let File::Several(tables) = &file {
+        several::check(tables);
+    }
+    let Some((file, reading)) = file.parts() else { return };
     let format = [RowFormat::Csv, RowFormat::Json, RowFormat::Text][usize::from(format % 3)];
     let mut options =
         analyze_options([First::X, First::O, First::Either][usize::from(first % 3)], None, false);
     options.move_values = move_values;
 
-    let listing = Listing { file: &file, reading: &reading, format, verbatim };
+    let listing = Listing { files: &[&file], reading: &reading, format, verbatim };
     let printed = match reading.games {
         true => listing.review(ReviewOptions::default()),
         false => listing.analyze(options),
     };
-    let (Some(printed), Ok(records)) = (printed, read(&file, &reading, usize::MAX)) else { return };
+    let records = read(&file, &reading, usize::MAX);
+    assert_eq!(printed.is_some(), records.is_ok());
+    // A file that is refused whole has no rows.
+    let (Some(printed), Ok(records)) = (printed, records) else { return };
     let facts = |record: &Record| match reading.games {
         true => facts::of_game(record),
         false => facts::of_board(record, options, reading.played_column.is_some()),

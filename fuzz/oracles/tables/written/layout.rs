@@ -145,6 +145,21 @@ impl Layout {
         })
     }
 
+    /// The field that Oxo must say it chose, if `--column` does not name it.
+    pub fn noted_place(&self) -> Option<&'static str> {
+        match self.kind {
+            Kind::JsonKeys => Some("key"),
+            _ => (self.is_json() && self.names().len() == 1).then_some("in.board"),
+        }
+    }
+
+    /// A row whose cells are all empty, if this kind of file can have one.
+    pub fn empty_row(&self) -> Option<String> {
+        let has_one =
+            matches!(self.kind, Kind::Separated { .. }) && [",", ";"].contains(&self.separator());
+        has_one.then(|| self.separator().repeat(self.names().len() + 1))
+    }
+
     pub fn turn_column(&self) -> String {
         match self.kind {
             Kind::JsonKeys => "value.turn".into(),

@@ -1,14 +1,15 @@
 //! A file of known records, in any documented form, is read back as it was written. A broken record
-//! costs only itself, wherever the next can be found.
+//! costs only itself, wherever the next can be found. What is said about the file is just what is due.
 
 mod layout;
 
 use arbitrary::Arbitrary;
 use oxo_judge::fuzzing::{Buffer, ClassicBoard, MAX_DEPTH, RecordInternals, UserData};
-use oxo_judge::{Board, InputKind, Player, Record, RecordOptions};
+use oxo_judge::{Board, BoardReader, InputKind, Player, Record, RecordOptions};
 use serde_json::Value;
 
-use super::read;
+use crate::common::inputs::Trickle;
+use crate::common::plain::Grid;
 use crate::text::document::Encoding;
 use layout::{Fields, Kind, Layout};
 
@@ -19,6 +20,7 @@ pub(super) struct Written<'a> {
     line_end: u8,
     is_fenced: bool,
     names_kind: bool,
+    skips_text: bool,
     entries: Vec<Entry<'a>>,
 }
 
@@ -29,6 +31,7 @@ struct Entry<'a> {
     variant: u8,
     o_moves: bool,
     damage: Option<Damage>,
+    before: Option<Interlude>,
     note: &'a str,
 }
 
@@ -41,6 +44,24 @@ enum Damage {
     Deep(u8),
     /// Fills the record to within one of the limit.
     Large(u8),
+}
+
+/// A line between two records.
+#[derive(Arbitrary, Clone, Copy, Debug)]
+enum Interlude {
+    Blank,
+    EmptyRow,
+    Comment,
+    Text,
+}
+
+/// All that a reader says beside its records.
+#[derive(Debug, Default, PartialEq, Eq)]
+struct Remarks {
+    /// Each with its line.
+    warnings: Vec<(String, u64)>,
+    note: Option<String>,
+    skipped_lines: u64,
 }
 
 /// What must be read from a record: its board, its note and whether O is to move, or else the code
@@ -56,8 +77,14 @@ impl Written<'_> {
         options.marks = self.layout.signs().marks();
         // A long note could be taken for a second board.
         options.column = self.layout.column(self.entries.iter().any(|entry| entry.note.len() >= 8));
+        options.skip_text = self.skips_text();
         options.to_move_column = Some(self.layout.turn_column());
         options
+    }
+
+    /// A damaged record may no longer look like one, and the manual lets that be skipped.
+    fn skips_text(&self) -> bool {
+        self.skips_text && self.entries.iter().all(|entry| entry.damage.is_none())
     }
 
     #[cfg(feature = "cli")]
@@ -66,10 +93,21 @@ impl Written<'_> {
     }
 
     pub fn check(&self, read_size: usize) {
-        let (file, expected) = self.write();
+        let (file, expected, remarks) = self.write();
         let shown = file.escape_ascii();
-        let found =
-            read(&file, &self.options(), read_size).unwrap_or_else(|why| panic!("{why}: {shown}"));
+        let opened = BoardReader::open(Trickle(&file, read_size), &self.options());
+        let mut reader = opened.unwrap_or_else(|why| panic!("{why}: {shown}"));
+        let found: Vec<Record> = reader.by_ref().flatten().collect();
+        let said = Remarks {
+            warnings: reader.warnings().iter().map(|it| (it.code().into(), it.line())).collect(),
+            note: reader.note().map(|note| note.message().into()),
+            skipped_lines: reader.skipped_lines(),
+        };
+        assert_eq!(said, remarks, "{shown}");
+        assert!(
+            reader.unread_from().is_none() || expected.last().is_some_and(|last| last.1.is_err()),
+            "{shown}"
+        );
         assert_eq!(found.len(), expected.len(), "{found:?} in {shown}");
         for (record, (line, expected)) in found.iter().zip(expected) {
             let is_right = match (&record.board, expected) {
@@ -83,8 +121,8 @@ impl Written<'_> {
         }
     }
 
-    /// The file, and each record with the line on which it starts.
-    fn write(&self) -> (Vec<u8>, Vec<(u64, Expected)>) {
+    /// The file, each record with the line on which it starts, and what must be said.
+    fn write(&self) -> (Vec<u8>, Vec<(u64, Expected)>, Remarks) {
         let (layout, line_end) =
             (&self.layout, ["\n", "\r\n", "\r"][usize::from(self.line_end % 3)]);
         let fence = if self.is_fenced { "```\n" } else { "" };
@@ -96,12 +134,27 @@ impl Written<'_> {
             variant: 0,
             o_moves: false,
             damage: None,
+            before: None,
             note: "a",
         });
         let (mut expected, mut is_cut_short) = (Vec::new(), false);
+        let mut remarks =
+            Remarks { skipped_lines: (layout.kind == Kind::Arff).into(), ..Remarks::default() };
+        let place = layout.noted_place().filter(|_| self.options().column.is_none());
+        remarks.note = place.map(|place| format!("reading boards from `{place}`"));
+        if let Kind::Separated { has_title: true, .. } = layout.kind {
+            remarks.warnings.push(("heading".into(), 1 + u64::from(self.is_fenced)));
+        }
+        let next_line =
+            |file: &str| 1 + file.replace("\r\n", "\n").matches(['\r', '\n']).count() as u64;
         for (nth, entry) in sound.iter().chain(self.entries.iter().take(12)).enumerate() {
             file += if nth > 0 { &between } else { "" };
-            let line = 1 + file.replace("\r\n", "\n").matches(['\r', '\n']).count() as u64;
+            if let Some(text) =
+                entry.before.and_then(|it| self.interlude(it, next_line(&file), &mut remarks))
+            {
+                file += &(text + line_end);
+            }
+            let line = next_line(&file);
             let (text, outcome) = entry.write(layout, nth, line_end);
             file += &text;
             is_cut_short = match outcome {
@@ -115,7 +168,35 @@ impl Written<'_> {
             }
         }
         file += if is_cut_short { line_end } else { &close };
-        (self.encoding.encode(file + fence), expected)
+        let boards = expected.iter().filter_map(|(_, outcome)| outcome.as_ref().ok());
+        let grid =
+            |board: &Board| Grid { size: board.size(), squares: board.to_string().into_bytes() };
+        let reachable: Vec<bool> = boards.map(|(board, ..)| grid(board).is_reachable()).collect();
+        if 2 * reachable.iter().filter(|&&it| it).count() < reachable.len() {
+            remarks.warnings.push(("doubtful-input".into(), expected[0].0));
+        }
+        (self.encoding.encode(file + fence), expected, remarks)
+    }
+
+    /// Its text on `line`, if this kind of file can have it.
+    fn interlude(&self, interlude: Interlude, line: u64, remarks: &mut Remarks) -> Option<String> {
+        let kind = self.layout.kind;
+        let has_lines = !self.layout.is_json() || kind == Kind::JsonLines;
+        let text = match interlude {
+            Interlude::Blank => return has_lines.then(String::new),
+            Interlude::EmptyRow => {
+                let row = self.layout.empty_row()?;
+                if remarks.warnings.iter().all(|(code, _)| code != "empty-row") {
+                    remarks.warnings.push(("empty-row".into(), line));
+                }
+                return Some(row);
+            }
+            Interlude::Comment if kind == Kind::Arff => "% XO.......",
+            Interlude::Text if has_lines && self.skips_text() => "Running",
+            _ => return None,
+        };
+        remarks.skipped_lines += 1;
+        Some(text.into())
     }
 }
 

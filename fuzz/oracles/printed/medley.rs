@@ -1,0 +1,87 @@
+//! Drawings that each have a style of their own, with a blank line after each, which makes every edge
+//! certain. So each must give just its board, or just one error if it is damaged.
+
+use arbitrary::Arbitrary;
+use oxo_judge::{BoardReader, InputKind, RecordOptions};
+
+use super::console::Style;
+
+#[derive(Arbitrary, Debug)]
+pub(super) struct Medley {
+    /// The file has all its drawings so many times, to pass the block and the opening.
+    rounds: u8,
+    skips_text: bool,
+    drawings: Vec<Drawing>,
+}
+
+#[derive(Arbitrary, Debug)]
+struct Drawing {
+    style: Style,
+    squares: [u8; 9],
+    damage: Option<Damage>,
+    has_caption: bool,
+}
+
+#[derive(Arbitrary, Clone, Copy, Debug)]
+enum Damage {
+    BadSquare(u8),
+    /// The line of the centre is made too long.
+    Overlong,
+}
+
+impl Medley {
+    pub fn check(&self) {
+        let drawings = &self.drawings[..self.drawings.len().min(6)];
+        if drawings.is_empty() {
+            return;
+        }
+        let rounds = if self.rounds > 240 { 12 } else { 1 };
+        let (mut lines, mut expected, mut captions) = (Vec::new(), Vec::new(), 0);
+        for drawing in drawings.iter().cycle().take(rounds * drawings.len()) {
+            if drawing.has_caption && self.skips_text {
+                lines.push("The next position".to_owned());
+                captions += 1;
+            }
+            let mut squares =
+                drawing.squares.map(|square| ['.', 'X', 'O'][usize::from(square % 3)]);
+            let board = String::from_iter(squares);
+            match drawing.damage {
+                Some(Damage::BadSquare(index)) => squares[usize::from(index % 9)] = '?',
+                Some(Damage::Overlong) => squares[4] = '~',
+                None => {}
+            }
+            let (first, drawn) =
+                (lines.len() as u64 + 1, drawing.style.made_plain().draw(&squares, 3));
+            lines.extend(drawn.iter().map(|line| line.replace('~', &"X".repeat(4097))));
+            expected.push((first..=lines.len() as u64, drawing.damage.is_none().then_some(board)));
+            lines.push(String::new());
+        }
+
+        let (file, mut options) = (lines.join("\n"), RecordOptions::default());
+        (options.kind, options.skip_text) = (Some(InputKind::Text), self.skips_text);
+        let mut reader = BoardReader::open(file.as_bytes(), &options).expect("text always opens");
+        let mut records: Vec<_> = reader.by_ref().flatten().collect();
+        // An overlong line has an error of its own, as have the lines above it and those below.
+        let is_split = |line: u64, other: u64| {
+            let mut drawn = expected.iter().map(|(its_lines, _)| its_lines);
+            drawn
+                .find(|it| it.contains(&line) && it.contains(&other))
+                .is_some_and(|it| it.clone().any(|nth| lines[nth as usize - 1].len() > 4096))
+        };
+        records.dedup_by(|next, first| next.board.is_err() && is_split(first.line, next.line));
+        let shown = file.replace(&"X".repeat(4097), "~");
+        assert_eq!(records.len(), expected.len(), "{shown}\n{records:?}");
+        for (record, (its_lines, board)) in records.iter().zip(expected) {
+            let found = record.board.as_ref().ok().map(ToString::to_string);
+            assert!(its_lines.contains(&record.line) && found == board, "{shown}\n{record:?}");
+        }
+        assert_eq!(reader.skipped_lines(), captions, "{shown}");
+        let is_due = drawings.iter().any(|it| it.damage.is_none() && it.style.has_other_names());
+        let warnings = reader.warnings().iter().filter(|it| it.code() != "doubtful-input");
+        assert!(
+            warnings.map(|it| it.code()).eq(is_due.then_some("column-names")),
+            "{shown}\n{:?}",
+            reader.warnings()
+        );
+    }
+}
