@@ -181,6 +181,9 @@ impl<'a> Block<'a> {
 
     /// The same for a block that goes on from a refused one, and so has no certain top edge.
     pub fn refusal_of_rest(&self) -> Part<'a> {
+        if self.roles.iter().all(|roles| roles.is_sound && roles.is_decoration()) {
+            return (self.lines, Content::Border);
+        }
         let (first, last_line) =
             (&self.lines[0].place, self.lines[self.lines.len() - 1].place.line);
         (self.lines, Content::Refused(first.line, (first.clone(), Fault::OutOfStep { last_line })))
