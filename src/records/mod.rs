@@ -16,13 +16,14 @@
 //! | `table_sample`, `table_layout`, `table` | what its opening shows, where to read, its records |
 //! | `json_frames`, `json_framing`, `json_value` | the extent of each JSON record, and its parts |
 //! | `json_place`, `json` | where to read, and the records |
-//! | `logged_game`, `gathering` | a game out of moves that are objects, or records of their own |
+//! | `game_field`, `logged_game`, `gathering` | a game out of one field, of moves one by one, or of several records |
 //! | `hints`, `log_hints` | what an input with no boards or games holds instead |
 //! | `spreadsheet` | keeps a cell from being run as a formula |
 
 mod cells;
 mod column;
 mod fields;
+mod game_field;
 mod game_lines;
 mod gathering;
 mod hints;

@@ -16,6 +16,7 @@ use super::table::Table;
 use super::table_layout::Extent;
 use super::table_sample::Sample;
 use crate::buffers::Buffer;
+use crate::text::input::find_line_end;
 use crate::text::{Code, Diagnostic, Setting};
 
 /// However long they are, the opening holds this many lines, if they fit in the size of a record.
@@ -123,7 +124,7 @@ fn early_format(opening: &[u8], sought: &Sought) -> Option<Format> {
         }
         InputKind::Json => {
             // Among several records, it is known already whether any has the column.
-            let is_first_line = !opening.trim_ascii().contains(&b'\n');
+            let is_first_line = find_line_end(opening.trim_ascii()).is_none();
             let json = JsonRecords::new(opening, sought, is_first_line).ok()?;
             (json.has_sample || is_first_line && !is_left_open(opening))
                 .then(|| Format::Json(Box::new(json)))

@@ -3,15 +3,14 @@
 use std::borrow::Cow;
 
 use super::column::{move_number, named_squares};
+use super::game_field::{self, InEachMove};
 use super::hints;
 use super::json_place::Place;
-use super::json_value::{Json, compact};
-use super::log_hints::{flags_for_list, flags_for_records};
-use super::logged_game::{LoggedGame, too_many_attempts};
+use super::json_value::Json;
+use super::log_hints::flags_for_records;
 use super::open_error::{OpenError, list_of};
 use super::record::RecordOptions;
 use crate::game::{Board, Player, Square};
-use crate::problem::MAX_ATTEMPTS;
 use crate::text::{CellReader, Code, Diagnostic, Notation, Setting, looks_like_moves};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,8 +31,7 @@ pub(super) struct Sought {
     pub has_any_length: bool,
     /// That of an input with none.
     pub not_found_code: Code,
-    /// Where a move that is an object or a tuple has its square, and its player.
-    pub in_each_move: Option<(Place, Option<Place>)>,
+    pub in_each_move: Option<InEachMove>,
     cells: CellReader,
 }
 
@@ -61,7 +59,8 @@ impl Sought {
         let to_move = options.to_move_column.as_deref().map(|path| Place::paths(&[path]));
         Sought {
             subject,
-            in_each_move: played.map(|played| (Place::path_or_pair(played), to_move)),
+            in_each_move: played
+                .map(|played| InEachMove { played: Place::path_or_pair(played), to_move }),
             options,
             noun,
             usual_name,
@@ -79,52 +78,18 @@ impl Sought {
         empty_is_blank: bool,
     ) -> Result<Content, (Option<usize>, Diagnostic)> {
         let board = match self.subject {
-            Subject::Games => return self.read_game(&joined(texts)).map_err(|why| (None, why)),
+            Subject::Games => {
+                let game =
+                    game_field::read(&joined(texts), self.in_each_move.as_ref(), &self.options);
+                let (moves, first) = game.map_err(|why| (None, why))?;
+                return Ok((Board::empty(self.options.size), moves, first));
+            }
             _ if texts.len() == 1 => {
                 self.cells.board(&texts.next().unwrap_or_default()).map_err(|why| (0, why))
             }
             _ => self.cells.board_across(texts, empty_is_blank),
         };
         board.map(|board| (board, Vec::new(), None)).map_err(|(nth, why)| (Some(nth), why))
-    }
-
-    #[inline(never)]
-    fn read_game(&self, text: &str) -> Result<Content, Diagnostic> {
-        let (options, list) = (&self.options, || compact(text.as_bytes()).unwrap_or_default());
-        let of_list = |played, to_move| -> Result<_, Diagnostic> {
-            let game = LoggedGame::of_list(Json(&list()), played, to_move, options)?;
-            Ok((game.moves, game.first))
-        };
-        let plain = || -> Result<_, Diagnostic> {
-            let padding = options.padding.as_deref().unwrap_or_default();
-            Ok((options.notation.read_padded(text, options.size, padding)?, None))
-        };
-        let explained = |fault: Diagnostic| match flags_for_list(Json(&list()), options) {
-            Some(flags) => fault.with_help("").suggest("for these moves, give", flags),
-            None if ["[{", "[[\""].iter().any(|start| list().starts_with(start)) => fault
-                .with_help("")
-                .suggest("say where each has its square with", Setting::PlayedColumn(None)),
-            None => fault,
-        };
-        // The elements of a JSON list can be told apart even where one is no move.
-        let has_attempts = || {
-            let is_move = |it: &Json<'_>| {
-                options.notation.moves_on_board(&it.text(), options.size) == Some(1)
-            };
-            options.retries && Json(&list()).elements().iter().any(is_move)
-        };
-        let read = match &self.in_each_move {
-            Some((played, to_move)) => of_list(played, to_move.as_ref()),
-            None => plain().or_else(|fault| {
-                if has_attempts() { of_list(&Place::Whole, None) } else { Err(fault) }
-            }),
-        };
-        match read.map_err(|fault| {
-            if fault.code() == Code::BadMove.name() { explained(fault) } else { fault }
-        })? {
-            (moves, _) if options.retries && moves.len() > MAX_ATTEMPTS => Err(too_many_attempts()),
-            (moves, first) => Ok((Board::empty(options.size), moves, first)),
-        }
     }
 
     /// The one that says where it is.
@@ -141,7 +106,7 @@ impl Sought {
         match self.subject {
             Subject::Boards => self.is_board(text),
             Subject::Games => match &self.in_each_move {
-                Some((played, _)) => {
+                Some(InEachMove { played, .. }) => {
                     Json(text).elements().first().is_some_and(|it| played.is_in(*it))
                 }
                 None => self.count_moves(text) > 1,

@@ -54,6 +54,12 @@ def test_each_longer_command_is_run_by_ci_or_is_known_to_be_too_long(page):
             assert command.startswith(LONG) or command in ci, command
 
 
+def test_the_opponent_of_the_recipes_plays_both_best_moves_and_mistakes():
+    recipe = next(block for block in blocks(ROOT / "docs/recipes.md", "bash") if "random" in block)
+    moves = set(shell(f"for _ in $(seq 60); do {recipe} done").split())
+    assert moves & {"b1", "a2", "c2", "b3"} and moves & {"c1", "a3"}
+
+
 def anchors(page):
     headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
     return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}

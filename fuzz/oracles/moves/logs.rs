@@ -1,4 +1,4 @@
-//! Logs of play in each form that a flag reads, with games of unequal length and one that is spoiled.
+//! Logs of play in each form that a flag reads, with games of unequal length of which any may be spoiled.
 
 use arbitrary::Arbitrary;
 use oxo_judge::{BoardReader, Notation, Player, RecordOptions, Size, Square};
@@ -12,7 +12,8 @@ pub(super) struct Log {
     form: Form,
     has_retries: bool,
     has_numbered_players: bool,
-    spoiled: Option<(u8, Damage)>,
+    /// For each of the first games.
+    damage: [Option<Damage>; 6],
     /// Whether O began, and each attempt: an index, or one that is beyond the board or names nothing.
     games: Vec<(bool, Vec<u8>)>,
 }
@@ -146,14 +147,13 @@ impl Log {
             [["X", "O"], ["1", "2"]][usize::from(self.has_numbered_players)]
                 [usize::from(player == Player::O)]
         };
-        let (games, mut expected) = (self.played(), Vec::new());
+        let (games, mut expected, mut latest_id) = (self.played(), Vec::new(), 0);
         for (nth, attempts) in games.iter().enumerate() {
             let mut named: Vec<_> =
                 attempts.iter().map(|&(player, place)| (name(player), place)).collect();
             let (mut id, last) = (nth, attempts.len() - 1);
             let moves: Vec<Square> = attempts.iter().map(|&(_, place)| square(place)).collect();
-            let damage = self.spoiled.filter(|&(game, _)| usize::from(game) % games.len() == nth);
-            let read = match damage.map(|(_, damage)| damage) {
+            let read = match self.damage.get(nth).copied().flatten() {
                 Some(Damage::OutOfTurn) if last > 0 && self.names_each_player() => {
                     named[last].0 = name(attempts[last].0.opponent());
                     Err("bad-turn".to_owned())
@@ -162,12 +162,16 @@ impl Log {
                     named[0].0 = "nobody";
                     Err("bad-turn".to_owned())
                 }
-                Some(Damage::FirstIdAgain) if nth > 1 && self.options().game_column.is_some() => {
+                // Right after a game with that id, it would go on with that game.
+                Some(Damage::FirstIdAgain)
+                    if latest_id != 0 && self.options().game_column.is_some() =>
+                {
                     id = 0;
                     Err("bad-record".to_owned())
                 }
                 _ => Ok((Some(attempts[0].0), moves)),
             };
+            latest_id = id;
             expected.push((file.lines().count() as u64 + 1, read));
             file += &(self.write(id, &named) + "\n");
         }

@@ -186,6 +186,14 @@ impl Style {
         if plain.is_promised() { plain } else { ruled }
     }
 
+    /// Whether a damaged row leaves no doubt which lines are rows: none is a spacer, or has a label.
+    pub fn has_evident_rows(self) -> bool {
+        self.spacers() == (0, 0)
+            && self.row_labels.is_none()
+            && self.column_labels.is_none()
+            && self.rules != Rules::Underscores
+    }
+
     /// Whether its labels give the squares other names than Oxo's. With none for the rows, they name none.
     pub fn has_other_names(self) -> bool {
         match (self.row_labels, self.column_labels) {

@@ -1,5 +1,5 @@
 //! Drawings that each have a style of their own, with a blank line after each, which makes every edge
-//! certain. So each must give just its board, or just one error if it is damaged.
+//! certain. So each must give just its board, or only errors if it is damaged, on the line of its first row.
 
 use arbitrary::Arbitrary;
 use oxo_judge::{BoardReader, InputKind, RecordOptions};
@@ -50,10 +50,19 @@ impl Medley {
                 Some(Damage::Overlong) => squares[4] = '~',
                 None => {}
             }
-            let (first, drawn) =
-                (lines.len() as u64 + 1, drawing.style.made_plain().draw(&squares, 3));
+            let style = drawing.style.made_plain();
+            let (first, drawn) = (lines.len() as u64 + 1, style.draw(&squares, 3));
             lines.extend(drawn.iter().map(|line| line.replace('~', &"X".repeat(4097))));
-            expected.push((first..=lines.len() as u64, drawing.damage.is_none().then_some(board)));
+            let above =
+                drawn.iter().take_while(|line| !line.contains(['.', 'X', 'O', '?'])).count();
+            let is_exact = match drawing.damage {
+                None => true,
+                Some(damage) => matches!(damage, Damage::BadSquare(_)) && style.has_evident_rows(),
+            };
+            let first_row = first + above as u64;
+            let its_lines =
+                if is_exact { first_row..=first_row } else { first..=lines.len() as u64 };
+            expected.push((its_lines, drawing.damage.is_none().then_some(board)));
             lines.push(String::new());
         }
 
@@ -61,14 +70,10 @@ impl Medley {
         (options.kind, options.skip_text) = (Some(InputKind::Text), self.skips_text);
         let mut reader = BoardReader::open(file.as_bytes(), &options).expect("text always opens");
         let mut records: Vec<_> = reader.by_ref().flatten().collect();
-        // An overlong line has an error of its own, as have the lines above it and those below.
-        let is_split = |line: u64, other: u64| {
-            let mut drawn = expected.iter().map(|(its_lines, _)| its_lines);
-            drawn
-                .find(|it| it.contains(&line) && it.contains(&other))
-                .is_some_and(|it| it.clone().any(|nth| lines[nth as usize - 1].len() > 4096))
-        };
-        records.dedup_by(|next, first| next.board.is_err() && is_split(first.line, next.line));
+        // Where it is in doubt which lines are rows, each part may have an error of its own.
+        let are_in_one =
+            |line, other| expected.iter().any(|(it, _)| it.contains(&line) && it.contains(&other));
+        records.dedup_by(|next, first| next.board.is_err() && are_in_one(first.line, next.line));
         let shown = file.replace(&"X".repeat(4097), "~");
         assert_eq!(records.len(), expected.len(), "{shown}\n{records:?}");
         for (record, (its_lines, board)) in records.iter().zip(expected) {

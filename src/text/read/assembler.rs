@@ -366,7 +366,8 @@ impl Assembler {
                 if self.context == Context::Nothing {
                     self.context = Context::BadDrawing;
                 }
-                Assembled::Refused(start, self.reword(fault))
+                // The fault may stand above the first row, in a line that was meant as one.
+                Assembled::Refused(start.min(fault.0.line), self.reword(fault))
             }
             (Content::Drawing(drawing @ Drawing { has_other_names, .. }), _) => {
                 if has_gap && drawing.rows.len() > 1 && self.spacing == Spacing::Unknown {

@@ -223,7 +223,9 @@ impl Layout {
         let cells =
             cells.into_iter().map(|it| if it.contains([',', '"']) { quoted(&it) } else { it });
         let row = [vec![quoted(&fields.note)], cells.collect(), vec![fields.turn.into()]].concat();
-        let row = row.join(self.separator());
+        // Columns that spaces part are lined up with more of them.
+        let gaps = if self.separator() == " " { 1 + fields.rotation % 3 } else { 1 };
+        let row = row.join(&self.separator().repeat(gaps));
         if self.kind == Kind::Markdown { format!("| {row} |") } else { row }
     }
 
