@@ -111,7 +111,7 @@ mod tests {
             let choices = &mut Unstructured::new(&bytes);
             let (size, threads) =
                 (any_size(choices).unwrap(), usize::from(bool::arbitrary(choices).unwrap()) + 1);
-            let grid = play(size, 6 + random.below(10) as usize, true, choices).unwrap();
+            let grid = play(size, 6 + random.below(10), true, choices).unwrap();
             let value = Solver::default().solve(grid.position(), &Budget::unlimited()).unwrap();
             let value = score(value) * if grid.mover() == b'X' { 1 } else { -1 };
             if value != 0

@@ -36,7 +36,8 @@ impl Flags {
         options.column = columns.get(usize::from(self.column % 24)).map(ToString::to_string);
         if options.games && self.kind >= 0x80 {
             let is_row_for_each_move = self.column >= 0x80;
-            options.played_column = Some(if self.column % 2 == 0 { "b" } else { "2..3" }.into());
+            options.played_column =
+                Some(if self.column.is_multiple_of(2) { "b" } else { "2..3" }.into());
             options.game_column =
                 is_row_for_each_move.then(|| options.column.take().unwrap_or("a".into()));
             options.retries = self.column & 0x40 != 0;
