@@ -20,6 +20,8 @@ use super::{Advice, Solver};
 use crate::game::{Outcome, Position};
 use crate::proof::{Reference, Statement, Step, Writer};
 
+/// With no more blanks a proof takes a moment, and one thread gives the same bytes every time.
+const SHORT_PROOF_BLANKS: u32 = 30;
 const STEPS_PER_BATCH: usize = 256;
 const WAITING_BATCHES: usize = 16;
 
@@ -51,9 +53,11 @@ impl Solver {
                 Prover { search, write, written: &written }.conclude(position, mover, value, square)
             })
         };
-        let threads = resources.spare_threads();
-        let shared = (threads.count > 1).then(|| on_threads(threads.count, &mut writer, &prove));
-        let steps = shared.flatten().unwrap_or_else(|| {
+        let may_be_long =
+            board.blanks().len() > SHORT_PROOF_BLANKS || !resources.rules.in_force().large_quotas;
+        let threads = may_be_long.then(|| resources.spare_threads()).filter(|it| it.count > 1);
+        let shared = threads.and_then(|threads| on_threads(threads.count, &mut writer, &prove));
+        let steps = shared.unwrap_or_else(|| {
             let writer = RefCell::new(&mut writer);
             prove(&|step| writer.borrow_mut().write(&step), None)
         })?;

@@ -4,6 +4,8 @@
 mod stored;
 mod support;
 
+#![cfg_attr(not(target_os = "linux"), allow(dead_code, unused_imports, reason = "some tests read /proc"))]
+
 mod accepted;
 mod access;
 mod accounting;

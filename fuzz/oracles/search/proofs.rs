@@ -1,6 +1,7 @@
 //! Every position that the solver settles yields a proof that verifies.
 
 use arbitrary::Arbitrary;
+use oxo_judge::fuzzing::{Rules, SolverInternals};
 use oxo_judge::{Budget, Engine, Outcome, ProveError, Solver, verify};
 
 use crate::common::games::{Game, MiddleGame};
@@ -21,7 +22,10 @@ pub struct Input {
 pub fn check(Input { has_tiny_table, threads, game }: Input) {
     let grid = game.map_or_else(|late| late.0, |middle| middle.0);
     let solver = Solver::with_table_size(if has_tiny_table { 256 } else { 1 << 15 });
-    let solver = solver.with_threads(1 + usize::from(threads % 8 == 7));
+    let solver = match threads % 8 {
+        7 => solver.with_threads(2).using(Rules { large_quotas: false, ..Rules::ALL }),
+        _ => solver,
+    };
     if let Some((value, proof)) = prove(solver, &grid) {
         let verified = verify(proof.as_slice()).unwrap_or_else(|why| panic!("{why} in {grid:?}"));
         assert_eq!((verified.position, verified.value), (grid.position(), value), "{grid:?}");
