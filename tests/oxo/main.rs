@@ -1,10 +1,12 @@
 //! Tests of the public library, the real binary and the real server, in one program so that they
 //! are linked once.
 
-mod stored;
-mod support;
+#![cfg_attr(
+    not(target_os = "linux"),
+    allow(dead_code, unused_imports, reason = "some tests read /proc")
+)]
 
-#![cfg_attr(not(target_os = "linux"), allow(dead_code, unused_imports, reason = "some tests read /proc"))]
+mod support;
 
 mod accepted;
 mod access;
@@ -39,4 +41,5 @@ mod sizes;
 #[cfg(target_os = "linux")]
 mod soak;
 #[cfg(unix)]
+mod stored;
 mod trial;
