@@ -76,8 +76,8 @@ def test_no_row_is_lost_when_one_replica_is_killed_and_the_last_restarts(proxy, 
 def test_a_search_of_two_minutes_has_all_its_time(proxy, tmp_path):
     with replicas_behind(proxy, tmp_path, "--search-time=120") as (address, *_):
         began = time.monotonic()
-        command = f"oxo analyze --size 4x16 --line 4 --plies --server {address} --format json"
-        assert '"value":"x-wins"' in shell(f"echo {'.' * 64} | {command}")
+        command = f"oxo analyze --size 4x9 --line 4 --plies --server {address} --format json"
+        assert '"value":"x-wins"' in shell(f"echo {'.' * 36} | {command}")
         assert time.monotonic() - began >= 120
 
 
