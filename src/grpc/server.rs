@@ -15,8 +15,6 @@ use super::calls::{self, SearchPool, Shared};
 use super::transport::{self, Credentials, Lifecycle, Limits, Metrics, Shutdown, State};
 use crate::judge::Engine;
 
-const IDLE_THREAD_TIME: Duration = Duration::from_secs(2);
-
 /// Oxo's gRPC service, running on threads of its own until it is dropped.
 ///
 /// It has the default limits of `oxo serve`, no TLS and no token, which suits a test.
@@ -117,8 +115,9 @@ impl Default for Settings {
 impl Settings {
     pub(crate) fn runtime(&self) -> Builder {
         let mut runtime = Builder::new_multi_thread();
-        // Every call may have a search that waits for a time slice, each on a thread.
-        runtime.max_blocking_threads(2 * self.limits.streams).thread_keep_alive(IDLE_THREAD_TIME);
+        // Every call may have a search that waits for a time slice, each on a thread. That
+        // ends with its work, since the allocator keeps what a thread has used for as long as it lives.
+        runtime.max_blocking_threads(2 * self.limits.streams).thread_keep_alive(Duration::ZERO);
         runtime
     }
 

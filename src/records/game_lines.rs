@@ -4,13 +4,13 @@ use std::io::Read;
 use std::iter::once;
 
 use super::input::{Input, LineLength};
-use super::record::{Entry, NextEntry, Record, too_large};
+use super::record::{Batch, Entry, NextEntry, Record, too_large};
 use super::sought::Sought;
 
-pub(super) fn read(input: &mut Input<impl Read>, sought: &Sought) -> NextEntry {
+pub(super) fn read(input: &mut Input<impl Read>, sought: &Sought, batch: &mut Batch) -> NextEntry {
     let Some(length) = input.next_line()? else { return Ok(None) };
     let line = input.line();
-    let record = |content| Entry::Record(Record::new(line, content, sought));
+    let mut record = |content| batch.add(Record::new(line, content, sought));
     let LineLength::Bytes(length) = length else {
         return Ok(Some((line..=line, record(Err(too_large(line))))));
     };

@@ -11,7 +11,7 @@ use super::json_framing::{framing, sample};
 use super::json_place::{Place, RepeatedKey, boards_as_keys_within, found};
 use super::json_value::Json;
 use super::open_error::{OpenError, list_of};
-use super::record::{Columns, Entry, NextEntry, Record, UserData};
+use super::record::{Batch, Columns, Entry, NextEntry, Record, UserData};
 use super::sought::Sought;
 use crate::text::input::Encoding;
 use crate::text::{Code, Diagnostic, Setting};
@@ -64,7 +64,12 @@ impl JsonRecords {
         Ok(JsonRecords { columns, note, has_sample, frames, places })
     }
 
-    pub fn read(&mut self, input: &mut Input<impl Read>, sought: &Sought) -> NextEntry {
+    pub fn read(
+        &mut self,
+        input: &mut Input<impl Read>,
+        sought: &Sought,
+        batch: &mut Batch,
+    ) -> NextEntry {
         let Some((line, framed)) = self.frames.next(input)? else { return Ok(None) };
         let (text, lines) = (&self.frames.text, line..=input.line());
         let is_prose = || {
@@ -85,7 +90,7 @@ impl JsonRecords {
                 Record { data: UserData::Json(text), ..record }
             }
         };
-        Ok(Some((lines, Entry::Record(record))))
+        Ok(Some((lines, batch.add(record))))
     }
 }
 

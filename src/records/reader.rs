@@ -145,28 +145,25 @@ impl<R: Read> BoardReader<R> {
         let (input, sought) = (&mut self.input, &self.sought);
         let next = match &mut self.format {
             Format::List(list) => return list.read(input, batch),
-            Format::GameLines => game_lines::read(input, sought)?,
-            Format::Table(table) => table.read(input, sought, &mut batch.warnings)?,
-            Format::Json(json) => json.read(input, sought)?,
+            Format::GameLines => game_lines::read(input, sought, batch)?,
+            Format::Table(table) => table.read(input, sought, batch)?,
+            Format::Json(json) => json.read(input, sought, batch)?,
         };
         let Some((lines, entry)) = next else {
             batch.records.extend(self.gathering.finish(&sought.options));
             return Ok(false);
         };
         let account = match entry {
-            Entry::Record(record) if sought.options.game_column.is_some() => {
-                batch.records.extend(self.gathering.add(record, &sought.options));
-                Account::Record
-            }
-            Entry::Record(record) => {
-                batch.records.push(record);
-                Account::Record
-            }
+            Entry::Record(_) => Account::Record,
             Entry::Structure => Account::Structure,
             Entry::Warned => Account::Warned,
             Entry::Skipped => Account::Skipped,
         };
         input.ledger.enter(lines, account);
+        if account == Account::Record && sought.options.game_column.is_some() {
+            let game = batch.records.pop().and_then(|it| self.gathering.add(it, &sought.options));
+            batch.records.extend(game);
+        }
         Ok(true)
     }
 }

@@ -130,13 +130,24 @@ pub(crate) struct Batch {
 
 /// What some lines were. A reader has no other way to pass a line that is not blank.
 pub(super) enum Entry {
-    Record(Record),
+    /// Only [`Batch::add`] gives this.
+    Record(Added),
     /// A header, or the like.
     Structure,
     /// The reader has given a warning that covers them.
     Warned,
     /// Other text, which is counted.
     Skipped,
+}
+
+pub(super) struct Added(());
+
+impl Batch {
+    #[inline(always)]
+    pub(super) fn add(&mut self, record: Record) -> Entry {
+        self.records.push(record);
+        Entry::Record(Added(()))
+    }
 }
 
 /// `None` at the end of the input.

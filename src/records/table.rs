@@ -5,7 +5,7 @@ use std::io::Read;
 
 use super::fields::Fields;
 use super::input::Input;
-use super::record::{Entry, NextEntry, Record, UserData};
+use super::record::{Batch, Entry, NextEntry, UserData};
 use super::sought::Sought;
 use super::table_layout::Layout;
 use super::table_rows::{Row, Rows};
@@ -30,14 +30,16 @@ impl Table {
         &mut self,
         input: &mut Input<impl Read>,
         sought: &Sought,
-        warnings: &mut Vec<Diagnostic>,
+        batch: &mut Batch,
     ) -> NextEntry {
         let Some(row) = self.rows.next(input)? else { return Ok(None) };
         let lines = row.line..=row.line.max(input.line() - 1);
-        warnings.append(&mut self.layout.warnings);
+        if !self.layout.warnings.is_empty() {
+            batch.warnings.append(&mut self.layout.warnings);
+        }
         let mut warn_once = |has_warned: &mut bool, code, message: &str, help: &str| {
             if !std::mem::replace(has_warned, true) {
-                warnings.push(Diagnostic::new(code, message, help).at(row.line, 0));
+                batch.warnings.push(Diagnostic::new(code, message, help).at(row.line, 0));
             }
         };
         let entry = if self.layout.titles.contains(&row.line) {
@@ -63,14 +65,15 @@ impl Table {
                 );
             }
             let laid_out = LaidOut { row: &row, layout: &self.layout, encoding: input.encoding() };
-            let record = self.layout.places.read(&laid_out, sought, row.line);
+            let mut record = self.layout.places.read(&laid_out, sought, row.line);
             if sought.options.skip_text
                 && record.content().is_err()
                 && laid_out.is_other_text(sought)
             {
                 Entry::Skipped
             } else {
-                Entry::Record(Record { data: UserData::Cells(row.cells), ..record })
+                record.data = UserData::Cells(row.cells);
+                batch.add(record)
             }
         };
         Ok(Some((lines, entry)))

@@ -50,7 +50,11 @@ impl Handler {
         let (boards, warning) = (batch.boards().skip(results.len()), FirstWarning::default());
         let spending = Spending {
             bytes: batch.bytes(),
-            moves: 0,
+            moves: if batch.fields.explain {
+                boards.len() * question.size.squares() as usize
+            } else {
+                0
+            },
             search_time,
             call_seconds: batch.fields.call_seconds,
             sharing: Sharing::FirstComeFirstServed,

@@ -77,6 +77,13 @@ impl Handler {
         let searches = self.shared.pool.searches(&self.call, search_time);
         let time_to_reply = RESULT_TIME * results.len() as u32 + MOVE_TIME * moves as u32;
         let deadline = searches.end.map(|end| end - time_to_reply);
+        if !searches.has_room_by(deadline).await? {
+            their_places
+                .into_iter()
+                .zip(open_jobs)
+                .for_each(|(place, job)| results[place] = present(job));
+            return Ok((results, None));
+        }
         let budget = deadline.into_iter().chain(cut).fold(searches.budget.clone(), Budget::until);
         let engine = self.shared.engine.clone();
         let limit_seconds = searches.time.as_secs_f64();
