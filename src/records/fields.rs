@@ -54,7 +54,7 @@ impl<P> Places<P> {
         let place = |wanted: &Option<String>, setting: Setting| {
             let Some(wanted) = wanted else { return Ok(None) };
             let halves = wanted.split_once("..").filter(|_| setting == Setting::PlayedColumn(None));
-            let place = find(&[wanted]).or_else(|| halves.and_then(|(row, it)| find(&[row, it])));
+            let place = halves.and_then(|(row, it)| find(&[row, it])).or_else(|| find(&[wanted]));
             place.map(Some).ok_or_else(|| OpenError::no_such_column(setting, wanted, found))
         };
         let to_move = place(&sought.options.to_move_column, Setting::ToMoveColumn(None));

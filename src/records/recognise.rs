@@ -167,6 +167,13 @@ fn recognise(opening: &[u8], sought: &Sought, extent: Extent) -> Result<Format, 
         }
         (Subject::Boards, found) if sample.has_header() => found >= found_as_text,
         (Subject::Boards, found) => found > found_as_text && sample.width() > 1,
+        // No header stands under a game, and the halves of a pair would pass for a game in a cell.
+        (Subject::Games, _)
+            if (sample.header.is_some() || options.notation.is_pair())
+                && game_lines::survey(sought, first_line(opening)) == 1 =>
+        {
+            false
+        }
         (Subject::Games, found) if sample.header.is_some() => found > 0 || !options.skip_text,
         (Subject::Games, found) => found > found_as_text,
     };
@@ -184,10 +191,14 @@ fn text_format(sought: &Sought) -> Format {
     }
 }
 
+fn first_line(opening: &[u8]) -> &[u8] {
+    let text = opening.trim_ascii_start();
+    &text[..find_line_end(text).unwrap_or(text.len())]
+}
+
 fn is_json_of_games(opening: &[u8]) -> bool {
-    let first_line = opening.trim_ascii_start().split(|byte| b"\r\n".contains(byte)).next();
     let count = |line: &[u8], signs: &[u8]| line.iter().filter(|it| signs.contains(it)).count();
-    match first_line.unwrap_or_default() {
+    match first_line(opening) {
         [b'{', ..] => true,
         // Python and numpy print lists too, and a pair can stand in brackets.
         line @ [b'[', ..] => count(line, b"[{") > count(line, b"]}") || compact(line).is_ok(),
@@ -197,8 +208,7 @@ fn is_json_of_games(opening: &[u8]) -> bool {
 
 fn after_comments(mut text: &[u8]) -> &[u8] {
     while ["//", "#"].iter().any(|mark| text.trim_ascii_start().starts_with(mark.as_bytes())) {
-        text = text.trim_ascii_start();
-        text = &text[text.iter().take_while(|byte| !b"\r\n".contains(byte)).count()..];
+        text = &text.trim_ascii_start()[first_line(text).len()..];
     }
     text
 }

@@ -130,6 +130,21 @@ fn the_halves_of_a_pair_may_stand_in_any_order() {
 }
 
 #[test]
+fn the_halves_of_a_pair_are_found_in_json_that_is_answered_as_it_arrives() {
+    let flags = ["--from=json", "--column=board", "--played=row..col", "--notation=pair0"];
+    let (rows, _) = analyze(&flags, "{\"board\":\"X........\",\"col\":2,\"row\":1}\n");
+    assert_eq!(rows[0]["played"], "c2");
+}
+
+#[test]
+fn one_bad_line_makes_no_table_of_lines_of_pairs() {
+    for gap in [", ", ";", "\t"] {
+        let file = "[(0, 0)|(1, 0)|(2, 2)]\n[(0, 0)|pass|(1, 1)|(2, 2)]\n".replace('|', gap);
+        assert_eq!(games("--notation pair0", &file), ["in-progress 3", "error -"], "{file}");
+    }
+}
+
+#[test]
 fn the_end_of_the_opening_is_no_unclosed_quote() {
     let ran = oxo(&["review"], format!("why,n\n{}", "\"a\nb\nc\nd\ne\nf\ng\",x y\n".repeat(99)));
     assert!(ran.stderr.contains("found no games"), "{ran:?}");

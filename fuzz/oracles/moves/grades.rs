@@ -24,7 +24,7 @@ fn plain_value(grid: &Grid) -> Option<i8> {
 }
 
 pub(super) fn plain_fault(grid: &Grid, Square { row, column }: Square) -> Option<Illegal> {
-    match grid.squares.get((row * grid.size.columns() + column) as usize) {
+    match grid.squares.get(row as usize * grid.size.columns() as usize + column as usize) {
         _ if grid.outcome().is_some() => Some(Illegal::AfterEnd),
         None => Some(Illegal::OffBoard),
         Some(b'.') => None,

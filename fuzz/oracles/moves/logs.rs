@@ -1,8 +1,11 @@
 //! Logs of play in each form that a flag reads, with games of unequal length of which any may be spoiled.
 
 use arbitrary::Arbitrary;
-use oxo_judge::{BoardReader, Notation, Player, RecordOptions, Size, Square};
+use oxo_judge::{
+    BoardReader, Diagnostic, Notation, OpenError, Player, RecordOptions, Size, Square,
+};
 
+use super::files::is_doubtful;
 use super::grades::plain_fault;
 use super::grammar::square;
 use crate::common::plain::Grid;
@@ -34,11 +37,18 @@ enum Damage {
     OutOfTurn,
     UnknownPlayer,
     FirstIdAgain,
+    NoMove,
+    /// A record that is not even known to be of its game follows the first move.
+    BrokenRecord,
+    MoveAfterPadding,
 }
 
 type Attempt = (Player, Option<(u32, u32)>);
 
 const MOST_ATTEMPTS: usize = 14;
+/// These are written as the pair -1, -1 and as a word.
+const PADDING: (u32, u32) = (77, 77);
+const WORD: (u32, u32) = (88, 88);
 
 impl Log {
     /// The attempts of each game, by the plain rules. Without retries, an illegal one is the last.
@@ -93,6 +103,8 @@ impl Log {
     fn write(&self, id: usize, attempts: &[(&str, Option<(u32, u32)>)]) -> String {
         let each = |write: &dyn Fn(&str, String, String) -> String, gap: &str| {
             let item = |&(player, place): &(&str, Option<(u32, u32)>)| match place {
+                Some(PADDING) => write(player, "-1".into(), "-1".into()),
+                Some(WORD) => write(player, "\"up\"".into(), "1".into()),
                 Some((row, column)) => write(player, row.to_string(), column.to_string()),
                 None => write(player, "null".into(), "null".into()),
             };
@@ -103,7 +115,7 @@ impl Log {
         };
         let objects =
             || each(&|player, row, column| format!("{{{}}}", fields(player, row, column)), ",");
-        let (first, unused) = (attempts[0].0, MOST_ATTEMPTS - attempts.len());
+        let (first, unused) = (attempts[0].0, MOST_ATTEMPTS + 2 - attempts.len());
         match self.form {
             Form::CsvRows => each(
                 &|player, row, column| format!("{column},{id},{player},{row}").replace("null", ""),
@@ -124,7 +136,11 @@ impl Log {
             }
             Form::PaddedColumns => {
                 let moves = each(&|_, row, column| format!("{row}-{column}"), ",");
-                format!("{first},{moves}{}", ",---".repeat(unused))
+                format!(
+                    "{first},{}{}",
+                    moves.replace("-1--1", "---").replace('"', ""),
+                    ",---".repeat(unused)
+                )
             }
             Form::PaddedLists => {
                 let moves = each(&|_, row, column| format!("[{row},{column}]"), ",");
@@ -139,7 +155,7 @@ impl Log {
             Form::ObjectsInACell => "id,moves\n".into(),
             Form::PaddedColumns => format!(
                 "first{}\n",
-                String::from_iter((1..=MOST_ATTEMPTS).map(|nth| format!(",m{nth}")))
+                String::from_iter((1..=MOST_ATTEMPTS + 2).map(|nth| format!(",m{nth}")))
             ),
             _ => String::new(),
         };
@@ -147,43 +163,96 @@ impl Log {
             [["X", "O"], ["1", "2"]][usize::from(self.has_numbered_players)]
                 [usize::from(player == Player::O)]
         };
-        let (games, mut expected, mut latest_id) = (self.played(), Vec::new(), 0);
+        let (games, mut latest_id) = (self.played(), 0);
+        let (mut expected, mut with_moves) = (Vec::new(), Vec::new());
         for (nth, attempts) in games.iter().enumerate() {
             let mut named: Vec<_> =
                 attempts.iter().map(|&(player, place)| (name(player), place)).collect();
             let (mut id, last) = (nth, attempts.len() - 1);
             let moves: Vec<Square> = attempts.iter().map(|&(_, place)| square(place)).collect();
-            let read = match self.damage.get(nth).copied().flatten() {
+            let line = file.lines().count() as u64 + 1;
+            let has_rows = self.options().game_column.is_some();
+            let fault_at = |nth: usize, code: &str| {
+                Err((line + if has_rows { nth as u64 } else { 0 }, code.to_owned()))
+            };
+            let damage = self.damage.get(nth).copied().flatten();
+            let read = match damage {
                 Some(Damage::OutOfTurn) if last > 0 && self.names_each_player() => {
                     named[last].0 = name(attempts[last].0.opponent());
-                    Err("bad-turn".to_owned())
+                    fault_at(last, "bad-turn")
                 }
                 Some(Damage::UnknownPlayer) => {
                     named[0].0 = "nobody";
-                    Err("bad-turn".to_owned())
+                    fault_at(0, "bad-turn")
                 }
                 // Right after a game with that id, it would go on with that game.
-                Some(Damage::FirstIdAgain)
-                    if latest_id != 0 && self.options().game_column.is_some() =>
-                {
+                Some(Damage::FirstIdAgain) if latest_id != 0 && has_rows => {
                     id = 0;
-                    Err("bad-record".to_owned())
+                    fault_at(0, "bad-record")
                 }
-                _ => Ok((Some(attempts[0].0), moves)),
+                Some(Damage::NoMove) if last > 0 && !self.has_retries => {
+                    named[last].1 = Some(WORD);
+                    fault_at(last, "bad-move")
+                }
+                Some(Damage::BrokenRecord) if has_rows => fault_at(1, "bad-record"),
+                Some(Damage::MoveAfterPadding) if !self.names_each_player() => {
+                    named.extend([("", Some(PADDING)), named[0]]);
+                    fault_at(0, "bad-move")
+                }
+                _ => Ok((Some(attempts[0].0), moves.clone())),
             };
+            let lacks_only_first =
+                damage == Some(Damage::UnknownPlayer) && !self.names_each_player();
+            with_moves.extend((read.is_ok() || lacks_only_first).then_some(moves));
+            let mut text = self.write(id, &named) + "\n";
+            if damage == Some(Damage::BrokenRecord) && has_rows {
+                text = text.replacen('\n', "\n{\n", 1);
+            }
+            file += &text;
             latest_id = id;
-            expected.push((file.lines().count() as u64 + 1, read));
-            file += &(self.write(id, &named) + "\n");
+            expected.push((line, read));
         }
+        // An empty file has no fields for the flags to name.
         if games.is_empty() {
             return;
         }
-        let reader = BoardReader::open(file.as_bytes(), &self.options());
-        let found =
-            reader.unwrap_or_else(|why| panic!("{why} in\n{file}")).flatten().map(|record| {
-                let game = record.moves.and_then(|moves| Ok((record.to_move?, moves)));
-                (record.line, game.map_err(|why| why.code().to_owned()))
-            });
+        let opened = BoardReader::open(file.as_bytes(), &self.options());
+        let mut reader = opened.unwrap_or_else(|why| panic!("{why} in\n{file}"));
+        let found = reader.by_ref().flatten().map(|record| {
+            let game = record.moves.and_then(|moves| Ok((record.to_move?, moves)));
+            (record.line, game.map_err(|why| (why.line(), why.code().to_owned())))
+        });
         assert_eq!(found.collect::<Vec<_>>(), expected, "{file}{self:?}");
+
+        let is_due = is_doubtful(&with_moves, Size::CLASSIC, self.has_retries);
+        let warnings = reader.warnings().iter().map(Diagnostic::code);
+        assert!(warnings.eq(is_due.then_some("doubtful-input")), "{file}{:?}", reader.warnings());
+        if expected.iter().all(|(_, read)| read.is_ok()) && !self.has_retries {
+            self.assert_flags_are_suggested(&file);
+        }
+    }
+
+    /// Read with no flag of a log, a file that needs some must name them in one of its messages.
+    fn assert_flags_are_suggested(&self, file: &str) {
+        let (needed, mut bare) = (self.options(), RecordOptions::default());
+        (bare.games, bare.notation) = (true, needed.notation);
+        let Some(played) = needed.played_column else { return };
+        let said: Vec<Diagnostic> = match BoardReader::open(file.as_bytes(), &bare) {
+            Ok(mut reader) => {
+                let faults = reader.by_ref().flatten().filter_map(|record| record.moves.err());
+                [faults.collect(), reader.warnings().to_vec()].concat()
+            }
+            Err(OpenError::NoBoards(why)) => vec![why],
+            Err(other) => panic!("{other} in\n{file}"),
+        };
+        // Nothing tells a tuple's numbered player from its square.
+        if self.form == Form::Tuples && self.has_numbered_players {
+            return;
+        }
+        let flags = [Some(played), needed.game_column, needed.to_move_column];
+        let has_flags = |why: &Diagnostic| {
+            flags.iter().flatten().all(|value| why.help().contains(&format!("set to \"{value}\"")))
+        };
+        assert!(said.iter().any(has_flags), "{file}{said:?}");
     }
 }

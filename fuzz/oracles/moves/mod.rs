@@ -1,5 +1,7 @@
 //! Games, written in any notation, read back as they were, and are graded as plain minimax grades them.
 
+#[cfg(feature = "tables")]
+mod files;
 mod grades;
 mod grammar;
 #[cfg(feature = "tables")]
@@ -14,19 +16,26 @@ use crate::common::games::Game;
 use crate::text::observe::assert_safe_to_print;
 use writing::{NOTATIONS, Style};
 
-/// A game, and how it is written.
+/// A game or some games, and how they are written.
 #[derive(Arbitrary, Debug)]
-pub struct Input<'a> {
-    style: Style,
-    is_o_first: bool,
-    /// Few nodes leave some moves undecided.
-    nodes: u8,
-    game: Played,
-    has_retries: bool,
-    tokens: Vec<grammar::Token>,
+pub struct Input<'a>(Part<'a>);
+
+#[derive(Arbitrary, Debug)]
+enum Part<'a> {
+    Review {
+        is_o_first: bool,
+        has_retries: bool,
+        /// Few nodes leave some moves undecided.
+        nodes: u8,
+        style: Style,
+        game: Played,
+    },
+    Words(Played, Vec<grammar::Token>),
+    AnyText(Played, &'a str),
     #[cfg(feature = "tables")]
-    log: logs::Log,
-    any_text: &'a str,
+    File(Style, Played, files::File),
+    #[cfg(feature = "tables")]
+    Log(logs::Log),
 }
 
 /// Moves as indices, row by row. Any of the last few may be illegal.
@@ -54,20 +63,29 @@ impl Arbitrary<'_> for Played {
 }
 
 /// Checks one input.
-pub fn check(input: Input<'_>) {
-    let Input { style, is_o_first, nodes, game: Played { size, moves }, any_text, .. } = input;
-    let squares = style.check_reading(&moves, size);
-    let mut options = ReviewOptions::default();
-    (options.size, options.retries) = (size, input.has_retries);
-    options.first = if is_o_first { Player::O } else { Player::X };
-    shown::check(&grades::check(&squares, options, nodes), options.retries);
-    check_names(size, any_text);
-    for notation in NOTATIONS {
-        grammar::check(&input.tokens, notation, size);
-        check_any_text(any_text, notation, size);
+pub fn check(Input(part): Input<'_>) {
+    match part {
+        Part::Review { is_o_first, has_retries, nodes, style, game: Played { size, moves } } => {
+            let squares = style.check_reading(&moves, size);
+            let mut options = ReviewOptions::default();
+            (options.size, options.retries) = (size, has_retries);
+            options.first = if is_o_first { Player::O } else { Player::X };
+            shown::check(&grades::check(&squares, options, nodes), has_retries);
+        }
+        Part::Words(Played { size, .. }, tokens) => {
+            NOTATIONS.into_iter().for_each(|notation| grammar::check(&tokens, notation, size));
+        }
+        Part::AnyText(Played { size, .. }, text) => {
+            check_names(size, text);
+            NOTATIONS.into_iter().for_each(|notation| check_any_text(text, notation, size));
+        }
+        #[cfg(feature = "tables")]
+        Part::File(style, Played { size, moves }, file) => {
+            file.check(style.without_quotes(), &style.check_reading(&moves, size), size);
+        }
+        #[cfg(feature = "tables")]
+        Part::Log(log) => log.check(),
     }
-    #[cfg(feature = "tables")]
-    input.log.check();
 }
 
 /// Sizes and notations parse from their names, and what parses from any text has a name that does.

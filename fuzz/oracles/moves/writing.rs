@@ -17,8 +17,6 @@ pub(super) struct Style {
     closing: u8,
     /// The move that is replaced by something that is none.
     spoiled: u8,
-    #[cfg(feature = "tables")]
-    file: u8,
 }
 
 fn pick<T: Copy>(choices: &[T], choice: u8) -> T {
@@ -26,11 +24,23 @@ fn pick<T: Copy>(choices: &[T], choice: u8) -> T {
 }
 
 impl Style {
-    fn notation(self) -> Notation {
+    pub fn notation(self) -> Notation {
         pick(&NOTATIONS, self.notation)
     }
 
-    fn word(self, Square { row, column }: Square, size: Size) -> String {
+    /// Within a file, quotes round a line would be those of a cell.
+    #[cfg(feature = "tables")]
+    pub fn without_quotes(self) -> Style {
+        Style { wrapper: self.wrapper % 3, ..self }
+    }
+
+    /// Whether `game` is written `0,1,2`…, as the header that pandas writes is.
+    #[cfg(feature = "tables")]
+    pub fn is_numbering(self, game: &[Square], size: Size) -> bool {
+        game.len() > 2 && (0..).zip(game).all(|(nth, &it)| self.word(it, size) == nth.to_string())
+    }
+
+    pub fn word(self, Square { row, column }: Square, size: Size) -> String {
         let pair = |row: u32, column: u32| {
             let [open, gap, close] =
                 pick(&[["", ",", ""], ["(", ", ", ")"], ["[", ",", "]"]], self.pair);
@@ -48,7 +58,7 @@ impl Style {
         }
     }
 
-    fn line(self, words: &[String]) -> String {
+    pub fn line(self, words: &[String]) -> String {
         let numbered = |(ply, word): (usize, &String)| match self.is_numbered && ply % 2 == 0 {
             true => format!("{}. {word}", ply / 2 + 1),
             false => word.clone(),
@@ -71,10 +81,6 @@ impl Style {
             squares.iter().map(|&square| self.word(square, size)).collect();
         let line = self.line(&words);
         assert_eq!(self.notation().read_game(&line, size).as_ref(), Ok(&squares), "{line}");
-        #[cfg(feature = "tables")]
-        if squares.len() > 1 && squares[0].row < size.rows() {
-            self.check_file(&words, &squares, size);
-        }
         if let Some(word) = words.get_mut(usize::from(self.spoiled)) {
             *word = pick(&["x", "4.5", "b", "2b", "(1", "é1", "Xb2"], self.pair).into();
             let line = self.line(&words);
@@ -82,28 +88,5 @@ impl Style {
             assert!(read.is_err_and(|why| why.code() == "bad-move"), "{line}");
         }
         squares
-    }
-
-    /// The same game twice in a file, whose kind and layout must be recognised.
-    #[cfg(feature = "tables")]
-    fn check_file(self, words: &[String], squares: &[Square], size: Size) {
-        let line = Style { wrapper: self.wrapper % 3, ..self }.line(words);
-        let quoted: Vec<String> = words.iter().map(|word| format!("\"{word}\"")).collect();
-        let header: String = (1..=words.len() + 1).map(|nth| format!(",move_{nth}")).collect();
-        let (list, spaced) = (quoted.join(","), words.join(" "));
-        let file = match self.file % 6 {
-            0 => format!("{line}\n\n{line}"),
-            1 => format!("name,moves\nann,\"{line}\"\nbob,\"{line}\"\n"),
-            2 => format!("id{header}\n1,{list},?\n2,{list}\n"),
-            3 => format!("{{\"moves\":[{list}]}}\n{{\"n\":2,\"moves\":\"{spaced}\"}}\n"),
-            4 => format!("[[{list}],\n[{list}]]"),
-            _ => format!("[{list}]\n[{list}]\n"),
-        };
-        let mut options = oxo_judge::RecordOptions::default();
-        (options.games, options.size, options.notation) = (true, size, self.notation());
-        let reader = oxo_judge::BoardReader::open(file.as_bytes(), &options);
-        let records = reader.unwrap_or_else(|why| panic!("{why} in\n{file}")).flatten();
-        let games: Vec<_> = records.map(|record| record.moves).collect();
-        assert_eq!(games, vec![Ok(squares.to_vec()); 2], "{file}");
     }
 }

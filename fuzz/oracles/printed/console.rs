@@ -212,6 +212,10 @@ impl Style {
             Bars::Inner | Bars::All => {
                 is_ruled && (is_low || self.spacers() == (1, 1))
                     || is_low && self.rules == Rules::Without
+                    || self.rules == Rules::Markdown
+                        && self.bars == Bars::All
+                        && !self.has_border
+                        && self.row_labels.is_none()
             }
             Bars::Outer => is_low && self.rules == Rules::Without && self.has_border,
             Bars::Neither => {
@@ -225,6 +229,16 @@ impl Style {
             && !self.is_left_aligned
             && self.width() % 2 == 1
             && " .".contains(self.blank())
+    }
+
+    /// The same for several. Where a blank is a space, only a blank line shows where a board ends.
+    fn is_promised_in_a_file(self) -> bool {
+        self.is_promised()
+            && match self.gap {
+                Gap::BlankLine | Gap::TwoBlankLines => true,
+                Gap::Nothing => self.blank() == '.' && self.spacers() == (0, 0),
+                Gap::Divider | Gap::ShortDivider | Gap::Caption => false,
+            }
     }
 }
 
@@ -240,8 +254,10 @@ impl Printout {
             };
             (0..rows * columns).map(sign).collect()
         };
-        let printed: Vec<Vec<char>> =
-            self.boards[..=usize::from(self.more_boards % 5)].iter().map(squares_of).collect();
+        let boards = &self.boards[..=usize::from(self.more_boards % 5)];
+        // So many pass the end of a block.
+        let count = if self.more_boards >= 250 { 90 } else { boards.len() };
+        let printed: Vec<Vec<char>> = boards.iter().cycle().take(count).map(squares_of).collect();
         if self.is_another_styles_picture(&printed, columns) {
             return;
         }
@@ -281,7 +297,13 @@ impl Printout {
         let outcome =
             judge.feed(file.as_bytes(), &mut found).and_then(|()| judge.finish(&mut found));
         found.cases().iter().for_each(|case| assert_is_printed(case.board, case.line));
-        assert!(outcome.is_err() || found.cases().len() == printed.len(), "{file}{self:?}");
+        match outcome {
+            Ok(()) => assert_eq!(found.cases().len(), printed.len(), "{file}{self:?}"),
+            Err(why) => assert!(
+                !style.is_promised_in_a_file() || rows == 2 || may_be_frame_or_grid(&why),
+                "{why} in\n{file}{self:?}"
+            ),
+        }
 
         #[cfg(feature = "tables")]
         for (board, line) in boards_read_past_faults(&file, size) {
@@ -335,8 +357,8 @@ impl Printout {
 }
 
 /// A grid whose outer columns are blank has the bars of a frame.
-fn may_be_frame_or_grid(why: &oxo_judge::Diagnostic) -> bool {
-    why.message().contains("could be a frame")
+fn may_be_frame_or_grid(why: &impl ToString) -> bool {
+    why.to_string().contains("could be a frame")
 }
 
 #[cfg(feature = "tables")]

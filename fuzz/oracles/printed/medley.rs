@@ -82,7 +82,10 @@ impl Medley {
         }
         assert_eq!(reader.skipped_lines(), captions, "{shown}");
         let is_due = drawings.iter().any(|it| it.damage.is_none() && it.style.has_other_names());
-        let warnings = reader.warnings().iter().filter(|it| it.code() != "doubtful-input");
+        // A damaged first row with a label, such as `A . ? O`, is a heading by the manual's rule.
+        let may_be_heading = drawings[0].damage.is_some() && !drawings[0].style.has_evident_rows();
+        let is_aside = |code: &str| code == "doubtful-input" || code == "heading" && may_be_heading;
+        let warnings = reader.warnings().iter().filter(|it| !is_aside(it.code()));
         assert!(
             warnings.map(|it| it.code()).eq(is_due.then_some("column-names")),
             "{shown}\n{:?}",

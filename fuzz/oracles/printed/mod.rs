@@ -6,31 +6,25 @@
 mod console;
 #[cfg(feature = "tables")]
 mod medley;
-#[cfg(feature = "tables")]
-mod spreadsheet;
 
 use arbitrary::Arbitrary;
 
 /// Some boards, and how they are printed.
 #[derive(Arbitrary, Debug)]
-pub struct Input {
-    is_table: bool,
-    console: console::Printout,
+pub struct Input(Part);
+
+#[derive(Arbitrary, Debug)]
+enum Part {
+    Console(console::Printout),
     #[cfg(feature = "tables")]
-    table: spreadsheet::Printout,
-    #[cfg(feature = "tables")]
-    medley: medley::Medley,
+    Medley(medley::Medley),
 }
 
 /// Checks one input.
-pub fn check(input: Input) {
-    #[cfg(feature = "tables")]
-    input.medley.check();
-    #[cfg(feature = "tables")]
-    if input.is_table {
-        return input.table.check();
-    }
-    if !input.is_table {
-        input.console.check();
+pub fn check(Input(part): Input) {
+    match part {
+        Part::Console(printout) => printout.check(),
+        #[cfg(feature = "tables")]
+        Part::Medley(medley) => medley.check(),
     }
 }

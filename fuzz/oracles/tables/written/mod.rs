@@ -1,49 +1,30 @@
 //! A file of known records, in any documented form, is read back as it was written. A broken record
 //! costs only itself, wherever the next can be found. What is said about the file is just what is due.
 
+mod entry;
 mod layout;
 
 use arbitrary::Arbitrary;
-use oxo_judge::fuzzing::{Buffer, ClassicBoard, MAX_DEPTH, RecordInternals, UserData};
-use oxo_judge::{Board, BoardReader, InputKind, Player, Record, RecordOptions};
-use serde_json::Value;
+use oxo_judge::{
+    Board, BoardReader, Diagnostic, InputKind, Notation, OpenError, Record, RecordOptions,
+};
 
 use crate::common::inputs::Trickle;
 use crate::common::plain::Grid;
 use crate::text::document::Encoding;
-use layout::{Fields, Kind, Layout};
+use entry::{Content, Damage, Entry, Expected};
+use layout::{Home, Kind, Layout, Played, Shape, Top};
 
 #[derive(Arbitrary, Debug)]
 pub(super) struct Written<'a> {
+    #[arbitrary(with = |choices: &mut arbitrary::Unstructured<'_>| choices.arbitrary().map(Layout::settled))]
     layout: Layout,
     encoding: Encoding,
     line_end: u8,
     is_fenced: bool,
     names_kind: bool,
     skips_text: bool,
-    entries: Vec<Entry<'a>>,
-}
-
-#[derive(Arbitrary, Debug)]
-struct Entry<'a> {
-    board: u16,
-    /// Picks the spelling of each sign.
-    variant: u8,
-    o_moves: bool,
-    damage: Option<Damage>,
-    before: Option<Interlude>,
-    note: &'a str,
-}
-
-#[derive(Arbitrary, Clone, Copy, Debug)]
-enum Damage {
-    BadSquare(u8),
-    LostSquare(u8),
-    UnclosedQuote,
-    /// Nests to within one of the limit.
-    Deep(u8),
-    /// Fills the record to within one of the limit.
-    Large(u8),
+    entries: Vec<(Option<Interlude>, Entry<'a>)>,
 }
 
 /// A line between two records.
@@ -62,29 +43,48 @@ struct Remarks {
     warnings: Vec<(String, u64)>,
     note: Option<String>,
     skipped_lines: u64,
+    has_ended_early: bool,
 }
 
-/// What must be read from a record: its board, its note and whether O is to move, or else the code
-/// of its fault. `None` stands for any code.
-type Expected = Result<(Board, String, bool), Option<&'static str>>;
+const MOST_ENTRIES: usize = 12;
 
 impl Written<'_> {
     pub fn options(&self) -> RecordOptions {
-        let is_table = !self.layout.is_json();
-        let mut options = RecordOptions::default();
-        let kind = if is_table { InputKind::Table } else { InputKind::Json };
+        let (layout, mut options) = (&self.layout, RecordOptions::default());
+        let kind = if layout.is_json() { InputKind::Json } else { InputKind::Table };
         options.kind = self.names_kind.then_some(kind);
-        options.marks = self.layout.signs().marks();
-        // A long note could be taken for a second board.
-        options.column = self.layout.column(self.entries.iter().any(|entry| entry.note.len() >= 8));
+        options.marks = layout.signs.marks();
+        // A long note could be taken for a second board, and so could one that has slid.
+        let is_in_doubt = |entry: &Entry<'_>| {
+            entry.note.len() >= 8 || matches!(entry.damage, Some(Damage::ExtraField))
+        };
+        options.column = layout.column(self.entries().any(is_in_doubt));
         options.skip_text = self.skips_text();
-        options.to_move_column = Some(self.layout.turn_column());
+        options.to_move_column = (layout.home != Home::Bare).then(|| layout.later_column("turn"));
+        (options.played_column, options.notation) = match layout.played {
+            Played::Absent => (None, Notation::Name),
+            Played::Name => (Some(layout.later_column("move")), Notation::Name),
+            Played::Halves => {
+                let halves = ["row", "col"].map(|half| layout.later_column(half));
+                (Some(halves.join("..")), Notation::Pair0)
+            }
+        };
         options
+    }
+
+    fn entries(&self) -> impl Iterator<Item = &Entry<'_>> {
+        self.entries.iter().take(MOST_ENTRIES).map(|(_, entry)| entry)
+    }
+
+    /// The line that names the separator must be the first.
+    fn is_fenced(&self) -> bool {
+        self.is_fenced
+            && !matches!(self.layout.kind, Kind::Separated { top: Top::SeparatorAndHeader, .. })
     }
 
     /// A damaged record may no longer look like one, and the manual lets that be skipped.
     fn skips_text(&self) -> bool {
-        self.skips_text && self.entries.iter().all(|entry| entry.damage.is_none())
+        self.skips_text && self.entries().all(|entry| entry.damage.is_none())
     }
 
     #[cfg(feature = "cli")]
@@ -93,89 +93,115 @@ impl Written<'_> {
     }
 
     pub fn check(&self, read_size: usize) {
-        let (file, expected, remarks) = self.write();
+        let ((file, expected, remarks), options) = (self.write(), self.options());
         let shown = file.escape_ascii();
-        let opened = BoardReader::open(Trickle(&file, read_size), &self.options());
-        let mut reader = opened.unwrap_or_else(|why| panic!("{why}: {shown}"));
+        let opened = BoardReader::open(Trickle(&file, read_size), &options);
+        if self.layout.has_rival && options.column.is_none() {
+            let is_due = |why: &Diagnostic| {
+                why.code() == "several-boards" && why.message().contains(&self.layout.place(false))
+            };
+            return assert!(
+                matches!(&opened, Err(OpenError::NoBoards(why)) if is_due(why)),
+                "{opened:?}: {shown}"
+            );
+        }
+        let mut reader = opened.unwrap_or_else(|why| panic!("{why}: {shown} under {options:?}"));
         let found: Vec<Record> = reader.by_ref().flatten().collect();
         let said = Remarks {
             warnings: reader.warnings().iter().map(|it| (it.code().into(), it.line())).collect(),
             note: reader.note().map(|note| note.message().into()),
             skipped_lines: reader.skipped_lines(),
+            has_ended_early: reader.unread_from().is_some(),
         };
-        assert_eq!(said, remarks, "{shown}");
-        assert!(
-            reader.unread_from().is_none() || expected.last().is_some_and(|last| last.1.is_err()),
-            "{shown}"
-        );
+        assert_eq!(said, remarks, "{shown} under {options:?}");
         assert_eq!(found.len(), expected.len(), "{found:?} in {shown}");
         for (record, (line, expected)) in found.iter().zip(expected) {
-            let is_right = match (&record.board, expected) {
-                (Ok(board), Ok(expected)) => {
-                    (*board, note_of(record), record.to_move == Ok(Some(Player::O))) == expected
-                }
-                (Err(fault), Err(code)) => code.is_none_or(|code| code == fault.code()),
+            let is_placed =
+                |fault: &Diagnostic| fault.line() == line || self.layout.kind == Kind::JsonSequence;
+            let is_right = match (self.content_of(record), &expected) {
+                (Ok(content), Ok(expected)) => content == *expected,
+                (Err(fault), Err(codes)) => codes.contains(&fault.code()) && is_placed(fault),
                 _ => false,
             };
-            assert!(is_right && record.line == line, "{record:?} in {shown}");
+            assert!(
+                is_right && record.line == line,
+                "{record:?} is not {expected:?} in {shown} under {options:?}"
+            );
         }
+    }
+
+    fn content_of<'r>(&self, record: &'r Record) -> Result<Content, &'r Diagnostic> {
+        let code = |fault: Diagnostic| {
+            assert_eq!(fault.line(), record.line, "{record:?}");
+            fault.code().to_owned()
+        };
+        let note = match self.layout.kind {
+            Kind::JsonKeys => "value.note",
+            _ if self.layout.has_header() => "note",
+            _ => "1",
+        };
+        Ok(Content {
+            board: *record.board.as_ref()?,
+            note: record.field(note).unwrap_or_default().into(),
+            to_move: record.to_move.clone().map_err(code),
+            moves: record.moves.clone().map_err(code),
+        })
     }
 
     /// The file, each record with the line on which it starts, and what must be said.
     fn write(&self) -> (Vec<u8>, Vec<(u64, Expected)>, Remarks) {
         let (layout, line_end) =
             (&self.layout, ["\n", "\r\n", "\r"][usize::from(self.line_end % 3)]);
-        let fence = if self.is_fenced { "```\n" } else { "" };
+        let fence = if self.is_fenced() { "```\n" } else { "" };
         let [opening, between, close] = layout.frame().map(|text| text.replace('\n', line_end));
         let mut file = fence.replace('\n', line_end) + &opening;
-        // Two sound records come first, by which the file is recognised.
-        let sound = [5, 2219].map(|board| Entry {
-            board,
-            variant: 0,
-            o_moves: false,
-            damage: None,
-            before: None,
-            note: "a",
-        });
-        let (mut expected, mut is_cut_short) = (Vec::new(), false);
-        let mut remarks =
-            Remarks { skipped_lines: (layout.kind == Kind::Arff).into(), ..Remarks::default() };
-        let place = layout.noted_place().filter(|_| self.options().column.is_none());
-        remarks.note = place.map(|place| format!("reading boards from `{place}`"));
-        if let Kind::Separated { has_title: true, .. } = layout.kind {
-            remarks.warnings.push(("heading".into(), 1 + u64::from(self.is_fenced)));
-        }
         let next_line =
             |file: &str| 1 + file.replace("\r\n", "\n").matches(['\r', '\n']).count() as u64;
-        for (nth, entry) in sound.iter().chain(self.entries.iter().take(12)).enumerate() {
-            file += if nth > 0 { &between } else { "" };
+        let (mut expected, mut remarks) = (Vec::new(), self.remarks_on_opening(next_line(&file)));
+        // Two sound records come first, by which the file is recognised.
+        let sound = [5, 2219].map(|board| (None, Entry { board, note: "a", ..Entry::default() }));
+        for (before, entry) in sound.iter().chain(self.entries.iter().take(MOST_ENTRIES)) {
+            file += if expected.is_empty() { "" } else { &between };
             if let Some(text) =
-                entry.before.and_then(|it| self.interlude(it, next_line(&file), &mut remarks))
+                before.and_then(|it| self.interlude(it, next_line(&file), &mut remarks))
             {
                 file += &(text + line_end);
             }
             let line = next_line(&file);
-            let (text, outcome) = entry.write(layout, nth, line_end);
+            let (text, outcome) = entry.write(layout, line_end);
             file += &text;
-            is_cut_short = match outcome {
-                Err(Some("record-too-large")) => layout.kind != Kind::JsonLines,
-                Err(Some("bad-record")) => layout.is_json() && layout.kind != Kind::JsonLines,
-                _ => false,
-            };
+            let has_no_end = matches!(
+                (entry.damage, &outcome),
+                (Some(Damage::UnclosedQuote), Err(_)) | (_, Err(["record-too-large"]))
+            );
+            remarks.has_ended_early =
+                has_no_end && layout.is_json() && layout.kind != Kind::JsonLines;
             expected.push((line, outcome));
-            if is_cut_short {
+            if remarks.has_ended_early {
                 break;
             }
         }
-        file += if is_cut_short { line_end } else { &close };
-        let boards = expected.iter().filter_map(|(_, outcome)| outcome.as_ref().ok());
-        let grid =
-            |board: &Board| Grid { size: board.size(), squares: board.to_string().into_bytes() };
-        let reachable: Vec<bool> = boards.map(|(board, ..)| grid(board).is_reachable()).collect();
-        if 2 * reachable.iter().filter(|&&it| it).count() < reachable.len() {
-            remarks.warnings.push(("doubtful-input".into(), expected[0].0));
-        }
+        file += &close;
+        remarks
+            .warnings
+            .extend(is_doubtful(&expected).then(|| ("doubtful-input".into(), expected[0].0)));
         (self.encoding.encode(file + fence), expected, remarks)
+    }
+
+    /// What is due before the `first_record`.
+    fn remarks_on_opening(&self, first_record: u64) -> Remarks {
+        let (layout, mut remarks) = (&self.layout, Remarks::default());
+        remarks.skipped_lines = (layout.kind == Kind::Arff).into();
+        let place = layout.noted_place().filter(|_| self.options().column.is_none());
+        remarks.note = place.map(|place| format!("reading boards from `{place}`"));
+        if layout.has_title() {
+            remarks.warnings.push(("heading".into(), 1 + u64::from(self.is_fenced())));
+        }
+        if layout.shape == (Shape::Coordinates { are_by_row: true }) && !layout.is_json() {
+            let header = first_record - if layout.kind == Kind::Markdown { 2 } else { 1 };
+            remarks.warnings.push(("column-names".into(), header));
+        }
+        remarks
     }
 
     /// Its text on `line`, if this kind of file can have it.
@@ -200,70 +226,20 @@ impl Written<'_> {
     }
 }
 
-impl Entry<'_> {
-    /// The text of the `nth` record, and what must be read from it.
-    fn write(&self, layout: &Layout, nth: usize, line_end: &str) -> (String, Expected) {
-        let mut letters = ClassicBoard(self.board % ClassicBoard::COUNT as u16).board().to_string();
-        // A record of only empty cells may be missing data.
-        if layout.signs().has_unseen_blank() && !letters.contains(['X', 'O']) {
-            letters.replace_range(4..5, "X");
+/// Whether most boards are unreachable, most moves are on occupied squares, or a tenth are off the board.
+fn is_doubtful(expected: &[(u64, Expected)]) -> bool {
+    let grid = |board: Board| Grid { size: board.size(), squares: board.to_string().into_bytes() };
+    let (mut boards, mut unreachable, mut moves, mut occupied, mut off_board) = (0, 0, 0, 0, 0);
+    for content in expected.iter().filter_map(|(_, outcome)| outcome.as_ref().ok()) {
+        let (Ok(played), grid) = (&content.moves, grid(content.board)) else { continue };
+        boards += 1;
+        unreachable += usize::from(!grid.is_reachable());
+        for square in played {
+            let sign = grid.squares.get((3 * square.row + square.column) as usize);
+            moves += 1;
+            off_board += usize::from(sign.is_none());
+            occupied += usize::from(sign.is_some_and(|&it| it != b'.') && grid.is_reachable());
         }
-        let board: Board = letters.parse().expect("it is a board");
-        let sign = |(index, square)| {
-            layout.signs().write(square, index, usize::from(self.variant) * (index + 1) / 2)
-        };
-        let mut fields = Fields {
-            squares: letters.bytes().enumerate().map(sign).collect(),
-            note: layout.note(self.note),
-            turn: if self.o_moves { "o" } else { "X" },
-            nesting: 0,
-            rotation: if nth > 1 { self.variant.into() } else { 0 },
-        };
-        let write = |fields: &Fields| layout.record(fields, line_end);
-        let limit = Buffer::Record.size();
-        let fault = match self.damage {
-            Some(Damage::BadSquare(index)) => {
-                fields.squares[usize::from(index % 9)] = "z";
-                Some(None)
-            }
-            // Where a blank is empty, to lose a square is only to move the others.
-            Some(Damage::LostSquare(index)) if !layout.signs().has_unseen_blank() => {
-                fields.squares.remove(usize::from(index % 9));
-                Some(None)
-            }
-            Some(Damage::UnclosedQuote) if layout.has_quotes() => {
-                fields.note = "n".into();
-                // Before an empty square, the quote that opens the board closes the note.
-                let is_open = layout.is_json() || !fields.squares[0].is_empty();
-                let text = write(&fields).replacen("\"n\"", "\"n", 1);
-                return (text, Err(is_open.then_some("bad-record")));
-            }
-            Some(Damage::Deep(excess)) if layout.is_json() && layout.kind != Kind::JsonKeys => {
-                let depth = MAX_DEPTH + usize::from(excess % 3) - 1;
-                fields.nesting = depth - 1;
-                (depth > MAX_DEPTH).then_some(Some("record-too-large"))
-            }
-            Some(Damage::Large(excess))
-                if limit < Buffer::Record.usual() && layout.kind != Kind::Arff =>
-            {
-                fields.note.clear();
-                fields.note =
-                    "n".repeat(limit + usize::from(excess % 3) - 1 - write(&fields).len());
-                (excess % 3 == 2).then_some(Some("record-too-large"))
-            }
-            _ => None,
-        };
-        (write(&fields), fault.map_or(Ok((board, fields.note.clone(), self.o_moves)), Err))
     }
-}
-
-fn note_of(record: &Record) -> String {
-    match record.data() {
-        UserData::Cells(cells) => String::from_utf8_lossy(cells.get(0).unwrap_or_default()).into(),
-        UserData::Json(text) => {
-            let record: Value = serde_json::from_str(text).expect("the user's JSON stays valid");
-            record.get("value").unwrap_or(&record)["note"].as_str().unwrap_or_default().into()
-        }
-        UserData::None | UserData::Several(_) => String::new(),
-    }
+    2 * unreachable > boards || 2 * occupied > moves || off_board > 0 && 10 * off_board >= moves
 }

@@ -1,0 +1,165 @@
+//! Files of games whose kind and layout must be recognised, with games of unequal length of which any
+//! may be spoiled.
+
+use arbitrary::Arbitrary;
+use oxo_judge::{BoardReader, Diagnostic, RecordOptions, Size, Square};
+
+use super::grades::plain_fault;
+use super::writing::Style;
+use crate::common::plain::Grid;
+
+#[derive(Arbitrary, Debug)]
+pub(super) struct File {
+    form: Form,
+    skips_text: bool,
+    /// Each is the start of one game, of so many moves.
+    later_games: Vec<(u8, Option<Slip>)>,
+}
+
+#[derive(Arbitrary, Clone, Copy, Debug, PartialEq, Eq)]
+enum Form {
+    Lines,
+    Cell { has_usual_name: bool },
+    Columns,
+    JsonField { has_usual_name: bool },
+    JsonKeys,
+    JsonArray,
+    JsonLines,
+}
+
+#[derive(Arbitrary, Clone, Copy, Debug, PartialEq, Eq)]
+enum Slip {
+    NoMove,
+    MoveAfterEnd,
+    TextBefore,
+}
+
+impl File {
+    /// Every game is `game`, or the start of it.
+    pub fn check(&self, style: Style, game: &[Square], size: Size) {
+        // A file is known by games of two moves or more, which are all on the board.
+        let on_board = game.iter().take_while(|square| square.row < size.rows()).count();
+        if on_board < 2 {
+            return;
+        }
+        let mut lines = Vec::from_iter(self.opening(game.len() + 2));
+        let (mut expected, mut skipped) = (Vec::new(), 0);
+        let later = self.later_games.iter().take(6);
+        let later = later.map(|&(length, slip)| (1 + usize::from(length) % game.len(), slip));
+        for (nth, (length, slip)) in [(on_board, None); 2].into_iter().chain(later).enumerate() {
+            let mut words = Vec::from_iter(game[..length].iter().map(|&it| style.word(it, size)));
+            let mut read = Ok(game[..length].to_vec());
+            match slip {
+                Some(Slip::TextBefore) if self.skips_text && self.form != Form::JsonArray => {
+                    lines.push("Running".into());
+                    skipped += 1;
+                }
+                // A line with only one move beside its slip may be skipped as text.
+                Some(Slip::NoMove | Slip::MoveAfterEnd) if length > 1 => {
+                    let last = words[length - 1].clone();
+                    words.extend([
+                        if slip == Some(Slip::NoMove) { "4.5" } else { "null" }.into(),
+                        last,
+                    ]);
+                    read = Err("bad-move".to_owned());
+                }
+                _ => {}
+            }
+            lines.push(self.record(nth, style, &words));
+            expected.push((lines.len() as u64, read));
+        }
+        let file = match self.form {
+            Form::JsonArray => format!("[{}]", lines.join(",\n")),
+            _ => lines.join("\n"),
+        };
+
+        let mut options = RecordOptions::default();
+        (options.games, options.size, options.notation) = (true, size, style.notation());
+        options.skip_text = self.skips_text;
+        let opened = BoardReader::open(file.as_bytes(), &options);
+        let mut reader = opened.unwrap_or_else(|why| panic!("{why} in\n{file}"));
+        let found = reader.by_ref().flatten().map(|record| {
+            let code = |fault: Diagnostic| {
+                assert_eq!(fault.line(), record.line, "{file}");
+                fault.code().to_owned()
+            };
+            (record.line, record.moves.map_err(code))
+        });
+        assert_eq!(found.collect::<Vec<_>>(), expected, "{file}");
+        let is_chosen = matches!(
+            self.form,
+            Form::Cell { has_usual_name: false } | Form::JsonField { has_usual_name: false }
+        );
+        let note = is_chosen.then_some("reading games from `play`");
+        assert_eq!(reader.note().map(Diagnostic::message), note, "{file}");
+        assert_eq!(reader.skipped_lines(), skipped, "{file}");
+        let games = Vec::from_iter(expected.into_iter().filter_map(|(_, read)| read.ok()));
+        let is_doubtful = is_doubtful(&games, size, false) || style.is_numbering(&games[0], size);
+        let warnings = reader.warnings().iter().map(Diagnostic::code);
+        assert!(
+            warnings.eq(is_doubtful.then_some("doubtful-input")),
+            "{file}\n{:?}",
+            reader.warnings()
+        );
+    }
+
+    fn opening(&self, most_moves: usize) -> Option<String> {
+        match self.form {
+            Form::Cell { has_usual_name } => Some(format!("name,{}", name(has_usual_name))),
+            Form::Columns => {
+                let names = (1..=most_moves).map(|nth| format!(",move_{nth}"));
+                Some(format!("id{}", String::from_iter(names)))
+            }
+            _ => None,
+        }
+    }
+
+    fn record(&self, nth: usize, style: Style, words: &[String]) -> String {
+        let quoted = Vec::from_iter(words.iter().map(|word| format!("\"{word}\"")));
+        let list = quoted.join(",");
+        match self.form {
+            Form::Lines => style.line(words),
+            // With those in its cells, it could be a table that they separate.
+            Form::Cell { .. } => format!("ann,\"{}\"", style.line(words).replace(['\t', ';'], " ")),
+            Form::Columns => format!("game{nth},{list}"),
+            Form::JsonField { has_usual_name } if nth % 2 == 0 => {
+                format!(r#"{{"n":"ann","{}":[{list}]}}"#, name(has_usual_name))
+            }
+            Form::JsonField { has_usual_name } => {
+                format!(r#"{{"{}":"{}"}}"#, name(has_usual_name), words.join(" "))
+            }
+            Form::JsonKeys => {
+                let members =
+                    (1..).zip(quoted).map(|(number, word)| format!("\"m{number}\":{word}"));
+                let mut members = Vec::from_iter(members);
+                members.rotate_left(nth % words.len());
+                format!("{{{}}}", members.join(","))
+            }
+            Form::JsonArray | Form::JsonLines => format!("[{list}]"),
+        }
+    }
+}
+
+fn name(is_usual: bool) -> &'static str {
+    if is_usual { "moves" } else { "play" }
+}
+
+/// Whether most `games` are illegal, many of their moves are off the board, or each has one move.
+pub(super) fn is_doubtful(games: &[Vec<Square>], size: Size, has_retries: bool) -> bool {
+    let is_illegal = |game: &&Vec<Square>| {
+        let (mut grid, mut faults) = (Grid::empty(size), 0);
+        for &square in *game {
+            match plain_fault(&grid, square) {
+                None => grid = grid.play(square),
+                Some(_) => faults += 1,
+            }
+        }
+        faults > if has_retries { game.len() / 2 } else { 0 }
+    };
+    let moves = games.concat();
+    let off_board = moves.iter().filter(|square| square.row >= size.rows()).count();
+    games.len() > 1
+        && (2 * games.iter().filter(is_illegal).count() > games.len()
+            || off_board * if has_retries { 2 } else { 10 } >= moves.len()
+            || games.iter().all(|game| game.len() == 1))
+}
