@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use oxo_judge::{Budget, Outcome, Player, Position, Size, Solver};
 
-use crate::measure::{self, MidGameFile, alternating, mid_game_files, take_peak_megabytes};
+use crate::measure::{self, MidGameFile, alternating, mid_game_files};
 use crate::plain_search::PlainSearch;
 use crate::{Fallible, OXO};
 
@@ -35,15 +35,13 @@ const GAMES: [(u32, u32, u32, Outcome); 15] = [
 
 pub fn run() -> Fallible {
     println!(
-        "\n| Game | Value | Nodes | Seconds | Peak memory | Plain: seconds | Proof: bytes | `verify`: seconds |\n|---|---|--:|--:|--:|--:|--:|--:|"
+        "\n| Game | Value | Nodes | Seconds | Plain: seconds | Proof: bytes | `verify`: seconds |\n|---|---|--:|--:|--:|--:|--:|"
     );
     for (rows, columns, line, published) in GAMES {
         let size = Size::new(rows, columns, line)?;
-        take_peak_megabytes(std::process::id())?;
         let (budget, began) = (Budget::per_search(SOLVER_TIME), Instant::now());
         let value = Solver::default().with_threads(1).solve(Position::start(size), &budget).ok();
-        let (seconds, memory) =
-            (began.elapsed().as_secs_f64(), take_peak_megabytes(std::process::id())?);
+        let seconds = began.elapsed().as_secs_f64();
         assert!(value.is_none_or(|value| value == published), "{size}: {value:?}");
 
         let mut plain = PlainSearch::new(size, Instant::now() + BASELINE_TIME);
@@ -61,7 +59,7 @@ pub fn run() -> Fallible {
             (value.map_or("undecided".into(), |value| value.to_string()), budget.nodes());
         let (proof_bytes, verify_seconds) = prove_and_verify(rows, columns, line)?;
         println!(
-            "| {rows}×{columns}, K={line} | {value} | {nodes} | {seconds:.4} | {memory:.0} MB | {plain_seconds} | {proof_bytes} | {verify_seconds:.4} |"
+            "| {rows}×{columns}, K={line} | {value} | {nodes} | {seconds:.4} | {plain_seconds} | {proof_bytes} | {verify_seconds:.4} |"
         );
     }
     Ok(())

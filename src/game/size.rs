@@ -111,12 +111,17 @@ impl Size {
 
     /// Whether `marks` holds a winning line.
     pub(crate) fn has_line(self, marks: SquareSet) -> bool {
-        !self.line_starts(marks).map(|(_, starts)| starts).collect::<SquareSet>().is_empty()
+        // As a constant, the classic size folds into a few shifts.
+        let directions = match self {
+            Size::CLASSIC => Size::CLASSIC.line_starts(marks),
+            _ => self.line_starts(marks),
+        };
+        directions.iter().any(|(_, starts)| !starts.is_empty())
     }
 
     /// Every winning line that lies wholly within `squares`.
     pub(crate) fn lines_within(self, squares: SquareSet) -> impl Iterator<Item = SquareSet> {
-        self.line_starts(squares).flat_map(move |(step, starts)| {
+        self.line_starts(squares).into_iter().flat_map(move |(step, starts)| {
             starts.indices().map(move |start| {
                 (0..self.line())
                     .fold(SquareSet::EMPTY, |line, nth| line.with(start + (nth * step) as usize))
@@ -124,9 +129,10 @@ impl Size {
         })
     }
 
-    /// For each direction in which a line fits: the distance between its bits, and the squares of
-    /// `squares` at which a whole line begins.
-    fn line_starts(self, squares: SquareSet) -> impl Iterator<Item = (u32, SquareSet)> {
+    /// For each direction: the distance between the bits of a line, and the squares of `squares` at
+    /// which a whole line begins.
+    #[inline(always)]
+    fn line_starts(self, squares: SquareSet) -> [(u32, SquareSet); 4] {
         let (rows, columns, line) = (self.rows(), self.columns(), self.line());
         let fits_across = line <= columns;
         // A line of one square points in every direction, and must be counted once.
@@ -135,20 +141,16 @@ impl Size {
         let first_row = if fits_across { u64::MAX >> (63 - (columns - line)) } else { 0 };
         let room_to_right = FIRST_COLUMN[columns as usize].wrapping_mul(first_row);
         let room_to_left = room_to_right << (line - 1);
+        let starts = |fits: bool, step: u32, room: u64| {
+            let whole = || (0..line).fold(room, |starts, nth| starts & squares.0 >> (nth * step));
+            (step, SquareSet(if fits { whole() } else { 0 }))
+        };
         [
-            (fits_across, 1, room_to_right),
-            (fits_down, columns, u64::MAX),
-            (fits_across && fits_down, columns + 1, room_to_right),
-            (fits_across && fits_down, columns - 1, room_to_left),
+            starts(fits_across, 1, room_to_right),
+            starts(fits_down, columns, u64::MAX),
+            starts(fits_across && fits_down, columns + 1, room_to_right),
+            starts(fits_across && fits_down, columns - 1, room_to_left),
         ]
-        .into_iter()
-        .filter(|&(fits, ..)| fits)
-        .map(move |(_, step, room)| {
-            (
-                step,
-                SquareSet((0..line).fold(room, |starts, nth| starts & squares.0 >> (nth * step))),
-            )
-        })
     }
 }
 

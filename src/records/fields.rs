@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use super::logged_game::{Attempt, LoggedMove};
 use super::open_error::{OpenError, list_of};
 use super::record::Record;
-use super::sought::{Sought, joined};
+use super::sought::{Content, Sought, joined};
 use crate::game::{Board, Player};
 use crate::text::{Code, Diagnostic, Marks, Setting, excerpt};
 
@@ -85,15 +85,7 @@ impl<P> Places<P> {
                 let record = Record::new(line, content.map_err(Diagnostic::clone), sought);
                 Record { logged: logged.ok().map(Box::new), ..record }
             }
-            _ => {
-                let content = fields.content(&self.content, sought).and_then(|texts| {
-                    let read = sought.read(texts, fields.is_empty_a_blank());
-                    read.map_err(|(nth, fault)| {
-                        fault.within(line, &fields.name(&self.content, nth))
-                    })
-                });
-                Record::new(line, content, sought)
-            }
+            _ => Record::new(line, self.content(fields, sought, line), sought),
         };
         match (&self.to_move, &options.to_move_column) {
             _ if record.to_move != Ok(None) => {}
@@ -118,6 +110,17 @@ impl<P> Places<P> {
             });
         }
         record
+    }
+
+    #[inline(always)]
+    fn content(
+        &self,
+        fields: &impl Fields<Place = P>,
+        sought: &Sought,
+        line: u64,
+    ) -> Result<Content, Diagnostic> {
+        let read = sought.read(fields.content(&self.content, sought)?, fields.is_empty_a_blank());
+        read.map_err(|(nth, fault)| fault.within(line, &fields.name(&self.content, nth)))
     }
 
     /// `Err` if it is not even known which game the record belongs to.

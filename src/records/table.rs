@@ -136,7 +136,7 @@ impl Fields for LaidOut<'_> {
         Ok(self.present(place).iter().map(|&index| self.row.cell(index)))
     }
 
-    #[inline]
+    #[inline(always)]
     fn content(
         &self,
         place: &Vec<usize>,

@@ -213,6 +213,7 @@ impl Style {
                 is_ruled && (is_low || self.spacers() == (1, 1))
                     || is_low && self.rules == Rules::Without
                     || self.rules == Rules::Markdown
+                        && self.width() > 1
                         && self.bars == Bars::All
                         && !self.has_border
                         && self.row_labels.is_none()

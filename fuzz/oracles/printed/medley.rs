@@ -37,32 +37,37 @@ impl Medley {
         }
         let rounds = if self.rounds > 240 { 12 } else { 1 };
         let (mut lines, mut expected, mut captions) = (Vec::new(), Vec::new(), 0);
+        let mut has_other_names = false;
         for drawing in drawings.iter().cycle().take(rounds * drawings.len()) {
             if drawing.has_caption && self.skips_text {
                 lines.push("The next position".to_owned());
                 captions += 1;
             }
+            let style = drawing.style.made_plain();
+            // At the top, a damaged row with a label, such as `A . ? O`, is a heading by the manual's rule.
+            let damage =
+                drawing.damage.filter(|_| !expected.is_empty() || style.has_evident_rows());
+            has_other_names |= damage.is_none() && style.has_other_names();
             let mut squares =
                 drawing.squares.map(|square| ['.', 'X', 'O'][usize::from(square % 3)]);
             let board = String::from_iter(squares);
-            match drawing.damage {
+            match damage {
                 Some(Damage::BadSquare(index)) => squares[usize::from(index % 9)] = '?',
                 Some(Damage::Overlong) => squares[4] = '~',
                 None => {}
             }
-            let style = drawing.style.made_plain();
             let (first, drawn) = (lines.len() as u64 + 1, style.draw(&squares, 3));
             lines.extend(drawn.iter().map(|line| line.replace('~', &"X".repeat(4097))));
             let above =
                 drawn.iter().take_while(|line| !line.contains(['.', 'X', 'O', '?'])).count();
-            let is_exact = match drawing.damage {
+            let is_exact = match damage {
                 None => true,
                 Some(damage) => matches!(damage, Damage::BadSquare(_)) && style.has_evident_rows(),
             };
             let first_row = first + above as u64;
             let its_lines =
                 if is_exact { first_row..=first_row } else { first..=lines.len() as u64 };
-            expected.push((its_lines, drawing.damage.is_none().then_some(board)));
+            expected.push((its_lines, damage.is_none().then_some(board)));
             lines.push(String::new());
         }
 
@@ -81,13 +86,9 @@ impl Medley {
             assert!(its_lines.contains(&record.line) && found == board, "{shown}\n{record:?}");
         }
         assert_eq!(reader.skipped_lines(), captions, "{shown}");
-        let is_due = drawings.iter().any(|it| it.damage.is_none() && it.style.has_other_names());
-        // A damaged first row with a label, such as `A . ? O`, is a heading by the manual's rule.
-        let may_be_heading = drawings[0].damage.is_some() && !drawings[0].style.has_evident_rows();
-        let is_aside = |code: &str| code == "doubtful-input" || code == "heading" && may_be_heading;
-        let warnings = reader.warnings().iter().filter(|it| !is_aside(it.code()));
+        let warnings = reader.warnings().iter().filter(|it| it.code() != "doubtful-input");
         assert!(
-            warnings.map(|it| it.code()).eq(is_due.then_some("column-names")),
+            warnings.map(|it| it.code()).eq(has_other_names.then_some("column-names")),
             "{shown}\n{:?}",
             reader.warnings()
         );

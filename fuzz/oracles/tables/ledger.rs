@@ -19,9 +19,9 @@ pub(crate) fn assert_every_line_is_accounted_for(file: &[u8], options: &RecordOp
     // A refusal of the whole file is not silent.
     let Ok((reader, records)) = read else { return };
     let (lines, entries) = (split_lines(file), &ledger(&reader).entries);
-    let context = format!("{lines:?} under {options:?} gave {entries:?} and {records:?}");
+    let context = || format!("{lines:?} under {options:?} gave {entries:?} and {records:?}");
     let unread_from = reader.unread_from().unwrap_or(u64::MAX);
-    assert!(unread_from == u64::MAX || records.iter().any(is_faulty), "{context}");
+    assert!(unread_from == u64::MAX || records.iter().any(is_faulty), "{}", context());
 
     let is_json =
         options.kind == Some(InputKind::Json) || file.contains(&b'[') || file.contains(&b'{');
@@ -32,33 +32,36 @@ pub(crate) fn assert_every_line_is_accounted_for(file: &[u8], options: &RecordOp
         // One line of JSON may have brackets and several values.
         let own: Vec<_> = accounts.iter().filter(|&&it| it != Account::Structure).collect();
         let is_shared = own.iter().any(|other| *other != own[0]);
-        assert!(!is_shared || is_json, "line {number} is shared: {context}");
+        assert!(!is_shared || is_json, "line {number} is shared: {}", context());
         skipped += own.iter().filter(|&&&account| account == Account::Skipped).count() as u64;
         match own.first() {
-            _ if accounts.is_empty() => assert!(is_blank(line), "line {number} is lost: {context}"),
+            _ if accounts.is_empty() => {
+                assert!(is_blank(line), "line {number} is lost: {}", context())
+            }
 
             Some(Account::Warned) => {
                 let is_warned = reader.warnings().iter().any(|warning| warning.line() <= number);
-                assert!(is_warned, "line {number} has no warning: {context}");
+                assert!(is_warned, "line {number} has no warning: {}", context());
             }
             Some(_) => {}
             None => headers.extend(could_be_record(line, options).then_some(number)),
         }
     }
-    assert!(unread_from < u64::MAX || reader.skipped_lines() == skipped, "{context}");
+    assert!(unread_from < u64::MAX || reader.skipped_lines() == skipped, "{}", context());
     let first_record = records.first().map_or(u64::MAX, |record| record.line);
     let is_table = records.iter().all(|record| !matches!(record.data(), UserData::Json(_)));
     let may_be_header = |&number: &u64| is_table && number < first_record;
     assert!(
         headers.len() <= MOST_HEADER_LINES && headers.iter().all(may_be_header),
-        "lines {headers:?} are no structure: {context}"
+        "lines {headers:?} are no structure: {}",
+        context()
     );
     for (lines, _) in entries.iter().filter(|(_, account)| *account == Account::Record) {
         // A game of several records has its row on the line of its first.
         let is_row =
             |line| lines.contains(&line) || options.game_column.is_some() && line < *lines.start();
         let has_row = records.iter().any(|record| is_row(record.line));
-        assert!(has_row, "lines {lines:?} have no row: {context}");
+        assert!(has_row, "lines {lines:?} have no row: {}", context());
     }
 }
 

@@ -169,8 +169,10 @@ fn check_lone_board(text: &str, options: ReadOptions) {
         && !text.contains(|c: char| c.is_ascii_digit() || ",;=".contains(c))
     {
         let file = read(options, text.as_bytes());
-        let only_unclosed =
-            file.fault.is_none() && file.warnings.iter().map(Diagnostic::code).eq(["missing-end"]);
+        // A lone board has that warning too.
+        let warnings =
+            file.warnings.iter().map(Diagnostic::code).filter(|&it| it != "mixed-blanks");
+        let only_unclosed = file.fault.is_none() && warnings.eq(["missing-end"]);
         let expected = file.cases.first().filter(|_| only_unclosed && file.cases.len() == 1);
         // Only alone are dashes surely an empty board.
         let is_doubtful = file.fault.is_some_and(|fault| fault.code() == "ambiguous-line");

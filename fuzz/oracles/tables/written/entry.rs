@@ -102,10 +102,12 @@ impl Entry<'_> {
         let fits = |&sign: &char| match layout.kind {
             Kind::Markdown => !sign.is_whitespace() && sign != '\\',
             Kind::Arff => !sign.is_control(),
-            // These would begin a line that wraps the records, or stand for broken text.
+            // These would begin a line that wraps the records.
             _ => !"`~@%".contains(sign),
         };
-        let signs = self.note.chars().filter(fits).filter(|&sign| sign != '\u{e000}');
+        // These stand for broken text.
+        let signs =
+            self.note.chars().filter(fits).filter(|&sign| !"\u{e000}\u{fffd}".contains(sign));
         ['n'].into_iter().chain(signs.take(16)).filter(|_| layout.home != Home::Bare).collect()
     }
 
