@@ -143,12 +143,13 @@ impl Wrapping {
         Some(Account::Structure)
     }
 
-    /// Whether `line` is a fence with at most the name of a language on it.
+    /// Whether `line` is a fence with at most the name of a language, and other text, on it.
     fn is_fence(&self, line: &[u8]) -> bool {
         let text = String::from_utf8_lossy(line);
         let language = text.trim_start_matches(['`', '~']).trim();
         (text.starts_with("```") || text.starts_with("~~~"))
-            && (language.is_empty() || self.sought.is_name(language))
+            && (language.is_empty()
+                || self.sought.is_name(language) && self.sought.is_other_text(language))
     }
 }
 

@@ -158,8 +158,9 @@ pub(super) fn is_doubtful(games: &[Vec<Square>], size: Size, has_retries: bool) 
     };
     let moves = games.concat();
     let off_board = moves.iter().filter(|square| square.row >= size.rows()).count();
-    games.len() > 1
-        && (2 * games.iter().filter(is_illegal).count() > games.len()
-            || off_board * if has_retries { 2 } else { 10 } >= moves.len()
-            || games.iter().all(|game| game.len() == 1))
+    off_board > 0 && off_board == moves.len()
+        || games.len() > 1
+            && (2 * games.iter().filter(is_illegal).count() > games.len()
+                || off_board * if has_retries { 2 } else { 10 } >= moves.len()
+                || games.iter().all(|game| game.len() == 1))
 }

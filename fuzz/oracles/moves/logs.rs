@@ -15,10 +15,17 @@ pub(super) struct Log {
     form: Form,
     has_retries: bool,
     has_numbered_players: bool,
-    /// For each of the first games.
-    damage: [Option<Damage>; 6],
-    /// Whether O began, and each attempt: an index, or one that is beyond the board or names nothing.
-    games: Vec<(bool, Vec<u8>)>,
+    games: Vec<Game>,
+}
+
+#[derive(Arbitrary, Debug)]
+struct Game {
+    is_o_first: bool,
+    /// With the attempt that it falls on.
+    damage: Option<(Damage, u8)>,
+    /// Each is an index, or one that is beyond the board or names nothing.
+    first_attempt: u8,
+    later_attempts: Vec<u8>,
 }
 
 #[derive(Arbitrary, Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,12 +60,14 @@ const WORD: (u32, u32) = (88, 88);
 impl Log {
     /// The attempts of each game, by the plain rules. Without retries, an illegal one is the last.
     fn played(&self) -> Vec<Vec<Attempt>> {
-        let game = |(is_o_first, choices): &(bool, Vec<u8>)| {
+        let game = |(nth, game): (usize, &Game)| {
             let (mut grid, mut attempts) = (Grid::empty(Size::CLASSIC), Vec::new());
-            for choice in [4].iter().chain(choices).take(MOST_ATTEMPTS).map(|it| u32::from(it % 11))
-            {
+            // A list of moves is known by its first.
+            let first = game.first_attempt % if nth == 0 { 9 } else { 10 };
+            for choice in [first].iter().chain(&game.later_attempts).take(MOST_ATTEMPTS) {
+                let choice = u32::from(choice % 11);
                 let player =
-                    if (grid.mover() == b'O') == *is_o_first { Player::X } else { Player::O };
+                    if (grid.mover() == b'O') == game.is_o_first { Player::X } else { Player::O };
                 let names_nothing = choice == 10
                     && self.has_retries
                     && self.names_each_player()
@@ -73,7 +82,7 @@ impl Log {
             }
             attempts
         };
-        self.games.iter().take(40).map(game).collect()
+        self.games.iter().take(40).enumerate().map(game).collect()
     }
 
     fn names_each_player(&self) -> bool {
@@ -168,31 +177,32 @@ impl Log {
         for (nth, attempts) in games.iter().enumerate() {
             let mut named: Vec<_> =
                 attempts.iter().map(|&(player, place)| (name(player), place)).collect();
-            let (mut id, last) = (nth, attempts.len() - 1);
+            let (damage, at) = self.games[nth].damage.unzip();
+            let (mut id, at) = (nth, usize::from(at.unwrap_or(0)) % attempts.len());
             let moves: Vec<Square> = attempts.iter().map(|&(_, place)| square(place)).collect();
             let line = file.lines().count() as u64 + 1;
             let has_rows = self.options().game_column.is_some();
             let fault_at = |nth: usize, code: &str| {
                 Err((line + if has_rows { nth as u64 } else { 0 }, code.to_owned()))
             };
-            let damage = self.damage.get(nth).copied().flatten();
             let read = match damage {
-                Some(Damage::OutOfTurn) if last > 0 && self.names_each_player() => {
-                    named[last].0 = name(attempts[last].0.opponent());
-                    fault_at(last, "bad-turn")
+                Some(Damage::OutOfTurn) if at > 0 && self.names_each_player() => {
+                    named[at].0 = name(attempts[at].0.opponent());
+                    fault_at(at, "bad-turn")
                 }
                 Some(Damage::UnknownPlayer) => {
-                    named[0].0 = "nobody";
-                    fault_at(0, "bad-turn")
+                    let at = if self.names_each_player() { at } else { 0 };
+                    named[at].0 = "nobody";
+                    fault_at(at, "bad-turn")
                 }
                 // Right after a game with that id, it would go on with that game.
                 Some(Damage::FirstIdAgain) if latest_id != 0 && has_rows => {
                     id = 0;
                     fault_at(0, "bad-record")
                 }
-                Some(Damage::NoMove) if last > 0 && !self.has_retries => {
-                    named[last].1 = Some(WORD);
-                    fault_at(last, "bad-move")
+                Some(Damage::NoMove) if at > 0 && !self.has_retries => {
+                    named[at].1 = Some(WORD);
+                    fault_at(at, "bad-move")
                 }
                 Some(Damage::BrokenRecord) if has_rows => fault_at(1, "bad-record"),
                 Some(Damage::MoveAfterPadding) if !self.names_each_player() => {
@@ -227,7 +237,7 @@ impl Log {
         let is_due = is_doubtful(&with_moves, Size::CLASSIC, self.has_retries);
         let warnings = reader.warnings().iter().map(Diagnostic::code);
         assert!(warnings.eq(is_due.then_some("doubtful-input")), "{file}{:?}", reader.warnings());
-        if expected.iter().all(|(_, read)| read.is_ok()) && !self.has_retries {
+        if expected.iter().all(|(_, read)| read.is_ok()) && !self.has_retries && !is_due {
             self.assert_flags_are_suggested(&file);
         }
     }

@@ -60,6 +60,8 @@ enum Labels {
     FromOne,
     Letters,
     Descending,
+    DescendingToZero,
+    DescendingLetters,
 }
 
 /// What stands between two boards.
@@ -80,6 +82,8 @@ impl Labels {
             Labels::FromOne => (nth + 1).to_string(),
             Labels::Letters => char::from(b'A' + nth as u8).to_string(),
             Labels::Descending => (count - nth).to_string(),
+            Labels::DescendingToZero => (count - 1 - nth).to_string(),
+            Labels::DescendingLetters => char::from(b'a' + (count - 1 - nth) as u8).to_string(),
         }
     }
 }
@@ -186,6 +190,13 @@ impl Style {
         if plain.is_promised() { plain } else { ruled }
     }
 
+    /// The same with spaces for blanks, where bars on both sides show their places.
+    pub fn with_spaces(self) -> Style {
+        let has_places =
+            matches!(self.bars, Bars::All | Bars::Outer) && self.rules != Rules::Markdown;
+        Style { blank: if has_places { 0 } else { self.blank }, ..self }
+    }
+
     /// Whether a damaged row leaves no doubt which lines are rows: none is a spacer, or has a label.
     pub fn has_evident_rows(self) -> bool {
         self.spacers() == (0, 0)
@@ -197,9 +208,11 @@ impl Style {
     /// Whether its labels give the squares other names than Oxo's. With none for the rows, they name none.
     pub fn has_other_names(self) -> bool {
         match (self.row_labels, self.column_labels) {
-            (Some(Labels::Letters | Labels::Descending), _) => true,
-            (Some(Labels::FromZero), columns) => columns == Some(Labels::Letters),
-            _ => false,
+            (None | Some(Labels::FromOne), _) => false,
+            (Some(Labels::FromZero), columns) => {
+                matches!(columns, Some(Labels::Letters | Labels::DescendingLetters))
+            }
+            (Some(_), _) => true,
         }
     }
 
@@ -350,7 +363,12 @@ impl Printout {
             && printed
                 .iter()
                 .any(|squares| squares.len() == 2 * columns && rows_with_marks(squares) == 0);
+        // With no sign at all, nothing shows how many lines a board takes.
+        let has_no_sign = style.blank() == ' '
+            && (printed.len() > 5 || style.rules == Rules::Markdown && printed.len() > 1)
+            && printed.iter().all(|squares| rows_with_marks(squares) == 0);
         are_rules_rows
+            || has_no_sign
             || is_ruled_with_rows
             || has_invisible_rows && printed.len() > 1
             || is_like_tall_cells

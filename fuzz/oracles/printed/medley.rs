@@ -17,9 +17,18 @@ pub(super) struct Medley {
 #[derive(Arbitrary, Debug)]
 struct Drawing {
     style: Style,
+    form: Form,
     squares: [u8; 9],
     damage: Option<Damage>,
     has_caption: bool,
+}
+
+#[derive(Arbitrary, Clone, Copy, Debug, PartialEq, Eq)]
+enum Form {
+    WithDots,
+    WithSpaces,
+    /// As numpy prints it.
+    List,
 }
 
 #[derive(Arbitrary, Clone, Copy, Debug)]
@@ -47,7 +56,9 @@ impl Medley {
             // At the top, a damaged row with a label, such as `A . ? O`, is a heading by the manual's rule.
             let damage =
                 drawing.damage.filter(|_| !expected.is_empty() || style.has_evident_rows());
-            has_other_names |= damage.is_none() && style.has_other_names();
+            // After a line that cannot be read, the last row of a list is other text.
+            let is_list = drawing.form == Form::List && !matches!(damage, Some(Damage::Overlong));
+            has_other_names |= damage.is_none() && style.has_other_names() && !is_list;
             let mut squares =
                 drawing.squares.map(|square| ['.', 'X', 'O'][usize::from(square % 3)]);
             let board = String::from_iter(squares);
@@ -56,10 +67,13 @@ impl Medley {
                 Some(Damage::Overlong) => squares[4] = '~',
                 None => {}
             }
-            let (first, drawn) = (lines.len() as u64 + 1, style.draw(&squares, 3));
-            lines.extend(drawn.iter().map(|line| line.replace('~', &"X".repeat(4097))));
+            let dotted = if is_list { as_list(&squares) } else { style.draw(&squares, 3) };
             let above =
-                drawn.iter().take_while(|line| !line.contains(['.', 'X', 'O', '?'])).count();
+                dotted.iter().take_while(|line| !line.contains(['.', 'X', 'O', '?'])).count();
+            let has_spaces = drawing.form == Form::WithSpaces && damage.is_none();
+            let drawn = if has_spaces { style.with_spaces().draw(&squares, 3) } else { dotted };
+            let first = lines.len() as u64 + 1;
+            lines.extend(drawn.iter().map(|line| line.replace('~', &"X".repeat(4097))));
             let is_exact = match damage {
                 None => true,
                 Some(damage) => matches!(damage, Damage::BadSquare(_)) && style.has_evident_rows(),
@@ -93,4 +107,10 @@ impl Medley {
             reader.warnings()
         );
     }
+}
+
+fn as_list(squares: &[char]) -> Vec<String> {
+    let row = |row: &[char]| format!("['{}' '{}' '{}']", row[0], row[1], row[2]);
+    let rows = Vec::from_iter(squares.chunks(3).map(row));
+    format!("[{}]", rows.join("\n ")).lines().map(String::from).collect()
 }

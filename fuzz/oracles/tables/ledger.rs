@@ -76,10 +76,14 @@ fn is_blank(line: &str) -> bool {
 /// Whether `line` has a mark or a move, and so is no border, bracket, count, fence or declaration.
 fn could_be_record(line: &str, options: &RecordOptions) -> bool {
     let words = || line.split(|sign: char| !sign.is_alphanumeric() && sign != '.');
+    // On a fence, anything short of a board may be the name of a language.
+    let least = if line.starts_with(['`', '~']) { 9 } else { 1 };
     let is_marks = |word: &str| {
-        word.contains(['X', 'O', 'x', 'o']) && word.chars().all(|sign| "XOBxob.".contains(sign))
+        word.len() >= least
+            && word.contains(['X', 'O', 'x', 'o'])
+            && word.chars().all(|sign| "XOBxob.".contains(sign))
     };
-    let is_move = |word: &str| matches!(word.as_bytes(), [b'a'..=b'c', b'1'..=b'3']);
+    let is_move = |word: &str| least == 1 && matches!(word.as_bytes(), [b'a'..=b'c', b'1'..=b'3']);
     !line.trim_start().starts_with('@')
         && if options.games { words().any(is_move) } else { words().any(is_marks) }
 }

@@ -74,6 +74,10 @@ impl Signs {
         matches!(self.blank, Blank::AnyOf(["" | " "]))
     }
 
+    pub fn are_numbered(self) -> bool {
+        matches!(self.blank, Blank::Numbered(_))
+    }
+
     /// The sign for `square`, which is `X`, `O` or `.`, at `index`. `variant` picks the spelling.
     pub fn write(self, square: u8, index: usize, variant: usize) -> &'static str {
         let spellings = match (square, self.blank) {

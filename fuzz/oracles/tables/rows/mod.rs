@@ -6,7 +6,7 @@ mod several;
 
 use arbitrary::Arbitrary;
 use oxo_judge::fuzzing::{Listing, RecordInternals, RowFormat, UserData};
-use oxo_judge::{First, Record, RecordOptions, ReviewOptions};
+use oxo_judge::{First, Record, RecordOptions, ReviewOptions, Size};
 use serde_json::Value;
 
 use super::any_file::AnyFile;
@@ -56,11 +56,15 @@ impl File<'_> {
 
 /// Checks one input.
 pub fn check(Input { shrinking, format, verbatim, first, move_values, file }: Input<'_>) {
-    let _shrunk = shrinking.apply();
+    let shrunk = shrinking.apply();
     if let File::Several(tables) = &file {
         several::check(tables);
     }
-    let Some((file, reading)) = file.parts() else { return };
+    let place = if let File::Written(written) = &file { written.place_in_table() } else { None };
+    // Larger boards would take a search, whose moves need not be the same each time.
+    let Some((file, reading)) = file.parts().filter(|(_, it)| it.size == Size::CLASSIC) else {
+        return;
+    };
     let format = [RowFormat::Csv, RowFormat::Json, RowFormat::Text][usize::from(format % 3)];
     let mut options =
         analyze_options([First::X, First::O, First::Either][usize::from(first % 3)], None, false);
@@ -85,6 +89,15 @@ pub fn check(Input { shrinking, format, verbatim, first, move_values, file }: In
         RowFormat::Csv => check_csv(&printed, &rows, verbatim),
         RowFormat::Json => check_json(&printed, &rows),
         RowFormat::Text => assert_eq!(safe_lines(&printed).len(), 1 + rows.len()),
+    }
+    if format == RowFormat::Csv && place.is_some() {
+        // Its rows are longer than those that were read, and must not meet a shrunk limit.
+        drop(shrunk);
+        let mut again = RecordOptions::default();
+        (again.marks, again.column) = (reading.marks, place);
+        let found = read(&printed, &again, usize::MAX).expect("Oxo reads its own table");
+        let boards = |records: &[Record]| Vec::from_iter(records.iter().map(|it| it.board.clone()));
+        assert_eq!(boards(&found), boards(&records), "{}", printed.escape_ascii());
     }
 }
 

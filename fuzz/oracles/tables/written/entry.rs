@@ -1,7 +1,7 @@
 //! One record of a written file: its text, and what must be read from it.
 
 use arbitrary::Arbitrary;
-use oxo_judge::fuzzing::{Buffer, ClassicBoard, MAX_DEPTH};
+use oxo_judge::fuzzing::{Buffer, MAX_DEPTH};
 use oxo_judge::{Board, Player, Square};
 use serde_json::Value;
 
@@ -9,7 +9,8 @@ use super::layout::{Home, Kind, Layout, Played, Shape};
 
 #[derive(Arbitrary, Debug, Default)]
 pub(super) struct Entry<'a> {
-    pub board: u16,
+    /// Its squares, as digits to base 3.
+    pub board: u32,
     /// Picks the spelling of each sign, the order of keys, and the turn and the move beside the board.
     pub variant: u8,
     pub damage: Option<Damage>,
@@ -53,6 +54,9 @@ const MISSPELLED: &[&str] = &[
     "extra-column",
 ];
 
+/// The value that ends a JSON record, and shows whether its strings were told from the rest.
+pub(super) const LAST: &str = "a [ b";
+
 struct Fields {
     squares: Vec<&'static str>,
     note: String,
@@ -67,7 +71,8 @@ struct Fields {
 
 impl Entry<'_> {
     pub fn write(&self, layout: &Layout, line_end: &str) -> (String, Expected) {
-        let mut letters = ClassicBoard(self.board % ClassicBoard::COUNT as u16).board().to_string();
+        let letter = |nth: usize| ['.', 'X', 'O'][(self.board / 3u32.pow(nth as u32) % 3) as usize];
+        let mut letters = String::from_iter((0..layout.squares()).map(letter));
         // A record of only empty cells may be missing data.
         if layout.has_unseen_blank() && !letters.contains(['X', 'O']) {
             letters.replace_range(4..5, "X");
@@ -93,7 +98,7 @@ impl Entry<'_> {
         if let (Some(Damage::UnclosedQuote), Some(_)) = (self.damage, fault) {
             text = text.replacen("\"n\"", "\"n", 1);
         }
-        let board = letters.parse().expect("it is a board");
+        let board = Board::parse(&letters, layout.size()).expect("it is a board");
         (text, fault.map_or(Ok(Content { board, note: fields.note, to_move, moves }), Err))
     }
 
@@ -146,15 +151,15 @@ impl Fields {
         line_end: &str,
     ) -> Option<&'static [&'static str]> {
         let (limit, has_fields) = (Buffer::Record.size(), layout.home != Home::Bare);
-        let is_spread = layout.width() == 9;
+        let (is_spread, squares) = (layout.is_spread(), layout.squares());
         match damage {
             Damage::BadSquare(index) => {
-                self.squares[usize::from(index % 9)] = "z";
+                self.squares[usize::from(index) % squares] = "z";
                 Some(if is_spread { &["bad-square"] } else { MISSPELLED })
             }
             // Where a blank is empty, to lose a square is only to move the others.
             Damage::LostSquare(index) if is_spread || !layout.has_unseen_blank() => {
-                self.squares.remove(usize::from(index % 9));
+                self.squares.remove(usize::from(index) % squares);
                 Some(match (is_spread, layout.is_json()) {
                     (true, true) => &["missing-board"],
                     (true, false) => &["bad-record"],
@@ -171,6 +176,8 @@ impl Fields {
                 self.played.fill("pass".into());
                 Some(&["bad-record"])
             }
+            // Each further line of the row would be a record too.
+            Damage::UnclosedQuote if layout.shape == Shape::Lines => None,
             Damage::UnclosedQuote
                 if has_fields && !matches!(layout.kind, Kind::Markdown | Kind::Arff) =>
             {
@@ -200,14 +207,15 @@ impl Fields {
 
     /// The text of each of the board's columns.
     fn cells(&self, layout: &Layout) -> Vec<String> {
-        let squares = &self.squares[..];
+        let (squares, columns) = (&self.squares[..], layout.size().columns() as usize);
         let are_letters = squares.iter().all(|sign| sign.chars().count() == 1);
         let joined = |squares: &[&str]| squares.join(if are_letters { "" } else { "," });
         match layout.shape {
             Shape::Whole => vec![joined(squares)],
             Shape::List => vec![Value::from(squares).to_string()],
-            Shape::ListOfRows => vec![Value::from_iter(squares.chunks(3)).to_string()],
-            Shape::Rows => squares.chunks(3).map(joined).collect(),
+            Shape::ListOfRows => vec![Value::from_iter(squares.chunks(columns)).to_string()],
+            Shape::Lines => vec![Vec::from_iter(squares.chunks(columns).map(joined)).join("\n")],
+            Shape::Rows => squares.chunks(columns).map(joined).collect(),
             _ => layout.order().filter_map(|at| Some(squares.get(at)?.to_string())).collect(),
         }
     }
@@ -225,7 +233,8 @@ impl Fields {
             _ => format!("\"{}\"", cell.replace('"', "\"\"")),
         };
         let cells = self.has_extra.then(|| "X".into()).into_iter().chain(board).chain(later);
-        let cells = cells.map(|cell| if cell.contains([',', '"']) { quoted(&cell) } else { cell });
+        let cells =
+            cells.map(|cell| if cell.contains([',', '"', '\n']) { quoted(&cell) } else { cell });
         let row: Vec<String> = [quoted(&self.note)].into_iter().chain(cells).collect();
         // Columns that spaces part are lined up with more of them.
         let gaps = if layout.separator() == " " { 1 + self.rotation % 3 } else { 1 };
@@ -242,7 +251,7 @@ impl Fields {
     ) -> String {
         let value = |cell: &String| match cell.parse::<Value>() {
             Ok(Value::Array(_)) => cell.clone(),
-            Ok(Value::Number(_)) if layout.width() == 9 || cell.len() == 1 => cell.clone(),
+            Ok(Value::Number(_)) if layout.is_spread() || cell.len() == 1 => cell.clone(),
             _ if cell.is_empty() && layout.has_empty_blanks => "null".into(),
             _ => Value::from(cell.as_str()).to_string(),
         };
@@ -253,7 +262,7 @@ impl Fields {
         own.extend(self.has_extra.then(|| own[0].clone()));
         match (layout.kind, layout.home) {
             (Kind::JsonKeys, _) => own.clear(),
-            (Kind::JsonSequence, Home::Bare) if layout.shape != Shape::Whole => {
+            (Kind::JsonSequence, Home::Bare) if board[0].starts_with('[') => {
                 return board[0].replace('[', &format!("[{line_end} "));
             }
             (_, Home::Bare) => return value(&board[0]),
@@ -263,7 +272,8 @@ impl Fields {
         let note = format!("\"note\": {}", Value::from(self.note.as_str()));
         let later = layout.later_names().into_iter().zip(later).map(member).collect();
         let deep = format!("\"deep\": {}0{}", "[".repeat(self.nesting), "]".repeat(self.nesting));
-        let members = [vec![note], own, later, vec![deep]].concat();
+        let members =
+            [vec![note], own, later, vec![deep, format!("\"last\": \"{LAST}\"")]].concat();
         match layout.kind {
             Kind::JsonKeys => format!("{}: {{{}}}", Value::from(&*board[0]), members.join(", ")),
             Kind::JsonSequence => {

@@ -1,12 +1,15 @@
 //! How a written file is laid out: its kind, where its boards stand, and how the flags say so.
 
 use arbitrary::Arbitrary;
+use oxo_judge::Size;
 
 use crate::tables::signs::Signs;
 
 const SHORT_NAMES: &str = "TL TM TR ML MM MR BL BM BR";
 const LONG_NAMES: &str = "top-left top-middle top-right middle-left centre middle-right \
                           bottom_left_square Bottom-Middle bottom-right";
+const ROW_NAMES: &str = "rank1 rank2 rank3 rank4 rank5";
+const CELL_NAMES: &str = "sqa sqb sqc sqd sqe sqf sqg sqh sqi sqj sqk sql sqm sqn sqo sqp";
 const OWN_NAMES: &str = "a1 b1 c1 a2 b2 c2 a3 b3 c3";
 const NAMES_BY_ROW: &str = "a1 a2 a3 b1 b2 b3 c1 c2 c3";
 
@@ -22,6 +25,8 @@ pub(super) struct Layout {
     pub has_empty_blanks: bool,
     /// The board stands in one more field.
     pub has_rival: bool,
+    /// Picks the size.
+    size: u8,
 }
 
 #[derive(Arbitrary, Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,6 +65,8 @@ pub(super) enum Shape {
     /// One cell or value that is a list.
     List,
     ListOfRows,
+    /// One cell or value, with a line for each row.
+    Lines,
     Rows,
     Squares,
     /// Under names such as `a2`, in which the letter is the column or else the row.
@@ -115,15 +122,42 @@ impl Layout {
         } else if !self.has_header() && has_names {
             self.shape = Shape::Squares;
         }
+        // A bare string with `\n` in it is refused as text, with a hint.
+        let has_one_line =
+            matches!(self.kind, Kind::Markdown | Kind::Arff) || self.home == Home::Bare;
+        if self.shape == Shape::Lines && (has_one_line || self.signs.has_unseen_blank()) {
+            self.shape = Shape::Whole;
+        }
+        if has_names || self.signs.are_numbered() {
+            self.size = 0;
+        }
         if self.width() > 1 || !self.is_json() && self.home != Home::Other {
             self.home = Home::Usual;
         } else if self.home == Home::Bare {
             (self.naming, self.played) = (Naming::Nothing, Played::Absent);
         }
-        self.has_empty_blanks &= self.width() == 9 && self.has_header() && self.separator() != " ";
+        self.has_empty_blanks &= self.is_spread() && self.has_header() && self.separator() != " ";
         self.has_rival &=
             self.width() == 1 && self.home != Home::Bare && self.kind != Kind::JsonKeys;
         self
+    }
+
+    pub fn size(&self) -> Size {
+        let (rows, columns) = [(3, 3), (3, 3), (4, 4), (3, 4), (5, 2)][usize::from(self.size % 5)];
+        Size::new(rows, columns, 3).expect("it fits")
+    }
+
+    fn rows(&self) -> usize {
+        self.size().rows() as usize
+    }
+
+    pub fn squares(&self) -> usize {
+        self.size().squares() as usize
+    }
+
+    /// Whether each square has a column.
+    pub fn is_spread(&self) -> bool {
+        self.width() == self.squares()
     }
 
     pub fn is_json(&self) -> bool {
@@ -163,23 +197,24 @@ impl Layout {
             Shape::NamedSquares { stride, .. } => [1, 2, 4, 5, 7, 8][usize::from(stride % 6)],
             _ => 1,
         };
-        (0..9).map(move |column| column * stride % 9)
+        let squares = self.squares();
+        (0..squares).map(move |column| column * stride % squares)
     }
 
     /// How many columns a board has.
     pub fn width(&self) -> usize {
         match self.shape {
-            Shape::Whole | Shape::List | Shape::ListOfRows => 1,
-            Shape::Rows => 3,
-            _ => 9,
+            Shape::Whole | Shape::List | Shape::ListOfRows | Shape::Lines => 1,
+            Shape::Rows => self.rows(),
+            _ => self.squares(),
         }
     }
 
     /// Those of the board's columns.
     pub fn names(&self) -> Vec<&'static str> {
         let names = match self.shape {
-            Shape::Rows => return vec!["rank1", "rank2", "rank3"],
-            Shape::Squares => "cell1 cell2 cell3 cell4 cell5 cell6 cell7 cell8 cell9",
+            Shape::Rows => return ROW_NAMES.split(' ').take(self.rows()).collect(),
+            Shape::Squares => CELL_NAMES,
             Shape::Coordinates { are_by_row: true } => NAMES_BY_ROW,
             Shape::Coordinates { .. } => OWN_NAMES,
             Shape::NamedSquares { are_long: true, .. } => LONG_NAMES,
@@ -216,7 +251,7 @@ impl Layout {
     }
 
     pub fn column(&self, is_needed: bool) -> Option<String> {
-        // Rows are never found unaided, and beside nine squares the turn is a tenth.
+        // Rows are never found unaided, and beside the squares the turn is one more.
         let is_needed = is_needed && self.home != Home::Bare
             || matches!(self.shape, Shape::Rows | Shape::Squares | Shape::Coordinates { .. });
         match self.naming {

@@ -12,7 +12,7 @@ use oxo_judge::{
 use crate::common::inputs::Trickle;
 use crate::common::plain::Grid;
 use crate::text::document::Encoding;
-use entry::{Content, Damage, Entry, Expected};
+use entry::{Content, Damage, Entry, Expected, LAST};
 use layout::{Home, Kind, Layout, Played, Shape, Top};
 
 #[derive(Arbitrary, Debug)]
@@ -53,7 +53,7 @@ impl Written<'_> {
         let (layout, mut options) = (&self.layout, RecordOptions::default());
         let kind = if layout.is_json() { InputKind::Json } else { InputKind::Table };
         options.kind = self.names_kind.then_some(kind);
-        options.marks = layout.signs.marks();
+        (options.marks, options.size) = (layout.signs.marks(), layout.size());
         // A long note could be taken for a second board, and so could one that has slid.
         let is_in_doubt = |entry: &Entry<'_>| {
             entry.note.len() >= 8 || matches!(entry.damage, Some(Damage::ExtraField))
@@ -90,6 +90,13 @@ impl Written<'_> {
     #[cfg(feature = "cli")]
     pub fn bytes(&self) -> Vec<u8> {
         self.write().0
+    }
+
+    /// Where a table has its boards, if they are all that Oxo must read back from its own output.
+    #[cfg(feature = "cli")]
+    pub fn place_in_table(&self) -> Option<String> {
+        let is_sound = self.entries().all(|entry| entry.damage.is_none());
+        (is_sound && !self.layout.is_json()).then(|| self.layout.place(true))
     }
 
     pub fn check(&self, read_size: usize) {
@@ -140,6 +147,8 @@ impl Written<'_> {
             _ if self.layout.has_header() => "note",
             _ => "1",
         };
+        let last = record.field("last").or_else(|| record.field("value.last"));
+        assert!(last.is_none_or(|last| last == LAST), "{record:?}");
         Ok(Content {
             board: *record.board.as_ref()?,
             note: record.field(note).unwrap_or_default().into(),
@@ -159,7 +168,7 @@ impl Written<'_> {
             |file: &str| 1 + file.replace("\r\n", "\n").matches(['\r', '\n']).count() as u64;
         let (mut expected, mut remarks) = (Vec::new(), self.remarks_on_opening(next_line(&file)));
         // Two sound records come first, by which the file is recognised.
-        let sound = [5, 2219].map(|board| (None, Entry { board, note: "a", ..Entry::default() }));
+        let sound = [7, 2219].map(|board| (None, Entry { board, note: "a", ..Entry::default() }));
         for (before, entry) in sound.iter().chain(self.entries.iter().take(MOST_ENTRIES)) {
             file += if expected.is_empty() { "" } else { &between };
             if let Some(text) =
@@ -235,7 +244,9 @@ fn is_doubtful(expected: &[(u64, Expected)]) -> bool {
         boards += 1;
         unreachable += usize::from(!grid.is_reachable());
         for square in played {
-            let sign = grid.squares.get((3 * square.row + square.column) as usize);
+            let columns = grid.size.columns();
+            let sign = grid.squares.get((columns * square.row + square.column) as usize);
+            let sign = sign.filter(|_| square.column < columns);
             moves += 1;
             off_board += usize::from(sign.is_none());
             occupied += usize::from(sign.is_some_and(|&it| it != b'.') && grid.is_reachable());
