@@ -27,14 +27,18 @@ pub(crate) fn guard(cell: &[u8]) -> Cow<'_, [u8]> {
     guarded.into()
 }
 
-/// `cell` without the apostrophes that [`guard`] puts before dashes for blanks.
+/// `cell` without the apostrophes that [`guard`] puts before a sign such as `-` or `+1`.
 pub(super) fn unguard(cell: &[u8]) -> Cow<'_, [u8]> {
     let is_in_quotes = matches!(cell, [APOSTROPHE, .., APOSTROPHE]);
     if !cell.contains(&APOSTROPHE) || is_in_quotes {
         return cell.into();
     }
     let parts = cell.split_inclusive(is_separator).flat_map(|part| match part {
-        [APOSTROPHE, rest @ ..] if rest.trim_ascii_start().starts_with(b"-") => rest,
+        [APOSTROPHE, rest @ ..]
+            if matches!(rest.trim_ascii_start(), [b'-' | b'+' | b'=' | b'@', ..]) =>
+        {
+            rest
+        }
         _ => part,
     });
     parts.copied().collect()

@@ -28,6 +28,7 @@ fn a_comment_is_counted_and_turns_on_no_other_format() {
 #[test]
 fn a_fence_with_a_record_on_it_is_no_fence() {
     assert_eq!(analyze(&[], "```.X.......```\n```XOXOXOOXO\n.XO......\n").0.len(), 3);
+    assert_eq!(analyze(&[], "```a big board: X........\n.XO......\n").0.len(), 2);
     assert_eq!(games("", "```b2 a1```\nb2\n").len(), 2);
     assert_eq!(read(&[], "```text\n.X.......\n```\n"), "2 .X.......");
 }
@@ -255,4 +256,10 @@ fn the_rows_after_an_overlong_one_join_no_other_grid() {
         read(&["--from=text"], file),
         "1 grid-row, 2 line-too-long, 3 bad-grid, 8 XO......."
     );
+}
+
+#[test]
+fn the_apostrophe_before_any_sign_is_read_past() {
+    let table = "id,board\n1,\"'+1,-1,0,0,0,0,0,0,0\"\n";
+    assert_eq!(read(&["--marks=1,-1,0"], table), "2 XO.......");
 }

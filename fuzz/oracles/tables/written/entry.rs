@@ -177,7 +177,7 @@ impl Fields {
                 Some(&["bad-record"])
             }
             // Each further line of the row would be a record too.
-            Damage::UnclosedQuote if layout.shape == Shape::Lines => None,
+            Damage::UnclosedQuote | Damage::Large(_) if layout.shape == Shape::Lines => None,
             Damage::UnclosedQuote
                 if has_fields && !matches!(layout.kind, Kind::Markdown | Kind::Arff) =>
             {

@@ -137,8 +137,11 @@ impl Layout {
             (self.naming, self.played) = (Naming::Nothing, Played::Absent);
         }
         self.has_empty_blanks &= self.is_spread() && self.has_header() && self.separator() != " ";
-        self.has_rival &=
-            self.width() == 1 && self.home != Home::Bare && self.kind != Kind::JsonKeys;
+        // Two larger boards may not fit the least limit on a record.
+        self.has_rival &= self.size() == Size::CLASSIC
+            && self.width() == 1
+            && self.home != Home::Bare
+            && self.kind != Kind::JsonKeys;
         self
     }
 
