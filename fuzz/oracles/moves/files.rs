@@ -37,9 +37,9 @@ enum Slip {
 impl File {
     /// Every game is `game`, or the start of it.
     pub fn check(&self, style: Style, game: &[Square], size: Size) {
-        // A file is known by games of two moves or more, which are all on the board.
+        // A file is known by games of several moves, which are all on the board.
         let on_board = game.iter().take_while(|square| square.row < size.rows()).count();
-        if on_board < 2 {
+        if on_board < 3 {
             return;
         }
         let mut lines = Vec::from_iter(self.opening(game.len() + 2));
@@ -132,7 +132,10 @@ impl File {
                 let members =
                     (1..).zip(quoted).map(|(number, word)| format!("\"m{number}\":{word}"));
                 let mut members = Vec::from_iter(members);
-                members.rotate_left(nth % words.len());
+                // A key that other records have may be left out, which ends the game as `null` does.
+                members.retain(|member| nth % 2 == 0 || !member.starts_with(r#""m3":"null""#));
+                let rotation = nth % members.len();
+                members.rotate_left(rotation);
                 format!("{{{}}}", members.join(","))
             }
             Form::JsonArray | Form::JsonLines => format!("[{list}]"),

@@ -47,6 +47,8 @@ enum Damage {
     NoMove,
     /// A record that is not even known to be of its game follows the first move.
     BrokenRecord,
+    /// One stands before the game, and after one that is over.
+    BrokenRecordBefore,
     MoveAfterPadding,
 }
 
@@ -58,8 +60,8 @@ const PADDING: (u32, u32) = (77, 77);
 const WORD: (u32, u32) = (88, 88);
 
 impl Log {
-    /// The attempts of each game, by the plain rules. Without retries, an illegal one is the last.
-    fn played(&self) -> Vec<Vec<Attempt>> {
+    /// The attempts of each game, and whether it is over, by the plain rules. Without retries, an illegal one is the last.
+    fn played(&self) -> Vec<(Vec<Attempt>, bool)> {
         let game = |(nth, game): (usize, &Game)| {
             let (mut grid, mut attempts) = (Grid::empty(Size::CLASSIC), Vec::new());
             // A list of moves is known by its first.
@@ -80,7 +82,7 @@ impl Log {
                     false => break,
                 }
             }
-            attempts
+            (attempts, grid.outcome().is_some())
         };
         self.games.iter().take(40).enumerate().map(game).collect()
     }
@@ -174,7 +176,8 @@ impl Log {
         };
         let (games, mut latest_id) = (self.played(), 0);
         let (mut expected, mut with_moves) = (Vec::new(), Vec::new());
-        for (nth, attempts) in games.iter().enumerate() {
+        let mut follows_end = false;
+        for (nth, (attempts, is_over)) in games.iter().enumerate() {
             let mut named: Vec<_> =
                 attempts.iter().map(|&(player, place)| (name(player), place)).collect();
             let (damage, at) = self.games[nth].damage.unzip();
@@ -205,6 +208,10 @@ impl Log {
                     fault_at(at, "bad-move")
                 }
                 Some(Damage::BrokenRecord) if has_rows => fault_at(1, "bad-record"),
+                Some(Damage::BrokenRecordBefore) if has_rows && follows_end => {
+                    file += if self.form == Form::CsvRows { "1,,X,1\n" } else { "{}\n" };
+                    fault_at(0, "bad-record")
+                }
                 Some(Damage::MoveAfterPadding) if !self.names_each_player() => {
                     named.extend([("", Some(PADDING)), named[0]]);
                     fault_at(0, "bad-move")
@@ -219,7 +226,7 @@ impl Log {
                 text = text.replacen('\n', "\n{\n", 1);
             }
             file += &text;
-            latest_id = id;
+            (latest_id, follows_end) = (id, *is_over && read.is_ok());
             expected.push((line, read));
         }
         // An empty file has no fields for the flags to name.

@@ -75,6 +75,9 @@ enum Gap {
     Caption,
 }
 
+/// In `indent`, it leaves room for a label of two digits.
+const WIDE_MARGIN: u8 = 4;
+
 impl Labels {
     fn nth(self, nth: usize, count: usize) -> String {
         match self {
@@ -114,7 +117,8 @@ impl Style {
     fn line(self, label: &str, cells: Vec<String>, bar: &str) -> String {
         let inner =
             cells.join(if matches!(self.bars, Bars::Outer | Bars::Neither) { "" } else { bar });
-        let margin = if self.row_labels.is_some() { format!("{label:<2}") } else { String::new() };
+        let width = if self.indent & WIDE_MARGIN == 0 { 2 } else { 3 };
+        let margin = self.row_labels.map_or(String::new(), |_| format!("{label:<width$}"));
         let indent = " ".repeat(usize::from(self.indent % 4) * 2);
         match self.bars {
             Bars::All | Bars::Outer => format!("{indent}{margin}{bar}{inner}{bar}"),
@@ -258,10 +262,11 @@ impl Style {
 
 impl Printout {
     pub fn check(&self) {
-        let (rows, columns) = [(3, 3), (3, 3), (3, 3), (4, 4), (3, 4), (4, 3), (2, 3), (5, 5)]
+        let (rows, columns) = [(3, 3), (3, 3), (10, 3), (4, 4), (3, 4), (4, 3), (2, 3), (5, 5)]
             [usize::from(self.shape % 8)];
-        let (style, size) =
-            (self.style, Size::new(rows as u32, columns as u32, 2).expect("it fits"));
+        let size = Size::new(rows as u32, columns as u32, 2).expect("it fits");
+        let margin = if rows > 9 { WIDE_MARGIN } else { 0 };
+        let style = Style { indent: self.style.indent | margin, ..self.style };
         let squares_of = |&(bits, mask): &(u64, u32)| -> Vec<char> {
             let sign = |nth: usize| {
                 ['.', 'X', 'O', '.'][(bits >> (2 * nth) & 3) as usize * (mask >> nth & 1) as usize]

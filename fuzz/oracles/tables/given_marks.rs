@@ -72,6 +72,7 @@ impl Marked {
         assert_eq!((fault.0, fault.1.code()), (5, "bad-square"));
 
         check_spaces_as_blanks(board);
+        check_numbered_blanks(self.board, self.layout);
         if self.layout == 0 {
             check_near_boards();
         }
@@ -126,6 +127,27 @@ fn check_spaces_as_blanks(board: Board) {
             [4087, 4088].map(|ends| cells.board(&(spaced.clone() + &"\n".repeat(ends))).is_ok());
         assert_eq!(is_read, [true, false]);
     }
+}
+
+/// On a board of any size, a blank may show its number, row by row or as on a keypad.
+fn check_numbered_blanks(marks: u16, choice: u8) {
+    let (rows, columns) = [(2, 3), (3, 2), (3, 4), (4, 4)][usize::from(choice % 4)];
+    let (size, is_keypad) = (Size::new(rows, columns, 2).expect("it fits"), choice & 4 != 0);
+    let x = u64::from(marks) & ((1 << size.squares()) - 1);
+    let sign = |index: u32| {
+        let row = if is_keypad { rows - 1 - index / columns } else { index / columns };
+        if x >> index & 1 == 1 {
+            "X".into()
+        } else {
+            (row * columns + index % columns + 1).to_string()
+        }
+    };
+    let mut signs = Vec::from_iter((0..size.squares()).map(sign));
+    let marks = format!("X,O,1..{}", size.squares()).parse().expect("these marks are sound");
+    let cells = CellReader::new(size, marks);
+    assert_eq!(cells.board(&signs.join(",")).ok(), Board::from_bitboards(size, x, 0), "{signs:?}");
+    signs.swap(0, 1);
+    assert!(x & 3 == 3 || cells.board(&signs.join(",")).is_err(), "{signs:?}");
 }
 
 /// A mistyped board must not be taken for the name of a column.

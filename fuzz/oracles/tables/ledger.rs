@@ -28,7 +28,7 @@ pub(crate) fn assert_every_line_is_accounted_for(file: &[u8], options: &RecordOp
     let (mut skipped, mut headers) = (0, Vec::new());
     for (number, line) in (1..unread_from).zip(&lines) {
         let of_line = entries.iter().filter(|(lines, _)| lines.contains(&number));
-        let accounts: Vec<Account> = of_line.map(|&(_, account)| account).collect();
+        let accounts: Vec<Account> = of_line.clone().map(|&(_, account)| account).collect();
         // One line of JSON may have brackets and several values.
         let own: Vec<_> = accounts.iter().filter(|&&it| it != Account::Structure).collect();
         let is_shared = own.iter().any(|other| *other != own[0]);
@@ -44,9 +44,14 @@ pub(crate) fn assert_every_line_is_accounted_for(file: &[u8], options: &RecordOp
                 assert!(is_warned, "line {number} has no warning: {}", context());
             }
             Some(_) => {}
-            None => headers.extend(could_be_record(line, options).then_some(number)),
+            None if could_be_record(line, options) => {
+                // A header may have line ends within its quotes.
+                headers.extend(of_line.map(|(lines, _)| *lines.start()).min());
+            }
+            None => {}
         }
     }
+    headers.dedup();
     assert!(unread_from < u64::MAX || reader.skipped_lines() == skipped, "{}", context());
     let first_record = records.first().map_or(u64::MAX, |record| record.line);
     let is_table = records.iter().all(|record| !matches!(record.data(), UserData::Json(_)));

@@ -230,9 +230,9 @@ impl Notation {
         let fault = Diagnostic::new(Code::BadMove, message, help).at(1, offset);
         let fault = fault.quoting(&text.chars().collect::<Vec<_>>());
         let fault = suggest_notations(fault, text, size, 1..=usize::MAX);
-        let padding = miss.found.text;
+        let (padding, is_move) = (miss.found.text, matches!(miss.expected, Expected::End));
         match self.moves(&words(text), size, &[miss.found]) {
-            Ok(moves) if !moves.is_empty() && padding.len() <= 20 => {
+            Ok(moves) if !moves.is_empty() && !is_move && padding.len() <= 20 => {
                 fault.suggest("if that only fills up a short game, give", Setting::padding(padding))
             }
             _ => fault,

@@ -22,8 +22,10 @@ pub(super) enum Damage {
     BadSquare(u8),
     LostSquare(u8),
     NoSquares,
-    /// In JSON, it has a key that the record has already.
-    ExtraField,
+    /// Before the board or at the end. In JSON, it has a key that the record has already.
+    ExtraField {
+        is_last: bool,
+    },
     UnclosedQuote,
     /// Nests to within one of the limit.
     Deep(u8),
@@ -63,7 +65,8 @@ struct Fields {
     turn: &'static str,
     /// The cells of the move.
     played: Vec<String>,
-    has_extra: bool,
+    /// Whether it is the last, if there is a field too many.
+    extra: Option<bool>,
     /// For JSON: how deep one more value is nested, and how far the board's keys are out of order.
     nesting: usize,
     rotation: usize,
@@ -89,7 +92,7 @@ impl Entry<'_> {
             note: self.note(layout),
             turn,
             played,
-            has_extra: false,
+            extra: None,
             nesting: 0,
             rotation: variant,
         };
@@ -170,10 +173,13 @@ impl Fields {
                 self.squares.fill("");
                 Some(&["missing-board"])
             }
-            Damage::ExtraField if has_fields && layout.goes_by_keys() => {
-                // An empty cell at the end of a row would not be one too many.
-                (self.has_extra, self.turn) = (true, "X");
-                self.played.fill("pass".into());
+            Damage::ExtraField { is_last } if has_fields && layout.goes_by_keys() => {
+                self.extra = Some(is_last);
+                if !is_last {
+                    // An empty cell that is pushed out of the row would not be one too many.
+                    self.turn = "X";
+                    self.played.fill("pass".into());
+                }
                 Some(&["bad-record"])
             }
             // Each further line of the row would be a record too.
@@ -232,7 +238,8 @@ impl Fields {
             Kind::Arff => format!("'{}'", cell.replace('\\', "\\\\").replace('\'', "\\'")),
             _ => format!("\"{}\"", cell.replace('"', "\"\"")),
         };
-        let cells = self.has_extra.then(|| "X".into()).into_iter().chain(board).chain(later);
+        let extra = |is_last| (self.extra == Some(is_last)).then(|| "X".into());
+        let cells = extra(false).into_iter().chain(board).chain(later).chain(extra(true));
         let cells =
             cells.map(|cell| if cell.contains([',', '"', '\n']) { quoted(&cell) } else { cell });
         let row: Vec<String> = [quoted(&self.note)].into_iter().chain(cells).collect();
@@ -259,7 +266,7 @@ impl Fields {
         let mut own: Vec<String> = layout.names().into_iter().zip(board).map(member).collect();
         let rotation = self.rotation % own.len();
         own.rotate_left(rotation);
-        own.extend(self.has_extra.then(|| own[0].clone()));
+        own.extend(self.extra.map(|_| own[0].clone()));
         match (layout.kind, layout.home) {
             (Kind::JsonKeys, _) => own.clear(),
             (Kind::JsonSequence, Home::Bare) if board[0].starts_with('[') => {

@@ -125,7 +125,10 @@ impl Layout {
         // A bare string with `\n` in it is refused as text, with a hint.
         let has_one_line =
             matches!(self.kind, Kind::Markdown | Kind::Arff) || self.home == Home::Bare;
-        if self.shape == Shape::Lines && (has_one_line || self.signs.has_unseen_blank()) {
+        // With no header, the commas in such a cell can outweigh the true separator.
+        if self.shape == Shape::Lines
+            && (has_one_line || !self.has_header() || self.signs.has_unseen_blank())
+        {
             self.shape = Shape::Whole;
         }
         if has_names || self.signs.are_numbered() {

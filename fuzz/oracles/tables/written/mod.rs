@@ -56,7 +56,7 @@ impl Written<'_> {
         (options.marks, options.size) = (layout.signs.marks(), layout.size());
         // A long note could be taken for a second board, and so could one that has slid.
         let is_in_doubt = |entry: &Entry<'_>| {
-            entry.note.len() >= 8 || matches!(entry.damage, Some(Damage::ExtraField))
+            entry.note.len() >= 8 || matches!(entry.damage, Some(Damage::ExtraField { .. }))
         };
         options.column = layout.column(self.entries().any(is_in_doubt));
         options.skip_text = self.skips_text();
