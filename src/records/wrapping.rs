@@ -147,9 +147,11 @@ impl Wrapping {
     fn is_fence(&self, line: &[u8]) -> bool {
         let text = String::from_utf8_lossy(line);
         let language = text.trim_start_matches(['`', '~']).trim();
+        // Under other marks, one word such as `text` can be near a row.
+        let is_harmless =
+            || language.chars().all(char::is_alphabetic) || self.sought.is_other_text(language);
         (text.starts_with("```") || text.starts_with("~~~"))
-            && (language.is_empty()
-                || self.sought.is_name(language) && self.sought.is_other_text(language))
+            && (language.is_empty() || self.sought.is_name(language) && is_harmless())
     }
 }
 
