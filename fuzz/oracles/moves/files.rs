@@ -122,7 +122,7 @@ impl File {
             // With those in its cells, it could be a table that they separate.
             Form::Cell { .. } => format!("ann,\"{}\"", style.line(words).replace(['\t', ';'], " ")),
             Form::Columns => format!("game{nth},{list}"),
-            Form::JsonField { has_usual_name } if nth % 2 == 0 => {
+            Form::JsonField { has_usual_name } if nth.is_multiple_of(2) => {
                 format!(r#"{{"n":"ann","{}":[{list}]}}"#, name(has_usual_name))
             }
             Form::JsonField { has_usual_name } => {
@@ -133,7 +133,9 @@ impl File {
                     (1..).zip(quoted).map(|(number, word)| format!("\"m{number}\":{word}"));
                 let mut members = Vec::from_iter(members);
                 // A key that other records have may be left out, which ends the game as `null` does.
-                members.retain(|member| nth % 2 == 0 || !member.starts_with(r#""m3":"null""#));
+                members.retain(|member| {
+                    nth.is_multiple_of(2) || !member.starts_with(r#""m3":"null""#)
+                });
                 let rotation = nth % members.len();
                 members.rotate_left(rotation);
                 format!("{{{}}}", members.join(","))
