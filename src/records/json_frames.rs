@@ -150,6 +150,10 @@ impl Frames {
             self.text.push(byte);
             input.consume(1);
         }
+        // The JSON parser counts only line feeds, when it places a fault.
+        if input.line() > line && !self.text.contains(&b'\n') {
+            self.text.iter_mut().filter(|byte| **byte == b'\r').for_each(|byte| *byte = b'\n');
+        }
         // A bracket that is never closed takes in all the records after it.
         if depth > 0 && self.framing != Framing::Lines && input.line() > line + 1 {
             input.give_up(line);

@@ -167,6 +167,8 @@ fn recognise(opening: &[u8], sought: &Sought, extent: Extent) -> Result<Format, 
         }
         (Subject::Boards, found) if sample.has_header() => found >= found_as_text,
         (Subject::Boards, found) => found > found_as_text && sample.width() > 1,
+        // Names such as `m1` would pass for moves on a larger board.
+        (Subject::Games, _) if matches!(sample.by_name, Some((0, _))) => true,
         // No header stands under a game, and the halves of a pair would pass for a game in a cell.
         (Subject::Games, _)
             if (sample.header.is_some() || options.notation.is_pair())

@@ -7,6 +7,8 @@ pub mod rows;
 mod any_file;
 mod cost;
 mod given_marks;
+#[cfg(test)]
+mod known;
 mod ledger;
 mod reference;
 mod signs;

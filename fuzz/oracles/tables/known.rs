@@ -1,0 +1,85 @@
+//! Files on either side of each rule that chooses a kind of input, a place, a refusal or a hint. Each
+//! gives just what `known.tsv` lists, with any line ends and in reads of any size.
+//!
+//! A row has the flags, the file, what it gives, and any words that its messages must hold. A record
+//! is `LINE=BOARD`, `LINE=MOVES` or `CODE@LINE`. A `?` marks a note or a warning, and a `!` a refusal.
+
+use oxo_judge::fuzzing::{Audience, DiagnosticInternals};
+use oxo_judge::{BoardReader, Diagnostic, InputKind, OpenError, RecordOptions};
+
+use crate::common::inputs::Trickle;
+
+fn options_from(flags: &str) -> RecordOptions {
+    let mut options = RecordOptions::default();
+    for flag in flags.split(' ') {
+        let (name, value) = flag.split_once('=').unwrap_or((flag, ""));
+        match name {
+            "-" => {}
+            "review" => options.games = true,
+            "skip-text" => options.skip_text = true,
+            "retries" => options.retries = true,
+            "text" => options.kind = Some(InputKind::Text),
+            "table" => options.kind = Some(InputKind::Table),
+            "json" => options.kind = Some(InputKind::Json),
+            "marks" => options.marks = value.parse().unwrap(),
+            "notation" => options.notation = value.parse().unwrap(),
+            "column" => options.column = Some(value.into()),
+            "played" => options.played_column = Some(value.into()),
+            "to-move-column" => options.to_move_column = Some(value.into()),
+            "game-column" => options.game_column = Some(value.into()),
+            "padding" => options.padding = Some(value.into()),
+            _ => panic!("{flag} is no flag"),
+        }
+    }
+    options
+}
+
+/// What `file` gives, and the words of every message.
+fn outcome(file: &str, options: &RecordOptions, read_size: usize) -> (String, String) {
+    let mut words = String::new();
+    let mut code_of = |why: &Diagnostic| {
+        words += &format!("{}; {}\n", why.message(), why.help_for(Audience::Shell));
+        why.code().to_owned()
+    };
+    let mut reader = match BoardReader::open(Trickle(file.as_bytes(), read_size), options) {
+        Ok(reader) => reader,
+        Err(OpenError::Malformed(why) | OpenError::NoBoards(why) | OpenError::BadOption(why)) => {
+            return (format!("{}!", code_of(&why)), words);
+        }
+        Err(error) => panic!("{error}"),
+    };
+    let mut given = Vec::from_iter(reader.note().map(|note| format!("{}?", code_of(note))));
+    for record in reader.by_ref().map(Result::unwrap) {
+        given.push(match (&record.board, &record.moves, &record.to_move) {
+            (Err(why), ..) | (_, Err(why), _) | (.., Err(why)) => {
+                format!("{}@{}", code_of(why), why.line())
+            }
+            (_, Ok(moves), _) if options.games => {
+                let moves: Vec<String> = moves.iter().map(ToString::to_string).collect();
+                format!("{}={}", record.line, moves.join(","))
+            }
+            (Ok(board), ..) => format!("{}={board}", record.line),
+        });
+    }
+    given.extend(reader.warnings().iter().map(|why| format!("{}?@{}", code_of(why), why.line())));
+    given.extend(reader.unread_from().map(|line| format!("unread@{line}")));
+    (given.join(" "), words)
+}
+
+#[test]
+fn every_known_file_gives_what_is_listed() {
+    let mut wrong = Vec::new();
+    for row in include_str!("known.tsv").lines().filter(|row| !row.starts_with('#')) {
+        let mut fields = row.split('\t');
+        let [flags, file, expected, words] = [(); 4].map(|()| fields.next().unwrap_or_default());
+        wrong.extend([("\n", usize::MAX), ("\r\n", 1), ("\r", 7)].into_iter().find_map(
+            |(line_end, read_size)| {
+                let file = file.replace('¶', line_end).replace('→', "\t");
+                let (given, said) = outcome(&file, &options_from(flags), read_size);
+                (given != expected || !said.contains(words))
+                    .then(|| format!("{row}\nwith {line_end:?} gave {given}\n{said}"))
+            },
+        ));
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
