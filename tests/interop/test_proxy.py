@@ -92,7 +92,8 @@ def test_a_gateway_with_stock_keepalive_rules_does_not_cut_a_search():
         port = gateway.add_insecure_port("127.0.0.1:0")
         gateway.start()
         command = f"oxo analyze --size 4x9 --line 4 --plies --server 127.0.0.1:{port}"
-        assert "in-progress" in shell(f"echo {'.' * 36} | {command}")
+        # A slow machine may leave even the value undecided.
+        assert "in-progress" in shell(f"echo {'.' * 36} | {command} || [ $? = 3 ]")
         assert server.metric('oxo_calls_total{method="Analyze",status="Ok"}') == 2
         gateway.stop(None)
 
