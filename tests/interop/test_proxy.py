@@ -76,8 +76,8 @@ def test_no_row_is_lost_when_one_replica_is_killed_and_the_last_restarts(proxy, 
 def test_a_search_of_two_minutes_has_all_its_time(proxy, tmp_path):
     with replicas_behind(proxy, tmp_path, "--search-time=120") as (address, *_):
         began = time.monotonic()
-        command = f"oxo analyze --size 4x9 --line 4 --plies --server {address} --format json"
-        assert '"value":"x-wins"' in shell(f"echo {'.' * 36} | {command}")
+        command = f"oxo analyze --size 4x11 --line 4 --plies --server {address} --format json"
+        assert '"value":"x-wins"' in shell(f"echo {'.' * 44} | {command}")
         assert time.monotonic() - began >= 120
 
 
@@ -91,9 +91,9 @@ def test_a_gateway_with_stock_keepalive_rules_does_not_cut_a_search():
         gateway = grpc.server(ThreadPoolExecutor(8), [PassThrough()])
         port = gateway.add_insecure_port("127.0.0.1:0")
         gateway.start()
-        command = f"oxo analyze --size 4x9 --line 4 --plies --server 127.0.0.1:{port}"
+        command = f"oxo analyze --size 4x11 --line 4 --plies --server 127.0.0.1:{port}"
         # A slow machine may leave even the value undecided.
-        assert "in-progress" in shell(f"echo {'.' * 36} | {command} || [ $? = 3 ]")
+        assert "in-progress" in shell(f"echo {'.' * 44} | {command} || [ $? = 3 ]")
         assert server.metric('oxo_calls_total{method="Analyze",status="Ok"}') == 2
         gateway.stop(None)
 
