@@ -4,6 +4,8 @@
 //! A row has the flags, the file, what it gives, and any words that its messages must hold. A record
 //! is `LINE=BOARD`, `LINE=MOVES` or `CODE@LINE`. A `?` marks a note or a warning, and a `!` a refusal.
 
+use std::io::{self, Read};
+
 use oxo_judge::fuzzing::{Audience, DiagnosticInternals};
 use oxo_judge::{BoardReader, Diagnostic, InputKind, OpenError, RecordOptions};
 
@@ -21,6 +23,7 @@ fn options_from(flags: &str) -> RecordOptions {
             "text" => options.kind = Some(InputKind::Text),
             "table" => options.kind = Some(InputKind::Table),
             "json" => options.kind = Some(InputKind::Json),
+            "size" => options.size = value.parse().unwrap(),
             "marks" => options.marks = value.parse().unwrap(),
             "notation" => options.notation = value.parse().unwrap(),
             "column" => options.column = Some(value.into()),
@@ -35,13 +38,13 @@ fn options_from(flags: &str) -> RecordOptions {
 }
 
 /// What `file` gives, and the words of every message.
-fn outcome(file: &str, options: &RecordOptions, read_size: usize) -> (String, String) {
+fn outcome(file: &[u8], options: &RecordOptions, read_size: usize) -> (String, String) {
     let mut words = String::new();
     let mut code_of = |why: &Diagnostic| {
         words += &format!("{}; {}\n", why.message(), why.help_for(Audience::Shell));
         why.code().to_owned()
     };
-    let mut reader = match BoardReader::open(Trickle(file.as_bytes(), read_size), options) {
+    let mut reader = match BoardReader::open(Trickle(file, read_size), options) {
         Ok(reader) => reader,
         Err(OpenError::Malformed(why) | OpenError::NoBoards(why) | OpenError::BadOption(why)) => {
             return (format!("{}!", code_of(&why)), words);
@@ -75,6 +78,7 @@ fn every_known_file_gives_what_is_listed() {
         wrong.extend([("\n", usize::MAX), ("\r\n", 1), ("\r", 7)].into_iter().find_map(
             |(line_end, read_size)| {
                 let file = file.replace('¶', line_end).replace('→', "\t");
+                let file = Vec::from_iter(file.split('¤').map(str::as_bytes)).join(&0xE9);
                 let (given, said) = outcome(&file, &options_from(flags), read_size);
                 (given != expected || !said.contains(words))
                     .then(|| format!("{row}\nwith {line_end:?} gave {given}\n{said}"))
@@ -82,4 +86,26 @@ fn every_known_file_gives_what_is_listed() {
         ));
     }
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+/// A program that has sent all that it will until it has an answer.
+struct Waiting;
+
+impl Read for Waiting {
+    fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+        panic!("the reader waits for a program that is waiting for it")
+    }
+}
+
+#[test]
+fn a_first_record_is_given_before_a_second_is_read() {
+    for (flags, sent) in [
+        ("-", "X........\n"),
+        ("table column=2", "1,X........\n"),
+        ("json column=at", "{\"at\":\"X........\"}\n"),
+    ] {
+        let source = sent.as_bytes().chain(Waiting);
+        let first = BoardReader::open(source, &options_from(flags)).unwrap().next();
+        assert_eq!(first.unwrap().unwrap().board.unwrap().to_string(), "X........");
+    }
 }

@@ -75,3 +75,16 @@ impl Sink for TakenFast {
         taken
     }
 }
+
+/// The general stages allocate for each row of a grid, and the path for like boards does not.
+#[cfg(feature = "tables")]
+#[test]
+fn grids_in_one_layout_skip_the_general_stages() {
+    let file = "X|O|.\n.|X|.\n.|.|O\n\n".repeat(1000);
+    let options = ReadOptions::default();
+    let parsers = [Parser::new(options), Parser::without_fast_path(options)];
+    let [fast, general] = parsers.map(|parser| {
+        allocation_counter::measure(|| drop(events(parser, [file.as_bytes()]))).count_total
+    });
+    assert!(10 * fast < general, "{fast} allocations against {general}");
+}

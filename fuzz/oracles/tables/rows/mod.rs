@@ -189,8 +189,19 @@ fn check_csv(printed: &[u8], rows: &[(&Record, Facts)], verbatim: bool) {
 
 /// Whether a spreadsheet would run `cell`, or a part of it that it might take for a cell.
 fn is_formula(cell: &[u8]) -> bool {
-    String::from_utf8_lossy(cell).split([';', '\t', '\r', '\n']).any(|part| {
+    let is_run = |part: &str| {
         let is_number = part.parse::<f64>().is_ok_and(|_| part.contains(char::is_numeric));
         part.trim_start().starts_with(['=', '+', '-', '@']) && !is_number
-    })
+    };
+    let cell = String::from_utf8_lossy(cell);
+    cell.starts_with(['\t', '\r', '\n']) || cell.split([';', '\t', '\r', '\n']).any(is_run)
+}
+
+#[test]
+fn a_cell_that_begins_with_a_tab_is_guarded() {
+    let (file, reading) = (b"name,board\n\"\tAda\",X........\n", RecordOptions::default());
+    let listing =
+        Listing { files: &[file], reading: &reading, format: RowFormat::Csv, verbatim: false };
+    let printed = listing.analyze(analyze_options(First::X, None, false)).unwrap();
+    assert!(String::from_utf8(printed).unwrap().contains("\n'\tAda,"));
 }

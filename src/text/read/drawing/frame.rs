@@ -5,8 +5,6 @@ use crate::text::read::span::Span;
 use crate::text::read::spelling::{Form, Grammar, Miss, Squares};
 use crate::text::report::Fault;
 
-const FORM: Form = Form::Drawn { has_outer_bars: true };
-
 /// What stands between the bars of `row`, if it has one at each end and no other.
 fn interior(row: Span<'_>) -> Option<Span<'_>> {
     let row = row.trim(is_padding);
@@ -21,7 +19,8 @@ fn interior(row: Span<'_>) -> Option<Span<'_>> {
 /// The squares, if `inner` has a sign for each column.
 fn whole_row(grammar: &Grammar, inner: Span<'_>) -> Option<Squares> {
     let squares = grammar.separated(inner.trim(is_padding)).ok()?;
-    (squares.count == grammar.columns()).then_some(Squares { form: FORM, ..squares })
+    let form = Form::Drawn { has_outer_bars: true };
+    (squares.count == grammar.columns()).then_some(Squares { form, ..squares })
 }
 
 pub(super) fn holds_whole_row(grammar: &Grammar, row: Span<'_>) -> bool {
@@ -125,7 +124,7 @@ fn read_by_place(grammar: &Grammar, interiors: &[Span<'_>]) -> Result<Vec<Square
 
 /// The row whose squares stand `pitch` apart from the offset `left`, if nothing stands elsewhere.
 fn row_at(grammar: &Grammar, inner: Span<'_>, left: usize, pitch: usize) -> Option<Squares> {
-    let mut row = Squares { form: FORM, ..Squares::default() };
+    let mut row = Squares::default();
     for (offset, &sign) in inner.text.iter().enumerate() {
         let is_square = row.count < grammar.columns() && offset == left + row.count * pitch;
         match (is_square, sign) {
