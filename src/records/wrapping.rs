@@ -58,7 +58,9 @@ impl Wrapping {
             let (piece, rest) = text.split_at(length.map_or(text.len(), |length| length + 1));
             self.add(&piece[..length.unwrap_or(piece.len())], &mut kept);
             if let Some(length) = length {
-                self.end_line(&mut kept, ledger);
+                let is_emptied = self.end_line(&mut kept, ledger);
+                // A bare line feed would join a return that ended the line above, and lose this one.
+                kept.extend((is_emptied && piece[length] == b'\n').then_some(b'\r'));
                 kept.push(piece[length]);
             }
             self.lines.pass(piece);
@@ -89,12 +91,13 @@ impl Wrapping {
         }
     }
 
-    fn end_line(&mut self, kept: &mut Vec<u8>, ledger: &mut Ledger) {
+    /// Whether the line was wrapping, of which nothing is kept.
+    fn end_line(&mut self, kept: &mut Vec<u8>, ledger: &mut Ledger) -> bool {
         let line = std::mem::take(&mut self.held);
         self.is_in_other_line = false;
-        if let Some(account) = self.read_line(&line, kept) {
-            ledger.enter(self.lines.number()..=self.lines.number(), account);
-        }
+        let Some(account) = self.read_line(&line, kept) else { return false };
+        ledger.enter(self.lines.number()..=self.lines.number(), account);
+        true
     }
 
     /// What `line` was, unless it is `kept` for the reader.
