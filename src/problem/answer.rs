@@ -19,7 +19,7 @@ pub enum Answer {
     Invalid,
 }
 
-/// Why a board has no answer under [`Problem::Winner`].
+/// Why a board has no answer under [`Problem::Winner`](crate::Problem::Winner).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Unanswered {

@@ -143,7 +143,7 @@ pub(super) fn review_options(
     if request.retries
         && (lengths().any(|it| it > MAX_ATTEMPTS) || lengths().sum::<usize>() > MAX_MOVES)
     {
-        let why = format_args!(
+        let why = format!(
             "with retries, one may have at most {MAX_ATTEMPTS} moves, and all together {MAX_MOVES}"
         );
         return Err(bad_request("games", why));
