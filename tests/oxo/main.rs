@@ -40,6 +40,6 @@ mod shutdown;
 mod sizes;
 #[cfg(target_os = "linux")]
 mod soak;
-#[cfg(unix)]
 mod stored;
+#[cfg(unix)]
 mod trial;

@@ -3,8 +3,8 @@
 
 use std::time::{Duration, Instant};
 
+use fastrand::Rng;
 use futures_util::future::join_all;
-use oxo_judge::fuzzing::Random;
 use tonic::Request;
 
 use crate::support::*;
@@ -20,22 +20,20 @@ fn within<T>(deadline: Duration, message: T) -> Request<T> {
 }
 
 /// Says whether it was answered. A refusal for want of memory or time is no fault.
-async fn any_call(client: &mut Client, random: &mut Random) -> bool {
-    let (rows, columns, line) = SIZES[random.below(SIZES.len())];
+async fn any_call(client: &mut Client, random: &mut Rng) -> bool {
+    let (rows, columns, line) = SIZES[random.usize(..SIZES.len())];
     let (size, squares) = (Some(pb::BoardSize { rows, columns, line }), (rows * columns) as usize);
-    let (count, deadline) = (
-        [1, 1, 1, 16, 256][random.below(5)],
-        Duration::from_millis(200 + random.below(5800) as u64),
-    );
-    let openings: Vec<usize> = (0..count).map(|_| random.below(squares)).collect();
+    let (count, deadline) =
+        ([1, 1, 1, 16, 256][random.usize(..5)], Duration::from_millis(200 + random.u64(..5800)));
+    let openings: Vec<usize> = (0..count).map(|_| random.usize(..squares)).collect();
     let board = |&at: &usize| format!("{}X{}", "B".repeat(at), "B".repeat(squares - 1 - at));
     let boards: Vec<String> = openings.iter().map(board).collect();
-    let (file, flag) = (format!("{count}\n{}\n", boards.join("\n")), random.below(2) == 0);
+    let (file, flag) = (format!("{count}\n{}\n", boards.join("\n")), random.bool());
     let judge = pb::JudgeRequest { size, explain: flag, ..batch(pb::Problem::Winner, &boards) };
     let analyze =
         pb::AnalyzeRequest { size, boards, move_values: true, plies: flag, ..Default::default() };
     let one = tokio_stream::once;
-    let outcome = match random.below(10) {
+    let outcome = match random.usize(..10) {
         0 => client.judge(within(deadline, judge)).await.map(drop),
         1 => first_reply(client.judge_stream(within(deadline, one(judge))).await).await,
         2 => {
@@ -93,7 +91,7 @@ async fn assert_memory_holds(mebibytes: u64, table: &str, phases: &[(u64, u64)])
         let clients = join_all((0..4).map(|_| server.client())).await;
         let answered = join_all((0..callers).map(async |seed| {
             let (mut client, mut random) =
-                (clients[seed as usize % 4].clone(), Random::new(callers << 32 | seed));
+                (clients[seed as usize % 4].clone(), Rng::with_seed(callers << 32 | seed));
             let mut answered = 0;
             while Instant::now() < end {
                 answered += u64::from(any_call(&mut client, &mut random).await);

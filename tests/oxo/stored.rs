@@ -1,6 +1,6 @@
 //! Results that are stored with serde, and read back.
 
-use oxo_judge::fuzzing::Random;
+use fastrand::Rng;
 use oxo_judge::*;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -13,29 +13,26 @@ fn assert_round_trip<T: Serialize + DeserializeOwned + PartialEq + std::fmt::Deb
 #[test]
 fn any_result_reads_back_equal() {
     let (engine, budget, mut random) =
-        (Engine::default(), Budget::unlimited().at_most_nodes(50), Random::new(34));
+        (Engine::default(), Budget::unlimited().at_most_nodes(50), Rng::with_seed(34));
     for _ in 0..3000 {
         let size: Size =
-            ["3x3", "1,9,3", "3x4", "4,4,4", "8,8,5"][random.below(5)].parse().unwrap();
-        let square = |_| match random.below(12) {
+            ["3x3", "1,9,3", "3x4", "4,4,4", "8,8,5"][random.usize(..5)].parse().unwrap();
+        let square = |_| match random.usize(..12) {
             0 => Square::NOWHERE,
-            _ => Square {
-                row: random.below(size.rows() as usize) as u32,
-                column: random.below(4) as u32,
-            },
+            _ => Square { row: random.u32(..size.rows()), column: random.u32(..4) },
         };
         let moves: Vec<Square> = (0..16).map(square).collect();
         let mut options = ReviewOptions::default();
-        (options.size, options.first) = (size, [Player::X, Player::O][random.below(2)]);
-        (options.retries, options.skip_grades) = (random.below(2) == 0, random.below(4) == 0);
-        assert_round_trip(engine.review(&moves[..random.below(16)], options, &budget));
+        (options.size, options.first) = (size, [Player::X, Player::O][random.usize(..2)]);
+        (options.retries, options.skip_grades) = (random.bool(), random.usize(..4) == 0);
+        assert_round_trip(engine.review(&moves[..random.usize(..16)], options, &budget));
 
-        let (x, o) = (random.below(512) as u64, random.below(512) as u64);
+        let (x, o) = (random.u64(..512), random.u64(..512));
         let mut options = AnalyzeOptions::default();
-        options.first = [First::X, First::O, First::Either][random.below(3)];
-        options.to_move = [None, Some(Player::X), Some(Player::O)][random.below(3)];
+        options.first = [First::X, First::O, First::Either][random.usize(..3)];
+        options.to_move = [None, Some(Player::X), Some(Player::O)][random.usize(..3)];
         (options.played, options.move_values) =
-            (moves.get(random.below(32)).copied(), size.squares() < 16);
+            (moves.get(random.usize(..32)).copied(), size.squares() < 16);
         assert_round_trip(engine.analyze(
             Board::from_bitboards(size, x, o & !x).unwrap(),
             options,
