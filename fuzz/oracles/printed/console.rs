@@ -362,8 +362,10 @@ impl Printout {
                 .iter()
                 .any(|&rules| style.rule(rules, columns).replace('|', style.bar()) == blank_row);
         // The rules of empty boards of two rows are the rows of one board, and their rows its spacers.
+        let is_rule_like_a_row = matches!(style.rules, Rules::WithBars | Rules::Markdown)
+            || style.rules == Rules::Underscores && style.width() == 1;
         let are_rules_rows = style.blank() == ' '
-            && matches!(style.rules, Rules::WithBars | Rules::Markdown)
+            && is_rule_like_a_row
             && printed.len() > 1
             && printed
                 .iter()
