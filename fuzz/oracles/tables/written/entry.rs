@@ -54,6 +54,8 @@ const MISSPELLED: &[&str] = &[
     "wrong-length",
     "mixed-blanks",
     "extra-column",
+    // An empty board of dashes that has lost one is a ruled line to look at.
+    "ambiguous-line",
 ];
 
 /// The value that ends a JSON record, and shows whether its strings were told from the rest.
