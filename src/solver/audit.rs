@@ -7,7 +7,7 @@ use super::geometry::{Geometry, for_words};
 use super::node::Node;
 use super::search::Search;
 pub use super::table::{Bound, Key, Table, UNLIMITED};
-use super::{Budget, Solver, defences, pairing};
+use super::{Budget, Solver, defences, forcing, pairing, threats};
 use crate::game::{Size, SquareSet};
 
 /// What the table says about a position with the attacker to move.
@@ -64,15 +64,16 @@ pub fn attacker_wins(
 
 /// The first move of a run of threats by which `attacker` wins, if the solver sees one.
 pub fn forcing_run(size: Size, attacker: u64, defender: u64) -> Option<u64> {
-    let (solver, budget) = (Solver::with_table_size(0), Budget::unlimited().at_most_nodes(2000));
+    let budget = Budget::unlimited().at_most_nodes(2000);
     let allowance = budget.start();
     for_words!(size, W => {
         let geometry = &Geometry::<W>::of(size);
-        let mut search = Search::new(geometry, &solver.resources, Meter::new(&allowance), None);
-        match search.attack(&Node::new(geometry, SquareSet(attacker), SquareSet(defender)), 0) {
-            Ok(Bound::Wins { by }) => Some(1 << by),
-            _ => None,
-        }
+        let node = &Node::new(geometry, SquareSet(attacker), SquareSet(defender));
+        let first_move = match threats::wins(geometry, &node.mover).first() {
+            None => forcing::find(geometry, node, &mut Meter::new(&allowance)).ok()?,
+            win_at_once => win_at_once,
+        };
+        first_move.map(|square| 1 << square)
     })
 }
 
