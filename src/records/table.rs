@@ -17,12 +17,19 @@ pub(super) struct Table {
     rows: Rows,
     has_warned_of_empty_row: bool,
     has_warned_of_encoding: bool,
+    has_warned_of_lost_line: bool,
 }
 
 impl Table {
     pub fn new(layout: Layout) -> Table {
         let rows = Rows::new(layout.delimiter);
-        Table { rows, layout, has_warned_of_empty_row: false, has_warned_of_encoding: false }
+        Table {
+            rows,
+            layout,
+            has_warned_of_empty_row: false,
+            has_warned_of_encoding: false,
+            has_warned_of_lost_line: false,
+        }
     }
 
     #[inline]
@@ -42,6 +49,16 @@ impl Table {
                 batch.warnings.push(Diagnostic::new(code, message, help).at(row.line, 0));
             }
         };
+        let has_lost_line = row.cells.len() > 0
+            && input.wrapping.as_ref().is_some_and(|wrapping| wrapping.has_emptied_any_of(&lines));
+        if has_lost_line {
+            warn_once(
+                &mut self.has_warned_of_lost_line,
+                Code::BadRecord,
+                "left out a line of a quoted field that looks like a comment or a code fence, and any later ones",
+                "to keep such lines, delete the comments and the fence round the table",
+            );
+        }
         let entry = if self.layout.titles.contains(&row.line) {
             Entry::Warned
         } else if row.line < self.layout.first_line || row.cells.len() == 0 && row.fault.is_none() {

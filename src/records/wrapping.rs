@@ -1,6 +1,8 @@
 //! What only wraps the records: a code fence, `%` comments, and the declarations and quotes of ARFF.
 
+use std::collections::VecDeque;
 use std::io::Read;
+use std::ops::RangeInclusive;
 
 use super::sought::Sought;
 use crate::buffers::Buffer;
@@ -18,6 +20,8 @@ pub(super) struct Wrapping {
     /// The start of a line that may have to change.
     held: Vec<u8>,
     is_in_other_line: bool,
+    /// The numbers of the emptied lines, at least as far back as the unread text goes.
+    emptied: VecDeque<u64>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -40,6 +44,7 @@ impl Wrapping {
             lines: LineCounter::default(),
             held: Vec::new(),
             is_in_other_line: false,
+            emptied: VecDeque::new(),
         }
     }
 
@@ -51,6 +56,8 @@ impl Wrapping {
         known: usize,
         ledger: &mut Ledger,
     ) -> Option<Wrapping> {
+        // Each line that is still unread has left at least its line end.
+        self.emptied.drain(..self.emptied.len().saturating_sub(known));
         let (mut text, mut kept) = (source.unread(known..), Vec::new());
         let arrived = text.len();
         while !text.is_empty() && !self.is_absent() {
@@ -72,6 +79,12 @@ impl Wrapping {
         kept.extend_from_slice(text);
         source.replace_tail(arrived, &kept);
         (!self.is_absent()).then_some(self)
+    }
+
+    /// Whether one of `lines`, which are those of the latest record, was taken for wrapping.
+    pub fn has_emptied_any_of(&self, lines: &RangeInclusive<u64>) -> bool {
+        let next = self.emptied.partition_point(|line| line < lines.start());
+        self.emptied.get(next).is_some_and(|line| lines.contains(line))
     }
 
     fn is_absent(&self) -> bool {
@@ -97,6 +110,7 @@ impl Wrapping {
         self.is_in_other_line = false;
         let Some(account) = self.read_line(&line, kept) else { return false };
         ledger.enter(self.lines.number()..=self.lines.number(), account);
+        self.emptied.push_back(self.lines.number());
         true
     }
 

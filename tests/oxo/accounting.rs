@@ -34,6 +34,22 @@ fn a_fence_with_a_record_on_it_is_no_fence() {
 }
 
 #[test]
+fn a_line_of_a_cell_that_is_taken_for_a_comment_or_a_fence_earns_a_warning() {
+    let flags = words("--column board");
+    let remarks_on = |first_line: &str, line_in_cell: &str| {
+        let cell = format!("\"one\n{line_in_cell}\ntwo\"");
+        let file = format!("{first_line}\nnote,board\n{cell},.X.......\n{first_line}\nn,.XO......");
+        assert_eq!(read(&flags, &file), "3 .X......., 7 .XO......");
+        remarks(&analyze(&flags, &file).1)
+    };
+    for wrapping in ["% saved", "```"] {
+        assert_eq!(remarks_on(wrapping, wrapping), ["bad-record"]);
+        assert!(remarks_on(wrapping, "").is_empty());
+        assert!(remarks_on("", wrapping).is_empty());
+    }
+}
+
+#[test]
 fn a_damaged_first_record_is_no_header_without_a_word() {
     let flags = words("--from csv --column 2");
     assert_eq!(read(&flags, "1,OX\n2,.X.......\n"), "1 wrong-length, 2 .X.......");

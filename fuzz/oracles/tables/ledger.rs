@@ -25,6 +25,7 @@ pub(crate) fn assert_every_line_is_accounted_for(file: &[u8], options: &RecordOp
 
     let is_json =
         options.kind == Some(InputKind::Json) || file.contains(&b'[') || file.contains(&b'{');
+    let has_cells = records.iter().any(|record| matches!(record.data(), UserData::Cells(_)));
     let (mut skipped, mut headers) = (0, Vec::new());
     for (number, line) in (1..unread_from).zip(&lines) {
         let of_line = entries.iter().filter(|(lines, _)| lines.contains(&number));
@@ -32,7 +33,13 @@ pub(crate) fn assert_every_line_is_accounted_for(file: &[u8], options: &RecordOp
         // One line of JSON may have brackets and several values.
         let own: Vec<_> = accounts.iter().filter(|&&it| it != Account::Structure).collect();
         let is_shared = own.iter().any(|other| *other != own[0]);
-        assert!(!is_shared || is_json, "line {number} is shared: {}", context());
+        // The readers see a comment or a fence as a blank line, which a title or a record may hold.
+        let is_wrapping = line.starts_with(['%', '`', '~']) && accounts.len() > 1;
+        assert!(!is_shared || is_json || is_wrapping, "line {number} is shared: {}", context());
+        if is_wrapping && has_cells && accounts.contains(&Account::Record) {
+            let is_warned = reader.warnings().iter().any(|warning| warning.code() == "bad-record");
+            assert!(is_warned, "line {number} is cut from its cell: {}", context());
+        }
         skipped += own.iter().filter(|&&&account| account == Account::Skipped).count() as u64;
         match own.first() {
             _ if accounts.is_empty() => {
