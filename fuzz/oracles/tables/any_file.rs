@@ -61,8 +61,8 @@ impl AnyFile<'_> {
             read(&file, &options, read_size)
         };
         let mut outcome = read_under(shrinking, read_size);
-        // With both of these named, Oxo goes by as much of the opening as has arrived.
-        if options.kind.is_none() || options.column.is_none() {
+        // With the kind and a column named, Oxo goes by as much of the opening as has arrived.
+        if options.kind.is_none() || options.column.is_none() && options.game_column.is_none() {
             let cut_up =
                 std::mem::replace(&mut outcome, read_under(&shrinking.of_limits(), usize::MAX));
             assert_eq!(cut_up, outcome);

@@ -2,7 +2,7 @@
 //! `docs/analyze.md` says under "Nothing is lost in silence".
 
 use oxo_judge::fuzzing::{Account, KEEPS_ENTRIES, RecordInternals, UserData, ledger};
-use oxo_judge::{BoardReader, InputKind, Record, RecordOptions};
+use oxo_judge::{BoardReader, InputKind, Marks, Record, RecordOptions};
 
 use crate::text::observe::split_lines;
 
@@ -68,7 +68,10 @@ pub(crate) fn assert_every_line_is_accounted_for(file: &[u8], options: &RecordOp
         "lines {headers:?} are no structure: {}",
         context()
     );
-    for (lines, _) in entries.iter().filter(|(_, account)| *account == Account::Record) {
+    // A fast path that takes no board enters no lines.
+    for (lines, _) in
+        entries.iter().filter(|(lines, it)| *it == Account::Record && !lines.is_empty())
+    {
         // A game of several records has its row on the line of its first.
         let is_row =
             |line| lines.contains(&line) || options.game_column.is_some() && line < *lines.start();
@@ -90,6 +93,10 @@ fn could_be_record(line: &str, options: &RecordOptions) -> bool {
     let words = || line.split(|sign: char| !sign.is_alphanumeric() && sign != '.');
     // On a fence, anything short of a board may be the name of a language.
     let least = if line.starts_with(['`', '~']) { 9 } else { 1 };
+    if least > 1 && options.marks != Marks::default() {
+        // The letters below then need not spell a board.
+        return false;
+    }
     let is_marks = |word: &str| {
         word.len() >= least
             && word.contains(['X', 'O', 'x', 'o'])

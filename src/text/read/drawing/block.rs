@@ -104,7 +104,7 @@ impl<'a> Block<'a> {
             let is_doubtful = |roles: &Roles| roles.row && roles.is_markless();
             !self.roles[rows[0]].labels && !self.roles[rows[0]..*end].iter().any(is_doubtful)
         };
-        (is_plain && !self.roles.iter().any(|roles| roles.divider)).then(|| self.parts(&fit, 1))
+        (is_plain && !self.roles.iter().any(|roles| roles.divider)).then(|| self.all_parts(&fit))
     }
 
     /// Reads the whole block, which ends at `end`. The drawings just before it had the interior
@@ -124,10 +124,7 @@ impl<'a> Block<'a> {
                     || settled == Some(fit.layout.interior)
                     || !cut_short.iter().any(is_part_of_a_tall_drawing) =>
             {
-                let mut parts = self.parts(fit, fit.drawings.len());
-                let used = fit.drawings.last().map_or(0, |&(_, end)| end);
-                parts.extend(self.lines[used..].chunks(1).map(|line| (line, Content::Decoration)));
-                parts
+                self.all_parts(fit)
             }
             _ => vec![self.refusal(!whole.is_empty(), end)],
         }
@@ -240,6 +237,14 @@ impl<'a> Block<'a> {
     fn content<'f>(&'f self, fit: &'f Fit) -> impl Iterator<Item = Option<usize>> + 'f {
         let rows = fit.drawings.iter().flat_map(|(rows, _)| rows);
         rows.map(|&row| (!self.roles[row].is_markless()).then_some(row))
+    }
+
+    /// Every drawing of `fit`, and the decoration after the last.
+    fn all_parts(&self, fit: &Fit) -> Vec<Part<'a>> {
+        let mut parts = self.parts(fit, fit.drawings.len());
+        let used = fit.drawings.last().map_or(0, |&(_, end)| end);
+        parts.extend(self.lines[used..].chunks(1).map(|line| (line, Content::Decoration)));
+        parts
     }
 
     /// The first `count` drawings of `fit`, each with the decoration before it.
