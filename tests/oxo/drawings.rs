@@ -59,6 +59,14 @@ fn a_space_in_a_frame_is_a_blank_at_its_own_column() {
 }
 
 #[test]
+fn a_frame_may_be_as_wide_as_a_line() {
+    let gap = " ".repeat(1000);
+    let drawing = lines("|~X~ ~O~|$|~ ~X~O~|$|~ ~ ~X~|$$").replace('~', &gap);
+    let (rows, ran) = analyze(&["--from=text"], drawing.repeat(100));
+    assert!(rows.len() == 100 && rows.iter().all(|row| row["board"] == BOARD), "{ran:?}");
+}
+
+#[test]
 fn what_does_not_fit_is_refused_whole_with_its_cause() {
     for (drawing, words) in [
         (

@@ -192,7 +192,11 @@ impl Fields {
                 self.note = "n".into();
                 // Before an empty square, the quote that opens the board closes the note.
                 let is_open = layout.is_json() || !self.squares[0].is_empty();
-                Some(if is_open { &["bad-record"] } else { &["bad-record", "bad-square"] })
+                Some(if is_open {
+                    &["bad-record"]
+                } else {
+                    &["bad-record", "bad-square", "missing-board"]
+                })
             }
             Damage::Deep(excess)
                 if has_fields && layout.is_json() && layout.kind != Kind::JsonKeys =>

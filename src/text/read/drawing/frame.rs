@@ -98,39 +98,52 @@ fn read_by_place(grammar: &Grammar, interiors: &[Span<'_>]) -> Result<Vec<Square
             return Err((index, (inner.end(), Fault::UnevenFrame)));
         }
     }
-    let mut found: Option<Vec<Squares>> = None;
-    let unclear = || (0, (interiors[0].start, Fault::UnevenFrame));
-    for pitch in 1..=width.saturating_sub(1) / (columns - 1) {
-        let margins = width - 1 - pitch * (columns - 1);
-        for left in margins.saturating_sub(pitch)..=margins.min(pitch) {
-            let is_balanced = left.abs_diff(margins - left) < pitch;
-            let rows = interiors.iter().map(|&inner| row_at(grammar, inner, left, pitch));
-            let Some(rows) = is_balanced.then(|| rows.collect::<Option<Vec<_>>>()).flatten() else {
-                continue;
-            };
-            let marks = |row: &Squares| (row.x, row.o);
-            if !found
-                .get_or_insert_with(|| rows.clone())
-                .iter()
-                .map(marks)
-                .eq(rows.iter().map(marks))
-            {
-                return Err(unclear());
-            }
-        }
-    }
-    found.ok_or_else(unclear)
+    let is_used = |&offset: &usize| interiors.iter().any(|inner| inner.text[offset] != ' ');
+    let used: Vec<usize> = (0..width).filter(is_used).collect();
+    let mut readings = spacings(width, columns, &used).filter_map(|spacing| {
+        interiors.iter().map(|&inner| row_at(grammar, inner, spacing)).collect::<Option<Vec<_>>>()
+    });
+    let marks = |row: &Squares| (row.x, row.o);
+    readings
+        .next()
+        .filter(|first| readings.all(|other| other.iter().map(marks).eq(first.iter().map(marks))))
+        .ok_or((0, (interiors[0].start, Fault::UnevenFrame)))
 }
 
-/// The row whose squares stand `pitch` apart from the offset `left`, if nothing stands elsewhere.
-fn row_at(grammar: &Grammar, inner: Span<'_>, left: usize, pitch: usize) -> Option<Squares> {
+/// Squares that stand `pitch` apart, from the offset `left`.
+#[derive(Clone, Copy)]
+struct Spacing {
+    left: usize,
+    pitch: usize,
+}
+
+/// The ways to spread `columns` evenly over `width`, with a square at each of the `used` offsets.
+fn spacings(width: usize, columns: usize, used: &[usize]) -> impl Iterator<Item = Spacing> {
+    let margins = move |pitch: usize| width - 1 - pitch * (columns - 1);
+    let is_balanced = move |&Spacing { left, pitch }: &Spacing| {
+        let right = margins(pitch).checked_sub(left);
+        right.is_some_and(|right| left.max(right) <= pitch && left.abs_diff(right) < pitch)
+    };
+    let covers_used = move |&Spacing { left, pitch }: &Spacing| {
+        let squares = left..left + pitch * columns;
+        used.iter().all(|offset| squares.contains(offset) && (offset - left) % pitch == 0)
+    };
+    // No margin is wider than the pitch, so one sign leaves only two to try. To try them all would
+    // take seconds on a long line.
+    let candidates = (1..=width.saturating_sub(1) / (columns - 1)).flat_map(move |pitch| {
+        let least = used.first().map_or(margins(pitch) / 2, |offset| offset % pitch);
+        [least, least + pitch].map(|left| Spacing { left, pitch })
+    });
+    candidates.filter(is_balanced).filter(covers_used)
+}
+
+/// The row whose squares have that spacing, if each is a sign or a space.
+fn row_at(grammar: &Grammar, inner: Span<'_>, Spacing { left, pitch }: Spacing) -> Option<Squares> {
     let mut row = Squares::default();
-    for (offset, &sign) in inner.text.iter().enumerate() {
-        let is_square = row.count < grammar.columns() && offset == left + row.count * pitch;
-        match (is_square, sign) {
-            (true, ' ') => row.push(None),
-            (true, _) if grammar.push_sign(&mut row, sign) => {}
-            (false, ' ') => {}
+    for column in 0..grammar.columns() {
+        match inner.text[left + column * pitch] {
+            ' ' => row.push(None),
+            sign if grammar.push_sign(&mut row, sign) => {}
             _ => return None,
         }
     }
