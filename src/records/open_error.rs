@@ -5,7 +5,7 @@ use std::io;
 use crate::text::{Code, Diagnostic, Setting, excerpt};
 
 /// How many names a message lists.
-const LISTED_NAMES: usize = 24;
+pub(super) const LISTED_NAMES: usize = 24;
 
 /// Why no record can be read.
 #[derive(Debug, thiserror::Error)]

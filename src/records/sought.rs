@@ -8,7 +8,7 @@ use super::hints;
 use super::json_place::Place;
 use super::json_value::Json;
 use super::log_hints::flags_for_records;
-use super::open_error::{OpenError, list_of};
+use super::open_error::{LISTED_NAMES, OpenError, list_of};
 use super::record::RecordOptions;
 use crate::game::{Board, Player, Square};
 use crate::text::{CellReader, Code, Diagnostic, Notation, Setting, looks_like_moves};
@@ -226,8 +226,10 @@ impl Sought {
             let stems = name.split("..").map(|end| end.trim_end_matches(char::is_numeric));
             matches!(stems.collect::<Vec<_>>()[..], [first, last] if first == last)
         };
+        // Each name takes a search of all the others, so only those that are listed are weighed.
         let likeliest = by_contents
             .iter()
+            .take(LISTED_NAMES)
             .rev()
             .max_by_key(|(place, records)| (is_series(name(place)), records));
         let column = Setting::Column(likeliest.map(|(place, _)| name(place)));

@@ -190,9 +190,10 @@ impl<'a> Sample<'a> {
         };
         let are_rules_boards = self.rows.iter().filter(|row| !is_rule(row)).count() <= 1;
         for (number, row) in self.rows.iter().enumerate() {
+            let may_be_board = are_rules_boards || !is_rule(row);
             let mut found = |Range { start, end }| {
                 first_rows.entry((start, end)).or_insert(number);
-                if are_rules_boards || !is_rule(row) || scores.contains_key(&(start, end)) {
+                if may_be_board || scores.contains_key(&(start, end)) {
                     *scores.entry((start, end)).or_insert(0) += 1;
                 }
             };

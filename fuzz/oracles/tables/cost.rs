@@ -110,6 +110,18 @@ mod every_short_unit {
     }
 
     #[test]
+    fn of_one_wide_row() {
+        for parts in [
+            ["", "X,", "\nX,O\n"],
+            ["", "XO.......,", "\na,b\n"],
+            ["X", "0", "|Z\n"],
+            ["{", r#""k#":"XO.......","#, r#""k":0}"#],
+        ] {
+            assert_cost_is_linear(parts.map(str::as_bytes), &RecordOptions::default());
+        }
+    }
+
+    #[test]
     fn of_games_and_of_keys_that_all_differ() {
         let mut options = RecordOptions::default();
         options.games = true;

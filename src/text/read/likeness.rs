@@ -72,6 +72,7 @@ impl Grammar {
 
 impl Likeness<'_> {
     fn count(&self, test: impl Fn(Kind) -> bool) -> usize {
+        meter::count(self.signs.len());
         self.signs.iter().filter(|&&(_, kind)| test(kind)).count()
     }
 
@@ -113,7 +114,8 @@ impl Likeness<'_> {
         let length = self.count(|kind| kind != Kind::Bar);
         let is_short = 2 * length < self.grammar.columns() + self.grammar.squares();
         // Among other digits, a zero is a digit too.
-        let is_digit = |sign: char| sign == '0' && self.has(Kind::Digit);
+        let has_digits = self.has(Kind::Digit);
+        let is_digit = |sign: char| sign == '0' && has_digits;
         let squares =
             self.signs.iter().filter(|&&(sign, it)| it.is_like_square() && !is_digit(sign));
         let is_half_squares = (is_short || self.has(Kind::Bar)) && 2 * squares.count() >= length;
