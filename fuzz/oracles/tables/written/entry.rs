@@ -195,7 +195,7 @@ impl Fields {
                 Some(if is_open {
                     &["bad-record"]
                 } else {
-                    &["bad-record", "bad-square", "missing-board"]
+                    &["bad-record", "bad-square", "wrong-length", "missing-board"]
                 })
             }
             Damage::Deep(excess)
