@@ -46,7 +46,10 @@ pub(super) struct Content {
 /// which characters came to stand side by side.
 pub(super) type Expected = Result<Content, &'static [&'static str]>;
 
-const MISSPELLED: &[&str] = &[
+/// Where the cells of a row may have slid: a fault of the row, or any fault of what stands in the board's place.
+const SLID: &[&str] = &[
+    "bad-record",
+    "missing-board",
     "bad-square",
     "bad-separator",
     "bad-grid",
@@ -57,6 +60,7 @@ const MISSPELLED: &[&str] = &[
     // An empty board of dashes that has lost one is a ruled line to look at.
     "ambiguous-line",
 ];
+const MISSPELLED: &[&str] = SLID.split_at(2).1;
 
 /// The value that ends a JSON record, and shows whether its strings were told from the rest.
 pub(super) const LAST: &str = "a [ b";
@@ -192,11 +196,7 @@ impl Fields {
                 self.note = "n".into();
                 // Before an empty square, the quote that opens the board closes the note.
                 let is_open = layout.is_json() || !self.squares[0].is_empty();
-                Some(if is_open {
-                    &["bad-record"]
-                } else {
-                    &["bad-record", "bad-square", "wrong-length", "missing-board"]
-                })
+                Some(if is_open { &["bad-record"] } else { SLID })
             }
             Damage::Deep(excess)
                 if has_fields && layout.is_json() && layout.kind != Kind::JsonKeys =>
