@@ -5,8 +5,11 @@ modules:
 lint:
   use:
     - STANDARD
-  # Judge and JudgeStream share their messages on purpose. The two comments in the proto file that
-  # say so are the only exceptions.
+  # Judge and Analyze share their messages with their streams on purpose.
+  except:
+    - RPC_REQUEST_RESPONSE_UNIQUE
+    - RPC_REQUEST_STANDARD_NAME
+    - RPC_RESPONSE_STANDARD_NAME
 breaking:
   use:
     - FILE

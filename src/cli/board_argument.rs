@@ -5,7 +5,7 @@ use super::flags::{self, TurnFlags};
 use super::terminal::{self, Format, Severity};
 use crate::game::{Board, First, Player, Size};
 use crate::problem::Replay;
-use crate::text::{Notation, ReadOptions, read_long_case};
+use crate::text::{Audience, Notation};
 
 /// Stands for the file in a diagnostic.
 pub(super) const SOURCE: &str = "<board>";
@@ -38,15 +38,10 @@ pub(super) fn read(
     size: Size,
     format: Format,
 ) -> Result<Option<Board>, Failure> {
-    let say = |source, severity, what: &_| terminal::diagnose_as(format, source, severity, what);
+    let say = |source, what: &_| terminal::diagnose_as(format, source, Severity::Error, what);
     let Some(game) = &moves.moves else {
         let Some(text) = text else { return Ok(Some(Board::empty(size))) };
-        let read = read_long_case(text, ReadOptions { size, ..ReadOptions::default() }, || true);
-        let Ok((board, warning)) = read.inspect_err(|it| say(SOURCE, Severity::Error, it)) else {
-            return Ok(None);
-        };
-        warning.inspect(|warning| say(SOURCE, Severity::Warning, warning));
-        return Ok(Some(board));
+        return Ok(Board::parse(text, size).inspect_err(|it| say(SOURCE, it)).ok());
     };
     let mut replay = match turns.options()?.first {
         First::X => Replay::new(size, Player::X),
@@ -54,11 +49,13 @@ pub(super) fn read(
         First::Either => return Err(Failure::Usage("--moves needs --first x or --first o".into())),
     };
     let squares = moves.notation.unwrap_or_default().read_game(game, size);
-    let Ok(squares) = squares.inspect_err(|it| say("<moves>", Severity::Error, it)) else {
+    let Ok(squares) = squares.inspect_err(|it| say("<moves>", it)) else {
         return Ok(None);
     };
     for square in squares {
-        replay.attempt(square).map_err(|why| Failure::Rejected(why.sentence(square)))?;
+        replay
+            .attempt(square)
+            .map_err(|why| Failure::Rejected(why.sentence(square, Audience::Shell)))?;
     }
     Ok(Some(replay.position.board()))
 }

@@ -9,14 +9,13 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 
 use super::failure::Failure;
-use super::terminal::{self, Format, Severity};
-use crate::game::{Board, First, Player, Position, Size, Unreachable};
+use crate::game::{Board, First, Player, Position, Size, SizeError, Unreachable};
 use crate::grpc::transport::Token;
 use crate::judge::Engine;
 use crate::judge::generate::{Sample, Sampling};
 use crate::problem::{self, AnalyzeOptions, Problem, Reason};
 use crate::solver::{Budget, Solver};
-use crate::text::{Diagnostic, Notation};
+use crate::text::Notation;
 
 const DEFAULT_SEARCH_TIME: Duration = Duration::from_secs(60);
 const MAX_SECONDS: f64 = 1e9;
@@ -43,35 +42,19 @@ pub(super) struct SizeFlags {
     /// Rows and columns of the board, up to 64 squares
     #[arg(long, value_name = "RxC", default_value = "3x3", value_parser = dimensions)]
     size: (u32, u32),
-    /// How many marks in a row win [default: 3]
+    /// How many marks in a row win; needed from 4x4 up [default: 3]
     #[arg(long, value_name = "K")]
     line: Option<u32>,
 }
 
 impl SizeFlags {
-    /// The size, with a warning if three in a row is probably not what was meant.
-    pub fn size(&self, format: Format) -> Result<Size, Failure> {
-        let size = Size::new(self.size.0, self.size.1, self.line.unwrap_or(Size::CLASSIC.line()))?;
-        if self.leaves_line_open() {
-            let warning = Diagnostic::default_line(size.rows(), size.columns());
-            terminal::diagnose_as(format, terminal::FLAGS, Severity::Warning, &warning);
-        }
-        Ok(size)
-    }
-
-    /// The size, for a command that does not assume three in a row on a larger board.
-    pub fn stated_size(&self) -> Result<Size, Failure> {
-        if self.leaves_line_open() {
-            let (rows, columns) = self.size;
-            return Err(Failure::Usage(format!(
-                "--size {rows}x{columns} needs --line, to say how many in a row win"
-            )));
-        }
-        self.size(Format::Text)
-    }
-
-    fn leaves_line_open(&self) -> bool {
-        self.line.is_none() && Size::needs_line(self.size.0, self.size.1)
+    pub fn size(&self) -> Result<Size, Failure> {
+        Size::as_given(self.size.0, self.size.1, self.line).map_err(|error| match error {
+            SizeError::NeedsLine { rows, columns } => Failure::Usage(format!(
+                "--size {rows}x{columns} needs --line, to say how many in a row win; for three, give --line 3"
+            )),
+            other => other.into(),
+        })
     }
 }
 

@@ -8,9 +8,6 @@ use super::failure::Failure;
 use super::{json, progress};
 use crate::text::{Audience, Diagnostic, printable};
 
-/// Stands for the file in a diagnostic that is about the command line.
-pub(super) const FLAGS: &str = "<flags>";
-
 const BOLD: Style = Style::new().bold();
 const GUTTER: Style = AnsiColor::Blue.on_default().bold();
 
@@ -103,7 +100,7 @@ fn render(file: &str, severity: Severity, diagnostic: &Diagnostic) -> String {
     let (style, name, file) = (severity.style(), severity.name(), printable(file));
     let (line, column) = (diagnostic.line().max(1), diagnostic.column().max(1));
     let (code, message) = (diagnostic.code(), diagnostic.message());
-    let place = if file == FLAGS { file } else { format!("{file}:{line}:{column}") };
+    let place = format!("{file}:{line}:{column}");
     let mut text = format!("{BOLD}{place}:{BOLD:#} {style}{name}[{code}]:{style:#} {message}\n");
     let margin = " ".repeat(line.to_string().len());
     let excerpt = diagnostic.excerpt();

@@ -44,6 +44,14 @@ pub enum SizeError {
         /// The longer side of the board.
         longest: u32,
     },
+    /// No line was given for a board on which three in a row is seldom what is meant.
+    #[error("a {rows}x{columns} board needs a line, to say how many in a row win")]
+    NeedsLine {
+        /// The rows asked for.
+        rows: u32,
+        /// The columns asked for.
+        columns: u32,
+    },
 }
 
 /// For each width, the squares of the first column, continued to the end of the bitboard.
@@ -80,6 +88,15 @@ impl Size {
         }
     }
 
+    /// The size that a user gave. The `line` may be left out for 3, unless both sides are 4 or more.
+    pub(crate) fn as_given(rows: u32, columns: u32, line: Option<u32>) -> Result<Size, SizeError> {
+        let size = Size::new(rows, columns, line.unwrap_or(Size::CLASSIC.line()))?;
+        if line.is_none() && rows.min(columns) >= 4 {
+            return Err(SizeError::NeedsLine { rows, columns });
+        }
+        Ok(size)
+    }
+
     /// The number of rows.
     pub const fn rows(self) -> u32 {
         self.rows as u32
@@ -98,11 +115,6 @@ impl Size {
     /// The number of squares.
     pub const fn squares(self) -> u32 {
         self.rows() * self.columns()
-    }
-
-    /// Whether a board is so large that three in a row is seldom what is meant.
-    pub(crate) fn needs_line(rows: u32, columns: u32) -> bool {
-        rows.min(columns) >= 4
     }
 
     pub(crate) const fn all_squares(self) -> SquareSet {

@@ -7,7 +7,7 @@ use super::input::Input;
 use super::record::{Batch, Record, RecordOptions};
 use crate::buffers::Buffer;
 use crate::problem::Problem;
-use crate::text::{Case, Code, Diagnostic, Parser, ReadOptions, Sink};
+use crate::text::{Case, Diagnostic, Parser, ReadOptions, Sink};
 
 pub(super) struct List {
     parser: Parser,
@@ -65,9 +65,7 @@ impl Sink for Collector<'_> {
     }
 
     fn warning(&mut self, warning: Diagnostic) {
-        if warning.code() != Code::MissingEnd.name() {
-            self.batch.warnings.push(warning);
-        }
+        self.batch.warnings.push(warning);
     }
 
     fn fault(&mut self, start: u64, describe: impl FnOnce() -> Diagnostic) -> ControlFlow<()> {

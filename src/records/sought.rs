@@ -165,7 +165,7 @@ impl Sought {
             _ => self.count_moves(word) > 0,
         };
         match self.subject {
-            Subject::Boards => self.cells.likeness(line).is_other_text(),
+            Subject::Boards => !self.cells.likeness(line).may_be_case(),
             Subject::Games => plain_words(line).filter(is_move).count() < 2 && !self.is_in(line),
         }
     }

@@ -5,9 +5,9 @@
 
 mod stored;
 
-use serde::ser::{Serialize, SerializeStruct, Serializer};
+use serde::ser::{Error, Serialize, SerializeStruct, Serializer};
 
-use crate::game::{Board, Outcome, Player, Position, Square};
+use crate::game::{Board, Outcome, Player, Position, Size, Square};
 use crate::judge::Validation;
 use crate::judge::check::{Checked, Difference, Expected, Verdict};
 use crate::judge::generate::Test;
@@ -42,9 +42,21 @@ macro_rules! as_struct {
     (@ $field:expr, $value:expr) => { $value };
 }
 
+/// A lone board is stored without its size, so any nine squares read back as the classic game.
+impl Serialize for Board {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let size = self.size();
+        if size != Size::CLASSIC && size.squares() == Size::CLASSIC.squares() {
+            return Err(S::Error::custom(format_args!(
+                "a board of {size} would read back as the classic game: store its `to_string()` and its `size()`"
+            )));
+        }
+        serializer.collect_str(self)
+    }
+}
+
 as_string! {
     Answer: |answer| answer.name();
-    Board: |board| board;
     Grade: |grade| grade.name();
     Illegal: |why| why.name();
     Outcome: |outcome| value_name(Ok(*outcome));
@@ -56,7 +68,7 @@ as_string! {
 }
 
 as_struct! {
-    Case: |it| { problem, board, line }
+    Case: |it| { problem, board: it.board.to_string(), line }
     Checked: |it| { verdict, cases, difference, input_warnings, output_warnings }
     Diagnostic: |it| {
         code: it.code(),
@@ -68,14 +80,22 @@ as_struct! {
     }
     Difference: |it| { expected, found, diagnostic, explanation }
     Expected: |it| { number, case, answer }
-    Explanation: |it| { board, answer, reason, to_move: it.reason.to_move(), moves, play, is_play_perfect }
+    Explanation: |it| {
+        board: it.board.to_string(),
+        answer,
+        reason,
+        to_move: it.reason.to_move(),
+        moves,
+        play,
+        is_play_perfect,
+    }
     Position: |it| {
         size: it.board().size(),
-        board: it.board(),
+        board: it.board().to_string(),
         first: it.first(),
         to_move: it.to_move(),
     }
-    Test: |it| { board, answer }
+    Test: |it| { board: it.board.to_string(), answer }
     Validation: |it| { problem, boards, faults, fault_count }
     Verified: |it| { position, value, steps }
 }

@@ -89,16 +89,15 @@ impl FromStr for Size {
 
     fn from_str(text: &str) -> Result<Size, ParseError> {
         let in_words = text.strip_suffix(" in a row").and_then(|text| text.split_once(" with "));
+        let stated = |shape: Option<(u32, u32)>, line: &str| shape.zip(number(line).map(Some));
         let numbers = match (in_words, &text.split(',').collect::<Vec<_>>()[..]) {
-            (Some((shape, line)), _) => Size::shape(shape).zip(number(line)),
-            (None, &[rows, columns, line]) => number(rows).zip(number(columns)).zip(number(line)),
-            (None, _) => Size::shape(text)
-                .filter(|&(rows, columns)| !Size::needs_line(rows, columns))
-                .map(|shape| (shape, Size::CLASSIC.line())),
+            (Some((shape, line)), _) => stated(Size::shape(shape), line),
+            (None, &[rows, columns, line]) => stated(number(rows).zip(number(columns)), line),
+            (None, _) => Size::shape(text).map(|shape| (shape, None)),
         };
         let expected = "rows, columns and how many in a row win, such as 4x5 with 4 in a row";
         let ((rows, columns), line) = numbers.ok_or(ParseError::Expected(expected))?;
-        Ok(Size::new(rows, columns, line)?)
+        Ok(Size::as_given(rows, columns, line)?)
     }
 }
 

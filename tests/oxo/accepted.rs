@@ -1,8 +1,8 @@
-//! Input that a release has read rightly is read in the same way for ever.
+//! Input that the manual promises is read, and gives its own boards and games.
 //!
 //! Each line of `accepted.jsonl` is a drawing, table or log that was printed from known boards or
-//! games. Its `rows` are those, each as its line, its board and any played move. Lines may be
-//! added, but never changed.
+//! games. Its `rows` are those, each as its line, its board and any played move. A line goes only
+//! with a break that `CHANGELOG.md` lists.
 
 use serde_json::Value;
 

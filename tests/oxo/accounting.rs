@@ -117,7 +117,7 @@ fn b_beside_dots_may_be_a_player() {
         [("judge --problem winner", "1\n.X.B.....\n"), ("explain .X.B.....", "")]
     {
         let ran = oxo(&words(command), input);
-        assert!(ran.status == 0 && ran.stderr.contains("warning[mixed-blanks]"), "{ran:?}");
+        assert!(ran.status == 1 && ran.stderr.contains("error[mixed-blanks]"), "{ran:?}");
     }
 }
 
@@ -218,7 +218,6 @@ fn a_refusal_or_a_warning_names_the_cause() {
             "--column b0..b8",
         ),
         ("1 2 3 | O . X\n4 5 6 | . X .\n7 8 9 | . . O\n", "beside the grid"),
-        ("   a b c\n3  X . X\n2  O O .\n1  . . .\n", "column-names"),
     ] {
         let ran = oxo(&["analyze"], file);
         assert!((ran.stdout + &ran.stderr).contains(cause), "{file}");
@@ -255,14 +254,6 @@ fn what_a_folder_leaves_out_is_said() {
     let (rows, ran) = analyze(&[&folder.path("")], "");
     assert_eq!((rows.len(), remarks(&ran)), (1, vec!["skipped-file".to_owned(); 2]));
     assert!(ran.stderr.contains(r#""hidden_files":1"#));
-}
-
-#[tokio::test]
-async fn a_request_keeps_its_answer_for_two_blanks_and_gets_a_warning() {
-    let server = Server::start(&[]);
-    let reply = server.client().await.judge(winner(&["XOB......"])).await.unwrap().into_inner();
-    assert_eq!(answers(&reply), [pb::Answer::XWins]);
-    assert_eq!(reply.warnings[0].code, "mixed-blanks");
 }
 
 #[test]

@@ -153,6 +153,7 @@ fn memory_does_not_grow_with_the_input() {
     };
     let (early, late) = (peak_after(5), peak_after(45));
     assert!(late < early + 1024 && late < 20_000, "{early} kB, then {late} kB");
+    child.stdin.as_mut().unwrap().write_all(b"end").unwrap();
     assert_eq!(finish(child).status, 0);
 }
 

@@ -21,9 +21,9 @@ fn each_style_gives_the_same_board_alone_and_in_a_file() {
         "|X O|$| XO|$|  X|$",
         "---------$| X _ O |$| _ X O |$| _ _ X |$---------$",
         "  A B C$1 X . O$2 . X O$3 . . X$",
-        "3 X . O$2 . X O$1 . . X$  a b c$",
+        "3 . . X$2 . X O$1 X . O$  a b c$",
         "    0   1   2$0 | X |   | O$1 |   | X | O$2 |   |   | X$",
-        "a  X |   | O$  ---+---+---$b    | X | O$  ---+---+---$c    |   | X$",
+        "a  X |   |  $  ---+---+---$b    | X |  $  ---+---+---$c  O | O | X$",
         "| X |   | O |$|:-:|:-:|:-:|$|   | X | O |$|   |   | X |$",
         "| X | - | O |$| - | - | - |$| - | X | O |$| - | - | X |$",
         "|   |   |   |$|---|---|---|$| X |   | O |$|   | X | O |$|   |   | X |$",
@@ -44,9 +44,7 @@ fn each_style_gives_the_same_board_alone_and_in_a_file() {
             rows.len() == 3 && rows.iter().all(|row| row["board"] == BOARD),
             "{drawing}{ran:?}"
         );
-        let has_other_names = drawing.starts_with("3 ") || drawing.starts_with("a  X");
-        assert!(!has_other_names || ran.stderr.contains("column-names"), "{drawing}");
-        assert!(ran.stderr.lines().all(|line| line.contains("column-names")), "{drawing}");
+        assert_eq!(ran.stderr, "", "{drawing}");
     }
 }
 

@@ -70,7 +70,7 @@ fn lenient_forms() -> Vec<(Form, &'static str)> {
         (winner("2\nXobbbbbbb\nbbbbbbbbb\n"), "letter-case@2:2"),
         (form(None, "XO.OX...X\neNd\n", "valid\n"), "letter-case@2:2"),
         (one_final("XO./OX./..X"), "separator@1:4"),
-        (one_final("X O .  O X .  . . X"), "separator@1:2"),
+        (one_final("X  O  .  O  X  .  .  .  X"), "separator@1:2"),
         (one_final("X\tO\t.\tO\tX\t.\t.\t.\tX"), "separator@1:2"),
         (one_final("X,O,.,O,X,.,.,.,X"), "separator@1:2"),
         (one_final("X;O;.;O;X;.;.;.;X"), "separator@1:2"),
@@ -90,8 +90,7 @@ fn lenient_forms() -> Vec<(Form, &'static str)> {
         ),
         (form(None, "2\nBBBBBBBBB\nOOOXXBXBB\n", &[CAT, O_WINS].concat()), "finished-game@3:1"),
         (form(WINNER, "1\nXXOOOXXOX\n", CAT), "finished-game@2:1"),
-        (form(None, "XO.OX...X\n", "valid\n").warns("missing-end@2:1"), "missing-end@2:1"),
-        (form(WINNER, "XOBBBBBBB", X_WINS).warns("missing-end@1:10"), "missing-count@1:1"),
+        (form(WINNER, "XOBBBBBBB", X_WINS), "missing-count@1:1"),
         (
             winner(&format!("{WINNER_IN}© 2000 Северный\n{}\nBack to top\n", "-".repeat(40)))
                 .warns("trailing-text@4:1"),
@@ -124,8 +123,8 @@ fn lenient_forms() -> Vec<(Form, &'static str)> {
         (one_final(r#"["XO ", "OX ", "  X"]"#), "bad-square@1:1"),
         (form(None, "sep=;\n1;;;;;;;;\nX;O;B;B;B;B;B;B;B\n;;;;;;;;\n", X_WINS), "bad-square@1:1"),
         (form(None, "XO.OX...X\n,,,\nend,,,\n", "valid\n"), "bad-separator@2:1"),
-        (winner(&format!("Sample Input 1\n{WINNER_IN}")).warns("heading@1:1"), "bad-square@1:1"),
-        (winner(&format!("Входные данные\n{WINNER_IN}")).warns("heading@1:1"), "bad-square@1:1"),
+        (winner(&format!("Sample Input 1\n{WINNER_IN}")).warns("heading@1:1"), "heading@1:1"),
+        (winner(&format!("Входные данные\n{WINNER_IN}")).warns("heading@1:1"), "heading@1:1"),
     ]
 }
 
@@ -154,7 +153,7 @@ fn rejected_forms() -> Vec<Form> {
         bad("1\nXO.......\n", "ambiguous-problem@2:3"),
         bad("1\nXXOOOXXOX\n", "ambiguous-problem@2:1"),
         form(None, "3\nXOBBBBBBB\nXXOOOXXOX\n", X_WINS).fails("ambiguous-problem@3:1"),
-        second("XObOX...X", "ambiguous-problem@2:3"),
+        second("XObOXbbbX", "ambiguous-problem@2:3"),
         bad("1\nXXBBBBBBB\n", "unreachable-position@2:1"),
         form(None, "3\nXOBBBBBBB\nXXXOOOBBB\n", X_WINS).fails("unreachable-position@3:1"),
         second("X0.OX...X", "bad-square@2:2"),
@@ -182,7 +181,7 @@ fn rejected_forms() -> Vec<Form> {
         bad("1. 1\nXOBBBBBBB\n", "bad-numbering@2:1"),
         bad("Box\nXO.OX...X\nend\n", "grid-row@1:4"),
         bad("XOXOXOXOZ\nend\n", "bad-square@1:9"),
-        bad("Sample\nInput\nXO.OX...X\nend\n", "bad-square@2:1").warns("heading@1:1"),
+        bad("Sample Input\nInput\nXO.OX...X\nend\n", "bad-square@2:1").warns("heading@1:1"),
         bad("a b c\nSample\nXO.OX...X\nend\n", "bad-square@2:1").warns("heading@1:1"),
         after_close("XOBBBBBBB"),
         after_close("X0BBBBBB"),
@@ -225,7 +224,7 @@ fn rejected_forms() -> Vec<Form> {
         bad("X|O|X\n-|-|-\nO|X|O\n-|-|-\nX|O|X\n", "ambiguous-line@2:1"),
         bad("-----\nXO.OX...X\n", "ambiguous-line@1:1"),
         second("---------", "ambiguous-line@2:1"),
-        bad("XEE\nXOX\nOXO\n", "ambiguous-line@1:1").warns("heading@1:1"),
+        bad("X E E\nXOX\nOXO\n", "ambiguous-line@1:1").warns("heading@1:1"),
         bad("name,board\nfirst,XO.OX...X\n", "header-row@1:1"),
         bad("first,XO.OX...X\n", "extra-column@1:1"),
         bad("Case 1: XO.OX...X\n", "extra-column@1:1"),
@@ -417,12 +416,11 @@ fn each_near_miss_names_its_fix() {
         (&[], "1 0 2 0 1 0 0 0 2\n", "oxo analyze --marks"),
         (&[], "120\n012\n001\n", "oxo analyze --marks"),
         (&[], "name,board\n", "keep its other columns, use `oxo analyze`"),
-        (&[], "XOXOXOXOXOXOXOXO\n", "--size 4x4 and the --line"),
-        (&[], "XOXO\nXOXO\nXOXO\nXOXO\n", "--size 4x4"),
-        (&[], "XOXO/XOXO/XOXO\n", "--size 3x4"),
+        (&[], "XOXOXOXOXOXOXOXO\n", "their --size"),
+        (&[], "XOXO\nXOXO\nXOXO\nXOXO\n", "the 3x3 board"),
+        (&[], "XOXO/XOXO/XOXO\n", "their --size"),
         (&[], "XOX OXO\n", "side by side"),
         (&[], "1\nOBBBBBBBB\n", "--first o"),
-        (&["--size=4x4"], "XOXOXOXOXOXOXOXO\nend\n", "three in a row wins"),
     ] {
         let ran = oxo(&[&["judge"], flags].concat(), input);
         assert!(ran.stderr.contains(words), "{input}: {ran:?}");

@@ -84,7 +84,7 @@ async fn a_client_gets_what_the_engine_gives_for_any_mix_of_boards() {
 #[test]
 fn a_fix_is_worded_for_rust_and_not_as_a_flag() {
     let help = |text: &str| text.parse::<Board>().unwrap_err().help().to_owned();
-    assert!(help("XOXO/XOXO/XOXO").contains("`Size::new(3, 4, line)`"));
+    assert!(help("XOXO/XOXO/XOXO").contains("their `Size`"));
     assert!(help("121212121").contains("`RecordOptions::marks`"));
     let board = "O........".parse().unwrap();
     let why = Engine::default().explain(Problem::FinalState, board, &Budget::unlimited());

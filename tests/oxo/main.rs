@@ -30,6 +30,7 @@ mod mixed_load;
 mod played;
 mod proofs;
 mod protocol;
+mod refusals;
 mod remote;
 mod review;
 mod review_service;

@@ -78,7 +78,7 @@ async fn a_fix_is_worded_as_fields_of_a_request() {
     assert_eq!(
         helps.collect::<Vec<_>>(),
         [
-            "for boards like this one, give `size: {rows: 3, columns: 4}`",
+            "for other boards, give their `size`",
             "it is legal if O began; analyze it with `first: FIRST_O`",
             "write each square as X, O or B",
         ]

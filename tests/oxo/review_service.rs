@@ -78,39 +78,6 @@ async fn the_largest_reply_fits_and_a_larger_request_is_refused() {
     assert_eq!(client.review(request).await.unwrap_err().code(), Code::InvalidArgument);
 }
 
-#[tokio::test]
-async fn a_size_with_no_line_is_refused_by_review_and_warned_of_by_the_other_calls() {
-    let server = Server::start(&[]);
-    let (mut client, size) = (server.client().await, size(4, 4, 0));
-    let refusal =
-        client.review(pb::ReviewRequest { size, ..Default::default() }).await.unwrap_err();
-    assert!(refusal.code() == Code::InvalidArgument && refusal.message().contains("`line`"));
-
-    let input = format!("{}\nend\n", ".".repeat(16));
-    let validate = tokio_stream::once(pb::ValidateRequest { size, ..Default::default() });
-    let check = pb::CheckRequest {
-        size,
-        input: Some(pb::check_request::Input::InputText(input.clone())),
-        ..Default::default()
-    };
-    let (mut text, _) =
-        judge_text(&mut client, vec![pb::JudgeTextRequest { size, ..chunk(input) }]).await;
-    for warnings in [
-        client.judge(pb::JudgeRequest { size, ..winner(&[]) }).await.unwrap().into_inner().warnings,
-        client
-            .analyze(pb::AnalyzeRequest { size, ..Default::default() })
-            .await
-            .unwrap()
-            .into_inner()
-            .warnings,
-        client.validate(validate).await.unwrap().into_inner().warnings,
-        client.check(check).await.unwrap().into_inner().warnings,
-        text.remove(0).warnings,
-    ] {
-        assert!(matches!(&warnings[..], [only] if only.code == "default-line"), "{warnings:?}");
-    }
-}
-
 /// This asserts only that the reply does not come early, which no slow machine can break.
 #[tokio::test]
 async fn a_reply_with_something_undecided_comes_only_when_the_time_is_spent() {

@@ -80,9 +80,9 @@ fn empty_boards_have_their_published_values() {
 #[test]
 fn lines_that_share_no_square_cannot_end_a_game() {
     let input = "XXX./OO.O/XXX./O.O.\nXXXX/OO.O/..../....\nend\n";
-    assert_eq!(oxo(&["judge", "--size=4x4"], input).stdout, "invalid\nvalid\n");
+    assert_eq!(oxo(&["judge", "--size=4x4", "--line=3"], input).stdout, "invalid\nvalid\n");
     assert!(
-        oxo(&["explain", "--size=4x4", "XXX./OO.O/XXX./O.O."], "")
+        oxo(&["explain", "--size=4x4", "--line=3", "XXX./OO.O/XXX./O.O."], "")
             .stdout
             .contains("no one move completes all of X's lines")
     );

@@ -34,7 +34,7 @@ pub struct Input<'a> {
 pub fn check(Input { shrinking, is_final_state, more_boards, edit, buffer, text }: Input<'_>) {
     let problem = PROBLEMS[usize::from(is_final_state)];
     let tests = &TESTS[problem as usize][..=usize::from(more_boards % 4)];
-    let (input, right) = files(problem, tests, more_boards & 4 == 0);
+    let (input, right) = files(problem, tests);
     let text = text.expand(4096);
     let output = &match edit {
         Some((start, length)) => {
@@ -48,11 +48,11 @@ pub fn check(Input { shrinking, is_final_state, more_boards, edit, buffer, text 
 }
 
 /// The input for `tests`, and its right output.
-fn files(problem: Problem, tests: &[Test], is_closed: bool) -> (String, String) {
+fn files(problem: Problem, tests: &[Test]) -> (String, String) {
     let (opening, close) = input_frame(problem, tests.len() as u64);
     let boards: String = tests.iter().map(|test| spell(test.board, problem) + "\n").collect();
     let right = tests.iter().flat_map(|test| [test.answer.as_str(), "\n"]).collect();
-    (opening + &boards + if is_closed { close } else { "" }, right)
+    (opening + &boards + close, right)
 }
 
 fn check_output(input: &str, tests: &[Test], right: &str, output: &[u8], buffer: Amount) {
@@ -63,8 +63,7 @@ fn check_output(input: &str, tests: &[Test], right: &str, output: &[u8], buffer:
         let whole = check_under(&ENGINE, pieces(input.as_bytes()), pieces(output), tolerance);
         let whole = whole.expect("the input is sound").expect("any output gets a verdict");
         assert_coherent(&whole, tests);
-        let is_unclosed = !input.starts_with(char::is_numeric) && !input.ends_with("end\n");
-        assert_eq!(whole.input_warnings.len(), usize::from(is_unclosed));
+        assert_eq!(whole.input_warnings, []);
         assert_blames_the_case_of_its_line(&whole, output);
         assert_quotes_its_line(&whole, output);
         assert!(
@@ -249,7 +248,7 @@ mod tests {
     fn every_slip_in_every_place_gets_its_verdict() {
         for problem in PROBLEMS {
             let tests = &TESTS[problem as usize][..2];
-            let (input, right) = files(problem, tests, true);
+            let (input, right) = files(problem, tests);
             let with_crlf = right.replace('\n', "\r\n");
             for output in with_each_slip(&right).chain(with_each_slip(&with_crlf)) {
                 check_output(&input, tests, &right, output.as_bytes(), Amount(4095));

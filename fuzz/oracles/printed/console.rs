@@ -209,15 +209,30 @@ impl Style {
             && self.rules != Rules::Underscores
     }
 
-    /// Whether its labels give the squares other names than Oxo's. With none for the rows, they name none.
-    pub fn has_other_names(self) -> bool {
-        match (self.row_labels, self.column_labels) {
-            (None | Some(Labels::FromOne), _) => false,
-            (Some(Labels::FromZero), columns) => {
-                matches!(columns, Some(Labels::Letters | Labels::DescendingLetters))
+    /// The board that `squares` are in Oxo's names, as the labels name them. `None` if they cannot.
+    pub fn placed(self, squares: &[char], columns: usize) -> Option<String> {
+        let rows = squares.len() / columns;
+        let name = |labels: Option<Labels>, nth, count| labels.map(|it| it.nth(nth, count));
+        let is_letter = |name: &Option<String>| name.iter().any(|it| it.parse::<u8>().is_err());
+        let mut named = Vec::new();
+        for (index, &sign) in squares.iter().enumerate() {
+            let (row, column) = (index / columns, index % columns);
+            let names =
+                [name(self.row_labels, row, rows), name(self.column_labels, column, columns)];
+            let is_transposed = is_letter(&names[0]) && !is_letter(&names[1]);
+            if names.iter().any(is_letter) && names.contains(&Some("0".into()))
+                || is_transposed && rows != columns
+            {
+                return None;
             }
-            (Some(_), _) => true,
+            let rank = |name: &Option<String>, nth| {
+                name.as_ref().map_or(nth, |name| usize::from_str_radix(name, 36).unwrap())
+            };
+            let (row, column) = (rank(&names[0], row), rank(&names[1], column));
+            named.push((if is_transposed { (column, row) } else { (row, column) }, sign));
         }
+        named.sort();
+        Some(named.into_iter().map(|(_, sign)| sign).collect())
     }
 
     /// Whether `docs/formats.md` promises to read a lone board in this style.
@@ -266,7 +281,14 @@ impl Printout {
             [usize::from(self.shape % 8)];
         let size = Size::new(rows as u32, columns as u32, 2).expect("it fits");
         let margin = if rows > 9 { WIDE_MARGIN } else { 0 };
-        let style = Style { indent: self.style.indent | margin, ..self.style };
+        let mut style = Style { indent: self.style.indent | margin, ..self.style };
+        // Letters with nothing between them label no column, and a Markdown table has bars.
+        let are_cells_parted =
+            style.width() > 1 || !matches!(style.bars, Bars::Outer | Bars::Neither);
+        style.column_labels.take_if(|_| !are_cells_parted);
+        if style.rules == Rules::Markdown && style.bars == Bars::Neither {
+            style.rules = Rules::Without;
+        }
         let squares_of = |&(bits, mask): &(u64, u32)| -> Vec<char> {
             let sign = |nth: usize| {
                 ['.', 'X', 'O', '.'][(bits >> (2 * nth) & 3) as usize * (mask >> nth & 1) as usize]
@@ -277,7 +299,7 @@ impl Printout {
         // So many pass the end of a block.
         let count = if self.more_boards >= 250 { 90 } else { boards.len() };
         let printed: Vec<Vec<char>> = boards.iter().cycle().take(count).map(squares_of).collect();
-        if self.is_another_styles_picture(&printed, columns) {
+        if is_another_styles_picture(style, &printed, columns) {
             return;
         }
         let (mut lines, mut first_lines) = (Vec::new(), Vec::new());
@@ -301,11 +323,12 @@ impl Printout {
                 .collect()
         };
         let file = text_of(&lines);
+        let has_names = style.placed(&printed[0], columns).is_some();
         let assert_is_printed = |board: Board, line: u64| {
             let nth = first_lines.partition_point(|&first| first <= line).max(1) - 1;
             assert_eq!(
-                board.to_string(),
-                String::from_iter(&printed[nth]),
+                Some(board.to_string()),
+                style.placed(&printed[nth], columns),
                 "line {line} of\n{file}{self:?}"
             );
         };
@@ -313,13 +336,16 @@ impl Printout {
         let (mut options, mut found) = (ReadOptions::default(), Transcript::with_cases());
         (options.problem, options.size) = (Some(Problem::FinalState), size);
         let mut judge = FileJudge::new(Engine::default(), options, Budget::unlimited());
-        let outcome =
-            judge.feed(file.as_bytes(), &mut found).and_then(|()| judge.finish(&mut found));
+        let outcome = judge
+            .feed(format!("{file}end").as_bytes(), &mut found)
+            .and_then(|()| judge.finish(&mut found));
         found.cases().iter().for_each(|case| assert_is_printed(case.board, case.line));
         match outcome {
             Ok(()) => assert_eq!(found.cases().len(), printed.len(), "{file}{self:?}"),
             Err(why) => assert!(
-                !style.is_promised_in_a_file() || rows == 2 || may_be_frame_or_grid(&why),
+                !(has_names && style.is_promised_in_a_file())
+                    || rows == 2
+                    || may_be_frame_or_grid(&why),
                 "{why} in\n{file}{self:?}"
             ),
         }
@@ -333,53 +359,41 @@ impl Printout {
         match Board::parse(&first, size) {
             Ok(board) => assert_is_printed(board, 1),
             Err(why) => assert!(
-                !style.is_promised() || rows == 2 || may_be_frame_or_grid(&why),
+                !(has_names && style.is_promised()) || rows == 2 || may_be_frame_or_grid(&why),
                 "{why} in\n{first}{self:?}"
             ),
         }
     }
+}
 
-    /// Some printouts are, to the letter, those of other boards in a style that Oxo must read.
-    fn is_another_styles_picture(&self, printed: &[Vec<char>], columns: usize) -> bool {
-        let style = self.style;
-        // With nothing round it, a row of spaces is a blank line, and the rows beside it close up.
-        let has_invisible_rows = style.bars == Bars::Neither
-            && (style.blank() == ' ' || style.spacers() != (0, 0) || style.rules == Rules::Spacer);
-        // Low boards between rules, each with marks in one row only, are the tall cells of one board.
-        let rows_with_marks = |squares: &Vec<char>| {
-            squares.chunks(columns).filter(|row| row.iter().any(|&sign| sign != '.')).count()
-        };
-        let is_like_tall_cells = style.blank() == ' '
-            && matches!(style.rules, Rules::Without | Rules::Spacer)
-            && (style.has_border || matches!(style.gap, Gap::Divider | Gap::ShortDivider))
-            && printed.len() > 1
-            && printed.iter().all(|squares| rows_with_marks(squares) <= 1);
-        // A rule that is drawn just as a row of blanks is makes rows of its own.
-        let blank_row =
-            style.line("", vec![style.cell(&style.blank().to_string()); columns], style.bar());
-        let is_ruled_with_rows = " .".find(style.blank()).is_none()
-            && [style.rules, Rules::Dashes]
-                .iter()
-                .any(|&rules| style.rule(rules, columns).replace('|', style.bar()) == blank_row);
-        // The rules of empty boards of two rows are the rows of one board, and their rows its spacers.
-        let is_rule_like_a_row = matches!(style.rules, Rules::WithBars | Rules::Markdown)
-            || style.rules == Rules::Underscores && style.width() == 1;
-        let are_rules_rows = style.blank() == ' '
-            && is_rule_like_a_row
-            && printed.len() > 1
-            && printed
-                .iter()
-                .any(|squares| squares.len() == 2 * columns && rows_with_marks(squares) == 0);
-        // With no sign at all, nothing shows how many lines a board takes.
-        let has_no_sign = style.blank() == ' '
-            && (printed.len() > 5 || style.rules == Rules::Markdown && printed.len() > 1)
-            && printed.iter().all(|squares| rows_with_marks(squares) == 0);
-        are_rules_rows
-            || has_no_sign
-            || is_ruled_with_rows
-            || has_invisible_rows && printed.len() > 1
-            || is_like_tall_cells
-    }
+/// Some printouts are, to the letter, those of other boards in a style that Oxo must read.
+fn is_another_styles_picture(style: Style, printed: &[Vec<char>], columns: usize) -> bool {
+    // With nothing round it, a row of spaces is a blank line, and the rows beside it close up.
+    let has_invisible_rows = style.bars == Bars::Neither
+        && (style.blank() == ' ' || style.spacers() != (0, 0) || style.rules == Rules::Spacer);
+    // Low boards between rules, each with marks in one row only, are the tall cells of one board.
+    let rows_with_marks = |squares: &Vec<char>| {
+        squares.chunks(columns).filter(|row| row.iter().any(|&sign| sign != '.')).count()
+    };
+    let is_like_tall_cells = style.blank() == ' '
+        && matches!(style.rules, Rules::Without | Rules::Spacer)
+        && (style.has_border || matches!(style.gap, Gap::Divider | Gap::ShortDivider))
+        && printed.len() > 1
+        && printed.iter().all(|squares| rows_with_marks(squares) <= 1);
+    // The rules of empty boards of two rows are the rows of one board, and their rows its spacers.
+    let is_rule_like_a_row = matches!(style.rules, Rules::WithBars | Rules::Markdown)
+        || style.rules == Rules::Underscores && style.width() == 1;
+    let are_rules_rows = style.blank() == ' '
+        && is_rule_like_a_row
+        && printed.len() > 1
+        && printed
+            .iter()
+            .any(|squares| squares.len() == 2 * columns && rows_with_marks(squares) == 0);
+    // With no sign at all, nothing shows how many lines a board takes.
+    let has_no_sign = style.blank() == ' '
+        && (printed.len() > 5 || style.rules == Rules::Markdown && printed.len() > 1)
+        && printed.iter().all(|squares| rows_with_marks(squares) == 0);
+    are_rules_rows || has_no_sign || has_invisible_rows && printed.len() > 1 || is_like_tall_cells
 }
 
 /// A grid whose outer columns are blank has the bars of a frame.

@@ -46,7 +46,6 @@ impl Medley {
         }
         let rounds = if self.rounds > 240 { 12 } else { 1 };
         let (mut lines, mut expected, mut captions) = (Vec::new(), Vec::new(), 0);
-        let mut has_other_names = false;
         for drawing in drawings.iter().cycle().take(rounds * drawings.len()) {
             if drawing.has_caption && self.skips_text {
                 lines.push("The next position".to_owned());
@@ -58,10 +57,10 @@ impl Medley {
                 drawing.damage.filter(|_| !expected.is_empty() || style.has_evident_rows());
             // After a line that cannot be read, the last row of a list is other text.
             let is_list = drawing.form == Form::List && !matches!(damage, Some(Damage::Overlong));
-            has_other_names |= damage.is_none() && style.has_other_names() && !is_list;
             let mut squares =
                 drawing.squares.map(|square| ['.', 'X', 'O'][usize::from(square % 3)]);
-            let board = String::from_iter(squares);
+            let board =
+                if is_list { Some(String::from_iter(squares)) } else { style.placed(&squares, 3) };
             match damage {
                 Some(Damage::BadSquare(index)) => squares[usize::from(index % 9)] = '?',
                 Some(Damage::Overlong) => squares[4] = '~',
@@ -81,7 +80,7 @@ impl Medley {
             let first_row = first + above as u64;
             let its_lines =
                 if is_exact { first_row..=first_row } else { first..=lines.len() as u64 };
-            expected.push((its_lines, damage.is_none().then_some(board)));
+            expected.push((its_lines, board.filter(|_| damage.is_none())));
             lines.push(String::new());
         }
 
@@ -100,12 +99,8 @@ impl Medley {
             assert!(its_lines.contains(&record.line) && found == board, "{shown}\n{record:?}");
         }
         assert_eq!(reader.skipped_lines(), captions, "{shown}");
-        let warnings = reader.warnings().iter().filter(|it| it.code() != "doubtful-input");
-        assert!(
-            warnings.map(|it| it.code()).eq(has_other_names.then_some("column-names")),
-            "{shown}\n{:?}",
-            reader.warnings()
-        );
+        let warnings = reader.warnings();
+        assert!(warnings.iter().all(|it| it.code() == "doubtful-input"), "{shown}\n{warnings:?}");
     }
 }
 

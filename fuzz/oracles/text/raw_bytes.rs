@@ -5,7 +5,7 @@ use std::cell::Cell;
 
 pub use crate::common::inputs::File as Input;
 use oxo_judge::fuzzing::{DiagnosticInternals, Parser, printable, read_long_case};
-use oxo_judge::{Board, Diagnostic, ReadOptions};
+use oxo_judge::{Board, Diagnostic, Problem, ReadOptions};
 
 use crate::text::observe::{Event, Events, assert_safe_to_print, is_unsafe, read, split_lines};
 
@@ -59,9 +59,7 @@ fn check_ending(mut parser: Parser, text: &[u8], lines: &[String], events: &mut 
     parser.finish(events);
     let events = &events.0;
     if events.iter().all(|event| matches!(event, Event::Case(_) | Event::Warning(_))) {
-        let is_unclosed =
-            |event: &Event| matches!(event, Event::Warning(why) if why.code() == "missing-end");
-        assert_eq!(parser.is_closed(), !events.iter().any(is_unclosed));
+        assert!(parser.is_closed() || parser.problem() == Some(Problem::Winner));
     }
     let mut afterwards = Events::default();
     parser.feed(text, &mut afterwards);
@@ -151,8 +149,7 @@ fn check_lone_board(text: &str, options: ReadOptions) {
     let lone = read_long_case(text, options, || {
         asked.set(asked.get() + 1);
         true
-    })
-    .map(|(board, _warning)| board);
+    });
     // A long string must be open to a cancel, and a short one must not pay for that.
     let most_lines = text.matches(['\n', '\r']).count() + 1;
     let most = most_lines / 256;
@@ -164,15 +161,19 @@ fn check_lone_board(text: &str, options: ReadOptions) {
     if options.strict {
         let is_exact = text.len() == options.size.squares() as usize
             && !text.contains(|c| !"XOB.".contains(c));
-        assert!(lone.is_err() || is_exact && lone == Board::parse(text, options.size));
+        let one_blank = text.replace('B', ".");
+        assert!(lone.is_err() || is_exact && lone == Board::parse(&one_blank, options.size));
     } else if options.problem.is_some()
         && !text.contains(|c: char| c.is_ascii_digit() || ",;=".contains(c))
     {
-        let file = read(options, text.as_bytes());
-        // A lone board has that warning too.
-        let warnings =
-            file.warnings.iter().map(Diagnostic::code).filter(|&it| it != "mixed-blanks");
-        let only_unclosed = file.fault.is_none() && warnings.eq(["missing-end"]);
+        let file = read(options, format!("{text}\n").replace("\x1a\n", "\n").as_bytes());
+        let only_unclosed = file.warnings.is_empty()
+            && match &file.fault {
+                Some(fault) => fault.code() == "missing-end",
+                None => {
+                    options.problem == Some(Problem::Winner) && !text.to_lowercase().contains("end")
+                }
+            };
         let expected = file.cases.first().filter(|_| only_unclosed && file.cases.len() == 1);
         // Only alone are dashes surely an empty board.
         let is_doubtful = file.fault.is_some_and(|fault| fault.code() == "ambiguous-line");

@@ -68,7 +68,7 @@ impl Analyze {
             ));
         }
         let reading = RecordOptions {
-            size: self.size.stated_size()?,
+            size: self.size.size()?,
             marks: self.marks.unwrap_or_default(),
             to_move_column: self.to_move_column,
             played_column: self.played,

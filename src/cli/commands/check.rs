@@ -41,7 +41,7 @@ impl Check {
         let checker = verdict::Checker::new(
             &self.input,
             self.problem,
-            self.size.size(self.format)?,
+            self.size.size()?,
             &self.search,
             self.format,
         );

@@ -54,7 +54,7 @@ type Explained = (Problem, Result<Explanation, Unanswered>);
 impl Explain {
     pub(super) fn run(self) -> Exit {
         let notes = if self.format == ExplainFormat::Json { Format::Json } else { Format::Text };
-        let (text, size) = (self.board.as_deref(), self.size.size(notes)?);
+        let (text, size) = (self.board.as_deref(), self.size.size()?);
         let Some(board) = board_argument::read(text, &self.moves, &self.turns, size, notes)? else {
             return Ok(REJECTED);
         };

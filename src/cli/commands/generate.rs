@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::cli::failure::{Exit, Failure, SUCCESS};
 use crate::cli::flags::{self, SampleFlags, SizeFlags};
-use crate::cli::terminal::{self, Format};
+use crate::cli::terminal;
 use crate::game::Size;
 use crate::judge::generate::{Test, all_tests, write_tests};
 use crate::problem::Problem;
@@ -43,7 +43,7 @@ pub(crate) struct Generate {
 
 impl Generate {
     pub(super) fn run(self) -> Exit {
-        let size = self.size.size(Format::Text)?;
+        let size = self.size.size()?;
         if !self.all {
             let sample = self.sample.sample(self.problem, size, self.count)?;
             let distinct = sample.distinct();

@@ -37,8 +37,7 @@ impl ValidateFlags {
     pub(super) fn validate(&self) -> Result<bool, Failure> {
         let input = Input::open(None)?;
         let file = input.name.clone();
-        let validation =
-            validate::validate(input, Some(self.problem), self.size.size(Format::Text)?)?;
+        let validation = validate::validate(input, Some(self.problem), self.size.size()?)?;
         if !validation.is_valid() {
             validate::list_faults(&file, &validation);
         }
@@ -57,7 +56,7 @@ impl CheckFlags {
         let checker = Checker::new(
             input,
             Some(self.game.problem),
-            self.game.size.size(Format::Text)?,
+            self.game.size.size()?,
             &self.search,
             Format::Text,
         );

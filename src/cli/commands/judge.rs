@@ -22,7 +22,7 @@ use crate::text::{ReadOptions, write_answers};
 #[command(after_help = "\
 Examples:
   printf '2\\nXOBBBBBBB\\nBBBBBBBBB\\n' | oxo judge
-  echo XO.OX...X | oxo judge --problem final-state --format json")]
+  printf 'XO.OX...X\\nend\\n' | oxo judge --format json")]
 pub(crate) struct Judge {
     /// The input; standard input if absent or -
     file: Option<PathBuf>,
@@ -45,11 +45,8 @@ pub(crate) struct Judge {
 
 impl Judge {
     pub(super) fn run(self) -> Exit {
-        let options = ReadOptions {
-            problem: self.problem,
-            strict: self.strict,
-            size: self.size.size(self.format)?,
-        };
+        let options =
+            ReadOptions { problem: self.problem, strict: self.strict, size: self.size.size()? };
         let input = Input::open(self.file.as_deref())?.ending_at_close(options);
         let budget = self.search.budget();
         let driver = Driver::new(&self.search, &self.remote, &budget, self.format)?;

@@ -10,7 +10,7 @@ use crate::cli::rows::{Facts, RowFormat, Value, json_objects};
 use crate::game::Player;
 use crate::problem::{self, Grade, ReviewJob, ReviewOptions, ReviewedMove};
 use crate::records::{InputKind, Record, RecordOptions};
-use crate::text::{Diagnostic, Marks, Notation};
+use crate::text::{Audience, Diagnostic, Marks, Notation};
 
 const GAME_NAMES: [&str; 6] =
     ["winning_squares", "length", "first_mistake", "x_mistakes", "o_mistakes", "undecided_moves"];
@@ -83,7 +83,7 @@ enum ReviewFormat {
 
 impl Review {
     pub(super) fn run(self) -> Exit {
-        let (size, is_picture) = (self.size.stated_size()?, self.format == Some(ReviewFormat::Svg));
+        let (size, is_picture) = (self.size.size()?, self.format == Some(ReviewFormat::Svg));
         if is_picture && self.each_move {
             return Err(Failure::Usage("--each-move gives rows, and so no picture".into()));
         }
@@ -193,7 +193,7 @@ impl Facts for ReviewFacts<'_> {
                 let (reason, message) = match (&row.job, each) {
                     (Err(fault), _) => (Some(fault.code()), Some(fault_message(fault, row.line))),
                     (_, Some(&ReviewedMove { grade: Grade::Illegal(why), played, .. })) => {
-                        (Some(why.name()), Some(why.sentence(played)))
+                        (Some(why.name()), Some(why.sentence(played, Audience::Shell)))
                     }
                     _ => (None, None),
                 };

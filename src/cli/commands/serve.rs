@@ -86,7 +86,7 @@ struct LimitFlags {
     #[arg(long, env = "OXO_SEARCH_TIME", value_name = "SECONDS", default_value = "30", value_parser = seconds)]
     search_time: Duration,
     /// Searches that run at once; others share their time [default: one less than the number of cores]
-    #[arg(long, visible_alias = "threads", env = "OXO_SEARCH_THREADS", value_name = "N", value_parser = count(256))]
+    #[arg(long, env = "OXO_SEARCH_THREADS", value_name = "N", value_parser = count(256))]
     search_threads: Option<usize>,
     /// Memory for the transposition table that all searches share [default: 64M]
     #[arg(long, env = "OXO_TABLE_SIZE", value_name = "SIZE", value_parser = flags::table_bytes)]

@@ -48,7 +48,7 @@ pub(crate) struct Solve {
 
 impl Solve {
     pub(super) fn run(self) -> Exit {
-        let (text, size) = (self.board.as_deref(), self.size.stated_size()?);
+        let (text, size) = (self.board.as_deref(), self.size.size()?);
         let Some(board) = board_argument::read(text, &self.moves, &self.turns, size, self.format)?
         else {
             return Ok(REJECTED);

@@ -58,7 +58,7 @@ pub(crate) struct Test {
 
 impl Test {
     pub(super) fn run(self) -> Exit {
-        let size = self.size.size(self.format)?;
+        let size = self.size.size()?;
         let (files, program) = (
             self.files(size)?,
             Program { command: self.command.clone(), time_limit: self.time_limit },

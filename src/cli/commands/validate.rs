@@ -34,7 +34,7 @@ pub(crate) struct Validate {
 
 impl Validate {
     pub(super) fn run(self) -> Exit {
-        let size = self.size.size(self.format)?;
+        let size = self.size.size()?;
         let input = Input::open(self.file.as_deref())?;
         let file = input.name.clone();
         let validation = validate(input, self.problem, size)?;

@@ -8,7 +8,7 @@ use tonic::Status;
 
 use super::handler::Handler;
 use super::jobs::Spending;
-use super::question::{BoardJob, FirstWarning, Question};
+use super::question::{BoardJob, Question};
 use super::request;
 use crate::grpc::messages::batch::JudgeBatch;
 use crate::grpc::messages::{convert, pb};
@@ -47,7 +47,7 @@ impl Handler {
         mut results: Vec<pb::CaseResult>,
     ) -> Result<pb::JudgeResponse, Status> {
         let (problem, reading) = (question.problem, question.reading());
-        let (boards, warning) = (batch.boards().skip(results.len()), FirstWarning::default());
+        let boards = batch.boards().skip(results.len());
         let spending = Spending {
             bytes: batch.bytes(),
             moves: if batch.fields.explain {
@@ -61,17 +61,15 @@ impl Handler {
         };
         let (rest, cut_short) = if batch.fields.explain {
             let ask = move |board| ExplanationJob::new(problem, board);
-            let jobs = boards.map(|text: &str| BoardJob::new(text, reading, &warning, ask));
+            let jobs = boards.map(|text: &str| BoardJob::new(text, reading, ask));
             self.run_jobs(jobs, spending, |job| convert::explained(job.finish())).await?
         } else {
             let ask = move |board| AnswerJob::new(problem, board);
-            let jobs = boards.map(|text: &str| BoardJob::new(text, reading, &warning, ask));
+            let jobs = boards.map(|text: &str| BoardJob::new(text, reading, ask));
             self.run_jobs(jobs, spending, |job| convert::answered(job.finish())).await?
         };
         results.extend(rest);
-        let mut response = pb::JudgeResponse { cut_short, ..self.respond(batch, results) };
-        response.warnings.extend(warning.get().cloned().map(convert::diagnostic));
-        Ok(response)
+        Ok(pb::JudgeResponse { cut_short, ..self.respond(batch, results) })
     }
 
     fn respond(&self, batch: JudgeBatch, results: Vec<pb::CaseResult>) -> pb::JudgeResponse {
@@ -85,7 +83,6 @@ impl Handler {
             }
             None
         }));
-        let warnings = request::size_warnings(batch.fields.size);
-        pb::JudgeResponse { id: batch.fields.id, results, warnings, cut_short: None }
+        pb::JudgeResponse { id: batch.fields.id, results, ..Default::default() }
     }
 }

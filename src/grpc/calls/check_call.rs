@@ -20,7 +20,6 @@ pub(super) async fn check(
     message: pb::CheckRequest,
 ) -> Result<pb::CheckResponse, Status> {
     let (problem, size) = (request::problem(message.problem)?, request::size(message.size)?);
-    let warnings = request::size_warnings(message.size);
     let options = CheckOptions {
         reading: ReadOptions { problem, strict: false, size },
         strict: message.strict,
@@ -43,8 +42,7 @@ pub(super) async fn check(
         engine.check(input, output, options, &budget.shared_from_now())
     };
     let checked = searches.run(work).await?;
-    let response = |checked| pb::CheckResponse { warnings, ..convert::checked(checked) };
-    checked.map(response).map_err(|error| match error {
+    checked.map(convert::checked).map_err(|error| match error {
         CheckError::Input(Stopped::Undecided(why)) => {
             Status::resource_exhausted(format!("input: {why}"))
         }

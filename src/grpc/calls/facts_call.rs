@@ -6,7 +6,7 @@ use tonic::Status;
 
 use super::handler::Handler;
 use super::jobs::Spending;
-use super::question::{BoardJob, FirstWarning};
+use super::question::BoardJob;
 use super::request;
 use crate::game::Square;
 use crate::grpc::messages::batch::{AnalyzeBatch, MAX_GAME_MOVES};
@@ -19,11 +19,10 @@ impl Handler {
     pub async fn analyze_batch(self, batch: AnalyzeBatch) -> Result<pb::AnalyzeResponse, Status> {
         let (size, options, search_time) = request::analyze_options(&batch)?;
         let reading = ReadOptions { size, ..ReadOptions::default() };
-        let warning = FirstWarning::default();
         let job = |(index, text): (usize, &str)| {
             let played = batch.fields.played.get(index).map(convert::square_from);
             let options = AnalyzeOptions { played: played.and_then(Square::named), ..options };
-            BoardJob::new(text, reading, &warning, move |board| AnalysisJob::new(board, options))
+            BoardJob::new(text, reading, move |board| AnalysisJob::new(board, options))
         };
         let moves = if options.move_values { batch.count() * size.squares() as usize } else { 0 };
         let spending = Spending {
@@ -46,9 +45,7 @@ impl Handler {
         };
         let (results, cut_short) =
             self.run_jobs(batch.boards().enumerate().map(job), spending, present).await?;
-        let mut warnings = request::size_warnings(batch.fields.size);
-        warnings.extend(warning.get().cloned().map(convert::diagnostic));
-        Ok(pb::AnalyzeResponse { id: batch.fields.id, results, warnings, cut_short })
+        Ok(pb::AnalyzeResponse { id: batch.fields.id, results, cut_short, warnings: Vec::new() })
     }
 
     pub async fn review_batch(

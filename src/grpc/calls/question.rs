@@ -1,7 +1,5 @@
 //! A string of a request as a job.
 
-use std::sync::{Arc, OnceLock};
-
 use crate::buffers::Buffer;
 use crate::game::{Board, Size};
 use crate::problem::{Answer, Job, Problem, classic};
@@ -30,41 +28,25 @@ impl Question {
     }
 }
 
-/// The first warning about any board of a request.
-pub(super) type FirstWarning = Arc<OnceLock<Diagnostic>>;
-
 /// Reads a board, and then is the job that `ask` makes of it.
 pub(super) enum BoardJob<J, F> {
-    Unread { text: String, reading: ReadOptions, warning: FirstWarning, ask: F },
+    Unread { text: String, reading: ReadOptions, ask: F },
     Read(Result<J, Diagnostic>),
 }
 
-fn read(
-    text: &str,
-    reading: ReadOptions,
-    first_warning: &FirstWarning,
-    go_on: impl Fn() -> bool,
-) -> Result<Board, Diagnostic> {
-    let (board, warning) = text::read_long_case(text, reading, go_on)?;
-    warning.map(|warning| first_warning.set(warning));
-    Ok(board)
-}
-
 impl<J, F: Fn(Board) -> J> BoardJob<J, F> {
-    pub fn new(text: &str, reading: ReadOptions, warning: &FirstWarning, ask: F) -> Self {
+    pub fn new(text: &str, reading: ReadOptions, ask: F) -> Self {
         if text.len() <= Buffer::CheapBoard.size() {
-            BoardJob::Read(read(text, reading, warning, || true).map(ask))
+            BoardJob::Read(text::read_case(text, reading).map(ask))
         } else {
-            BoardJob::Unread { text: text.into(), reading, warning: Arc::clone(warning), ask }
+            BoardJob::Unread { text: text.into(), reading, ask }
         }
     }
 
     /// The job, or what is wrong with its board.
     pub fn finish(self) -> Result<J, Diagnostic> {
         match self {
-            BoardJob::Unread { text, reading, warning, ask } => {
-                read(&text, reading, &warning, || true).map(ask)
-            }
+            BoardJob::Unread { text, reading, ask } => text::read_case(&text, reading).map(ask),
             BoardJob::Read(job) => job,
         }
     }
@@ -79,8 +61,8 @@ impl<J: Job, F: Fn(Board) -> J + Send + 'static> Job for BoardJob<J, F> {
     }
 
     fn search(&mut self, solver: &Solver, budget: &Budget) {
-        if let BoardJob::Unread { text, reading, warning, ask } = self {
-            let board = read(text, *reading, warning, || budget.wait_for_time_slice());
+        if let BoardJob::Unread { text, reading, ask } = self {
+            let board = text::read_long_case(text, *reading, || budget.wait_for_time_slice());
             *self = BoardJob::Read(board.map(ask));
         }
         if let BoardJob::Read(job) = self

@@ -8,13 +8,13 @@ use tonic::{Code, Status};
 use tonic_types::{ErrorDetails, StatusExt};
 
 use super::question::Question;
-use crate::game::{First, Player, Size};
+use crate::game::{First, Player, Size, SizeError};
 use crate::grpc::messages::batch::{
     AnalyzeBatch, JudgeBatch, MAX_BOARDS, MAX_EXPLAINED_BOARDS, MAX_GAMES, MAX_MOVES,
 };
 use crate::grpc::messages::{convert, pb};
 use crate::problem::{AnalyzeOptions, MAX_ATTEMPTS, Problem, ReviewOptions};
-use crate::text::{Diagnostic, ReadOptions};
+use crate::text::ReadOptions;
 
 const MAX_ID_BYTES: usize = 256;
 
@@ -40,21 +40,13 @@ fn no_such_problem(found: impl Display) -> Status {
 
 pub(super) fn size(size: Option<pb::BoardSize>) -> Result<Size, Status> {
     let Some(pb::BoardSize { rows, columns, line }) = size else { return Ok(Size::CLASSIC) };
-    let line = if line == 0 { Size::CLASSIC.line() } else { line };
-    Size::new(rows, columns, line).map_err(|error| bad_request("size", error))
-}
-
-fn leaves_line_open(size: Option<pb::BoardSize>) -> bool {
-    size.is_some_and(|size| size.line == 0 && Size::needs_line(size.rows, size.columns))
-}
-
-/// What to tell a client who gave `size`, if three in a row is probably not what was meant.
-#[inline]
-pub(super) fn size_warnings(size: Option<pb::BoardSize>) -> Vec<pb::Diagnostic> {
-    let warning = |size: pb::BoardSize| {
-        convert::diagnostic(Diagnostic::default_line(size.rows, size.columns))
-    };
-    size.filter(|_| leaves_line_open(size)).map(warning).into_iter().collect()
+    let line = Some(line).filter(|&line| line != 0);
+    Size::as_given(rows, columns, line).map_err(|error| match error {
+        SizeError::NeedsLine { .. } => {
+            bad_request("size", format_args!("{error}; for three, give `line: 3`"))
+        }
+        _ => bad_request("size", error),
+    })
 }
 
 pub(super) fn search_time(seconds: f64) -> Result<Option<Duration>, Status> {
@@ -131,6 +123,31 @@ pub(super) fn analyze_options(
     Ok((size(fields.size)?, options, search_time(fields.search_seconds)?))
 }
 
+/// Whether a message of `AnalyzeStream` must name each of these, since the one before it did.
+///
+/// `JudgeStream` inherits its options and this stream does not, so leaving one out has two readings.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct MustName {
+    first: bool,
+    size: bool,
+}
+
+impl MustName {
+    pub(super) fn check_next(&mut self, request: &pb::AnalyzeRequest) -> Result<(), Status> {
+        let why = "the message before this one gave it, and it is not inherited: name it in each";
+        if self.first && request.first() == pb::First::Unspecified {
+            return Err(bad_request("first", why));
+        } else if self.size && request.size.is_none() {
+            return Err(bad_request("size", why));
+        }
+        let size = size(request.size)?;
+        self.first = matches!(request.first(), pb::First::O | pb::First::Either);
+        // The boards of any other size show by their length which is meant.
+        self.size = size != Size::CLASSIC && size.squares() == Size::CLASSIC.squares();
+        Ok(())
+    }
+}
+
 /// Those of each game.
 pub(super) fn review_options(
     request: &pb::ReviewRequest,
@@ -150,9 +167,6 @@ pub(super) fn review_options(
     }
     let first = opener(request.first)?;
     let size = size(request.size)?;
-    if leaves_line_open(request.size) {
-        return Err(bad_request("size", "it needs a `line`, to say how many in a row win"));
-    }
     let options =
         ReviewOptions { size, first, skip_grades: request.skip_grades, retries: request.retries };
     let of_game = |game: &pb::Game| match game.first {

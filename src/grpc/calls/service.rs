@@ -6,7 +6,7 @@ use futures_util::stream::{self, BoxStream, StreamExt, TryStreamExt};
 use tonic::{Request, Response, Status, Streaming};
 
 use super::handler::Handler;
-use super::request::{self, TextOptions};
+use super::request::{MustName, TextOptions};
 use super::text_call::TextCall;
 use crate::buffers::Buffer;
 use crate::grpc::messages::batch::{AnalyzeBatch, JudgeBatch, ReviewBatch};
@@ -50,9 +50,14 @@ impl pb::judge_service_server::JudgeService for Handler {
         &self,
         request: Request<Streaming<AnalyzeBatch>>,
     ) -> Result<Response<Self::AnalyzeStreamStream>, Status> {
-        let handler = self.clone();
-        let responses =
-            request.into_inner().and_then(move |batch| handler.clone().analyze_batch(batch));
+        let (handler, mut must_name) = (self.clone(), MustName::default());
+        let responses = request.into_inner().and_then(move |batch| {
+            let (handler, is_clear) = (handler.clone(), must_name.check_next(&batch.fields));
+            async move {
+                is_clear?;
+                handler.analyze_batch(batch).await
+            }
+        });
         Ok(Response::new(responses.boxed()))
     }
 
@@ -81,7 +86,6 @@ impl pb::judge_service_server::JudgeService for Handler {
         let mut requests = request.into_inner();
         let mut next = requests.message().await?.map(pb::JudgeTextRequest::from);
         let options = next.as_ref().map(TextOptions::of).transpose()?.unwrap_or_default();
-        let warnings = request::size_warnings(next.as_ref().and_then(|first| first.size));
         let mut validator = Validator::new(options.reading.problem, options.reading.size);
         while let Some(message) = next {
             for step in options.chunk(message)?.chunks(Buffer::ShortStep.size()) {
@@ -96,10 +100,7 @@ impl pb::judge_service_server::JudgeService for Handler {
                 requests.message().await?.map(Into::into)
             };
         }
-        Ok(Response::new(pb::ValidateResponse {
-            warnings,
-            ..convert::validation(validator.finish())
-        }))
+        Ok(Response::new(convert::validation(validator.finish())))
     }
 
     async fn check(

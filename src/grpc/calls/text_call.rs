@@ -7,7 +7,7 @@ use bytes::Bytes;
 use tonic::{Status, Streaming};
 
 use super::handler::Handler;
-use super::request::{self, TextOptions};
+use super::request::TextOptions;
 use super::searches::Searches;
 use crate::buffers::Buffer;
 use crate::game::{Board, Size};
@@ -35,8 +35,6 @@ enum Stage {
 
 struct OpenFile {
     options: TextOptions,
-    /// They go with the first response.
-    size_warnings: Vec<pb::Diagnostic>,
     searches: Searches,
     /// `None` once the file has ended.
     unread: Option<Bytes>,
@@ -72,7 +70,6 @@ impl TextCall {
         let first = self.requests.message().await?.unwrap_or_default();
         let (options, Handler { shared, call }) = (TextOptions::of(&first)?, &self.handler);
         let searches = shared.pool.searches(call, options.search_time);
-        let size_warnings = request::size_warnings(first.size);
         let (unread, mut joins) = (options.chunk(first)?, Joins::default());
         joins.note(&unread, options.reading.size);
         Ok(Box::new(OpenFile {
@@ -80,7 +77,6 @@ impl TextCall {
             waiting: VecDeque::new(),
             transcript: Transcript::new(options.structured),
             options,
-            size_warnings,
             searches,
             unread: Some(unread),
             joins,
@@ -214,9 +210,7 @@ impl OpenFile {
         let mut response = pb::JudgeTextResponse {
             output: std::str::from_utf8(output).expect("answers are ASCII").to_owned(),
             cases: cases.map(|(case, &answer)| convert::judged_case(case, answer)).collect(),
-            warnings: (self.size_warnings.drain(..))
-                .chain(warnings.iter().cloned().map(convert::diagnostic))
-                .collect(),
+            warnings: warnings.iter().cloned().map(convert::diagnostic).collect(),
             problem: convert::problem(self.reader.problem()),
             ..Default::default()
         };

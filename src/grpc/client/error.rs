@@ -25,11 +25,11 @@ pub enum ClientError {
     /// A file for TLS is unusable.
     #[error("{0}")]
     Tls(String),
-    /// No connection was made, or the first call on it failed.
+    /// No connection was made, or it broke before the server had answered.
     #[error("{0}")]
     Unreachable(String),
     /// The server ended a call with an error.
-    #[error("the server refused a batch ({status}): {message}")]
+    #[error("the server refused a call ({status}): {message}")]
     Refused {
         /// The name of the gRPC status, such as `Internal`.
         status: String,
@@ -44,21 +44,13 @@ pub enum ClientError {
     BadReply,
 }
 
-const FIRST_CALL_FAILED: &str = "the call to the server failed (";
-
 impl ClientError {
     /// The name of the gRPC status that a call ended with, such as `Unauthenticated`. A server that
     /// is lost or cannot be reached is `Unavailable`. `None` if the fault is not a call's.
     pub fn status(&self) -> Option<&str> {
         match self {
             ClientError::Refused { status, .. } => Some(status),
-            // This variant was released with no place for a status but its text.
-            ClientError::Unreachable(why) => {
-                let named =
-                    why.strip_prefix(FIRST_CALL_FAILED).and_then(|rest| rest.split_once(')'));
-                Some(named.map_or("Unavailable", |(status, _)| status))
-            }
-            ClientError::Lost(_) => Some("Unavailable"),
+            ClientError::Unreachable(_) | ClientError::Lost(_) => Some("Unavailable"),
             _ => None,
         }
     }
@@ -83,23 +75,19 @@ impl ClientError {
     }
 
     pub(super) fn first_call(status: &Status) -> ClientError {
-        let advice = match status.source() {
-            Some(_) => {
-                "; check that the server is up, and whether it needs https:// or a client certificate"
-            }
-            None => "",
-        };
-        let (code, cause) = (status.code(), cause_of(status));
-        ClientError::Unreachable(format!("{FIRST_CALL_FAILED}{code:?}): {cause}{advice}"))
+        // A status has a source only if the connection failed, and the server did not send it.
+        let Some(cause) = status.source().map(root_cause) else { return Self::refused(status) };
+        ClientError::Unreachable(format!(
+            "the call to the server failed: {cause}; check that the server is up, and whether it needs https:// or a client certificate"
+        ))
     }
 
     pub(super) fn later_call(status: &Status) -> ClientError {
-        let message = cause_of(status);
-        if is_lost(status) {
-            ClientError::Lost(message)
-        } else {
-            ClientError::Refused { status: format!("{:?}", status.code()), message }
-        }
+        if is_lost(status) { ClientError::Lost(cause_of(status)) } else { Self::refused(status) }
+    }
+
+    fn refused(status: &Status) -> ClientError {
+        ClientError::Refused { status: format!("{:?}", status.code()), message: cause_of(status) }
     }
 }
 

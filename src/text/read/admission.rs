@@ -28,12 +28,6 @@ impl<P> Written<P> {
         }
     }
 
-    /// Whether it has a B beside another sign for a blank.
-    #[inline]
-    pub fn has_two_blanks(&self) -> bool {
-        self.letter.is_some() && self.dot_like.is_some()
-    }
-
     /// The first blank that is written as the other problem writes it.
     #[inline]
     pub fn into_foreign_blank(self, problem: Problem) -> Option<(P, char)> {

@@ -24,7 +24,8 @@ pub(super) enum Assembled {
     Board {
         first_row: Place,
         written: Written<Place>,
-        has_other_names: bool,
+        /// Where its last row ends, if that is in an empty cell which no bar closes.
+        empty_last_cell: Option<Place>,
     },
     /// A ruled line, or a line of labels, that belongs to a drawing.
     Border,
@@ -88,6 +89,8 @@ pub(super) struct Assembler {
     context: Context,
     /// The latest blank line that the held lines go on past, and how many of them are above it.
     gap: Option<(Place, usize)>,
+    /// Whether the latest drawing's columns were labelled from the right.
+    was_mirrored: bool,
     /// A string that holds one board can have no divider, and so its dashes are squares.
     is_lone: bool,
     /// Only words the faults.
@@ -242,7 +245,11 @@ impl Assembler {
             self.context = Context::OpenList(0);
         }
         let (place, fault) = (faults.place(span.start), faults.hand_over());
-        self.lines.push(DrawnLine { place, end: span.end(), roles, fault });
+        let mut line = DrawnLine { place, end: span.end(), roles, fault };
+        if self.contradicts_drawing_above(grammar, &line) {
+            line.fault.get_or_insert((span.start, Fault::LabelsApart));
+        }
+        self.lines.push(line);
         let is_full = self.lines.len() >= Buffer::BlockLines.size();
         match &mut self.context {
             Context::OpenList(depth) => {
@@ -255,6 +262,16 @@ impl Assembler {
             Context::Refusal => {}
             _ => self.read_if_plain(grammar),
         }
+    }
+
+    /// Whether `line` labels the columns of a drawing that has been read in the other order.
+    fn contradicts_drawing_above(&self, grammar: &Grammar, line: &DrawnLine) -> bool {
+        let is_contrary = line
+            .column_labels(grammar)
+            .is_some_and(|labels| labels.is_descending != self.was_mirrored);
+        is_contrary
+            && matches!(self.context, Context::Drawing(_))
+            && self.lines.iter().chain([line]).all(|line| line.roles.is_decoration())
     }
 
     /// Reads the held lines, since the next, at the place that `end` gives, is part of no drawing.
@@ -369,14 +386,16 @@ impl Assembler {
                 // The fault may stand above the first row, in a line that was meant as one.
                 Assembled::Refused(start.min(fault.0.line), self.reword(fault))
             }
-            (Content::Drawing(drawing @ Drawing { has_other_names, .. }), _) => {
+            (Content::Drawing(drawing), _) => {
                 if has_gap && drawing.rows.len() > 1 && self.spacing == Spacing::Unknown {
                     self.spacing = Spacing::Double;
                 }
                 self.context = Context::Drawing(drawing.interior);
+                self.was_mirrored = drawing.labels.columns.is_some_and(|run| run.is_descending);
                 let first_row = drawing.rows[0].0.place.clone();
+                let empty_last_cell = drawing.empty_last_cell();
                 match self.admit(grammar, &drawing) {
-                    Ok(written) => Assembled::Board { first_row, written, has_other_names },
+                    Ok(written) => Assembled::Board { first_row, written, empty_last_cell },
                     Err(fault) => Assembled::Refused(first_row.line, fault),
                 }
             }
@@ -424,7 +443,8 @@ impl Assembler {
                 return Err((line.place.clone(), Fault::BoardOrRule));
             }
         }
-        let board = grammar.board(&all).map_err(|fault| (first.place.clone(), fault))?;
+        let board = grammar.board(&all).and_then(|drawn| drawing.labels.place(drawn));
+        let board = board.map_err(|fault| (first.place.clone(), fault))?;
         let find_blank = |signs: u8| {
             drawing.rows.iter().filter(|_| all.blanks & signs != 0).find_map(|(line, span, _)| {
                 let (offset, sign) = span.find(|sign| Squares::blank_bit(sign) & signs != 0)?;

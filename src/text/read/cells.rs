@@ -33,10 +33,7 @@ impl CellReader {
         let is_one_sign = |squares: &Squares| squares.blanks.count_ones() <= 1;
         match squares.filter(is_one_sign).and_then(|squares| grammar.board(&squares).ok()) {
             Some(board) => Ok(board),
-            None => match read_lines(cell, grammar, None, &|| true)? {
-                (board, None) => Ok(board),
-                (_, Some(two_blanks)) => Err(two_blanks),
-            },
+            None => read_lines(cell, grammar, None, &|| true),
         }
     }
 
@@ -68,7 +65,7 @@ impl CellReader {
             let placed =
                 |(offset, fault): (_, Fault)| fault.describe().at(0, offset).quoting(&text);
             pushed.map_err(|miss| (index, placed(miss)))?;
-            if squares.blanks & Squares::LETTER != 0 && squares.blanks != Squares::LETTER {
+            if squares.has_two_blanks() {
                 return Err((index, placed((0, Fault::TwoBlanks))));
             }
         }

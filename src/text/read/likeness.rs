@@ -1,10 +1,11 @@
 //! What some text that is no board comes close to: a board, a row, a name, a heading or a header.
 //!
-//! Every reader asks here. `docs/formats.md` has the same definitions, under "Near a board".
+//! Every reader asks here. `docs/formats.md` has the same definitions, under "Headings and footers".
 
 use std::borrow::Cow;
 
-use super::line_kind::{is_end, is_meant_as_count};
+use super::drawing::{is_row_in_context, opens_list};
+use super::line_kind::{is_end, is_meant_as_count, is_rule};
 use super::span::Span;
 use super::spelling::Grammar;
 use crate::text::characters::{Mistake, is_bar, is_separator, square};
@@ -80,8 +81,13 @@ impl Likeness<'_> {
         self.count(|kind| kind == wanted) > 0
     }
 
-    fn squares_and_digits(&self) -> usize {
-        self.count(|kind| kind.is_like_square() || kind == Kind::Digit)
+    fn span(&self) -> Span<'_> {
+        Span { text: &self.text, start: 0 }
+    }
+
+    /// How many signs it has, beside its bars.
+    fn length(&self) -> usize {
+        self.count(|kind| kind != Kind::Bar)
     }
 
     /// The signs that are neither squares nor bars.
@@ -91,37 +97,45 @@ impl Likeness<'_> {
     }
 
     pub(super) fn is_as_long_as_a_row(&self) -> bool {
-        self.grammar.size.rows() > 1 && self.count(|it| it != Kind::Bar) == self.grammar.columns()
+        self.grammar.size.rows() > 1 && self.length() == self.grammar.columns()
     }
 
-    /// Whether it is mostly squares, or holds most of a board.
-    pub fn is_near_board(&self) -> bool {
-        let (board, length) = (self.grammar.squares(), self.signs.len());
-        if self.count(|kind| kind == Kind::Dash) == length {
-            return length > 0 && length.abs_diff(board) <= 1;
+    /// The one test for text that must not be skipped, as a heading, as a footer or in a log.
+    pub fn may_be_case(&self) -> bool {
+        let (grammar, span) = (self.grammar, self.span());
+        self.looks_like_squares()
+            || self.holds_board()
+            || grammar.spell(span).is_ok()
+            || opens_list(span)
+            || is_row_in_context(grammar, span)
+    }
+
+    /// Whether it is more like a board or a row, however damaged, than like words.
+    pub(super) fn looks_like_squares(&self) -> bool {
+        let (row, board, length) = (self.grammar.columns(), self.grammar.squares(), self.length());
+        if is_rule(&self.text) {
+            return self.count(|kind| kind == Kind::Dash) == length && length.abs_diff(board) <= 1;
         }
-        let squares = self.count(Kind::is_like_square);
+        // Among other digits, a zero is a digit too.
+        let zeros = self.signs.iter().filter(|&&sign| sign == ('0', Kind::LookAlike)).count();
+        let squares = self.count(Kind::is_like_square) - usize::from(self.has(Kind::Digit)) * zeros;
         let is_exact = |&&(_, kind): &&(char, Kind)| matches!(kind, Kind::Mark | Kind::Blank);
         let runs = self.signs.split(|&(_, kind)| !kind.is_like_square());
         let longest_run = runs.map(|run| run.iter().filter(is_exact).count()).max().unwrap_or(0);
-        squares == length
-            || 2 * squares > length && 2 * squares >= board
-            || 3 * longest_run >= 2 * board.max(9)
+
+        let is_mostly_squares = 2 * squares + usize::from(self.has(Kind::Bar)) > length.max(row);
+        let has_most_of_a_board = 3 * longest_run >= 2 * board.max(9);
+        let has_unknown_blanks =
+            [row, board].contains(&length) && self.has(Kind::Mark) && !self.has(Kind::Letter);
+        is_mostly_squares || has_most_of_a_board || has_unknown_blanks
     }
 
     /// Whether it was more likely meant as a row than as a board or as words.
     pub(super) fn is_near_row(&self) -> bool {
-        let length = self.count(|kind| kind != Kind::Bar);
-        let is_short = 2 * length < self.grammar.columns() + self.grammar.squares();
-        // Among other digits, a zero is a digit too.
-        let has_digits = self.has(Kind::Digit);
-        let is_digit = |sign: char| sign == '0' && has_digits;
-        let squares =
-            self.signs.iter().filter(|&&(sign, it)| it.is_like_square() && !is_digit(sign));
-        let is_half_squares = (is_short || self.has(Kind::Bar)) && 2 * squares.count() >= length;
-        let has_other_blanks =
-            self.is_as_long_as_a_row() && self.has(Kind::Mark) && !self.has(Kind::Letter);
-        self.grammar.size.rows() > 1 && is_half_squares || has_other_blanks
+        let is_short = 2 * self.length() < self.grammar.columns() + self.grammar.squares();
+        self.grammar.size.rows() > 1
+            && (is_short || self.has(Kind::Bar))
+            && self.looks_like_squares()
     }
 
     /// Whether it can only be a row, in which one wrong sign stands for some squares, as in `*X*`.
@@ -139,24 +153,17 @@ impl Likeness<'_> {
         is_repeated || self.is_as_long_as_a_row() && !self.is_near_row()
     }
 
-    /// Whether skipping it can lose no board. Less than half a row, such as `X`, is none.
-    pub fn is_other_text(&self) -> bool {
-        let is_tiny = 2 * self.signs.len() <= self.grammar.columns() && !self.has(Kind::Bar);
-        (is_tiny || !self.is_near_board() && !self.is_near_row()) && !self.holds_board()
-    }
-
     pub(super) fn holds_board(&self) -> bool {
-        let span = Span { text: &self.text, start: 0 };
-        !self.grammar.strict && !self.grammar.boards_within(span).is_empty()
+        !self.grammar.strict && !self.grammar.boards_within(self.span()).is_empty()
     }
 
-    /// Whether it can be ignored after the close: it is no count, no binary data, and not near a board.
-    pub(super) fn is_prose(&self) -> bool {
+    /// Whether it can be ignored after the close: it is no case, no count and no binary data.
+    pub(super) fn is_footer(&self) -> bool {
         let is_binary = self.text.iter().any(|&sign| sign.is_control() && sign != '\t');
         let is_signed = matches!(self.signs[..], [('+' | '-', _), ..]);
         let digits = &self.signs[usize::from(is_signed)..];
         let is_count = !digits.is_empty() && digits.iter().all(|(sign, _)| sign.is_ascii_digit());
-        !(is_binary || is_count || self.is_near_board())
+        !(is_binary || is_count || self.may_be_case())
     }
 
     /// Whether, in the column of the boards, it is data however faulty, and not that column's name.
@@ -166,7 +173,7 @@ impl Likeness<'_> {
         let digits = self.text.iter().filter(|sign| sign.is_ascii_digit()).count();
         let squares =
             self.count(Kind::is_like_square).max(self.text.iter().filter(is_square).count());
-        2 * squares.max(digits) > least || self.signs.len() > 1 && self.is_near_board()
+        2 * squares.max(digits) > least || self.signs.len() > 1 && self.looks_like_squares()
     }
 
     /// Whether it can hardly be anything but a name.
@@ -174,34 +181,34 @@ impl Likeness<'_> {
         self.has(Kind::Letter) && !self.is_mistyped_board()
     }
 
-    /// Whether it is a heading in plain English words or, unless reading is strict, any other.
+    /// Whether it is words, with none of the punctuation of data, and is no case, count or `end`.
     pub(super) fn is_heading(&self) -> bool {
         let (grammar, text) = (self.grammar, &self.text[..]);
-        let words = text.strip_suffix(&[':']).unwrap_or(text);
-        let letters: Vec<char> = words.iter().copied().filter(|&sign| sign != ' ').collect();
-        let squares = letters.iter().filter(|&&letter| square(letter).is_some()).count();
-        let is_english = letters.iter().all(char::is_ascii_alphabetic)
-            && 2 * squares < letters.len()
-            && !is_end(&letters);
-
-        let is_data = |&sign: &char| sign.is_control() || ",;[]{}\u{fffd}".contains(sign);
-        let length = self.signs.len();
-        let is_mistyped = length <= grammar.squares() + 1 && 2 * self.squares_and_digits() > length;
-        let is_other_heading = self.has(Kind::Letter)
-            && !(grammar.strict || self.has(Kind::Bar) || text.iter().any(is_data) || is_mistyped)
-            && !(is_end(text) || is_meant_as_count(text, grammar))
-            && !(self.is_near_board() || self.holds_board());
-
+        let is_data =
+            |&sign: &char| sign.is_control() || is_bar(sign) || ",;[]{}\u{fffd}".contains(sign);
+        let is_words = self.has(Kind::Letter) && !text.iter().any(is_data);
         // Under other marks, any word as long as a row or a board may be a mistyped one.
         let word_length = text.iter().filter(|sign| sign.is_alphanumeric()).count();
-        let is_doubtful = grammar.marks.are_given()
+        let may_be_mistyped = grammar.marks.are_given()
             && [grammar.columns(), grammar.squares()].contains(&word_length);
-        (is_english || is_other_heading) && !is_doubtful
+        let is_framing = is_end(text) || is_meant_as_count(text, grammar);
+        is_words && !is_framing && !may_be_mistyped && !self.may_be_case()
+    }
+
+    /// Whether it is parted as a board is: into squares, into rows, or not at all.
+    pub(super) fn is_shaped_like_board(&self) -> bool {
+        let words = self.text.split(|&sign| is_separator(sign)).filter(|word| !word.is_empty());
+        let has_words_of = |length: usize| words.clone().all(|word| word.len() == length);
+        let (row, board) = (self.grammar.columns(), self.grammar.squares());
+        self.signs.len() == board
+            && !self.text.ends_with(&[':'])
+            && [1, row, board].into_iter().any(has_words_of)
     }
 
     /// Whether this heading could also be the first row of a grid.
     pub(super) fn could_be_row(&self) -> bool {
-        self.signs.len() == self.grammar.columns() && self.squares_and_digits() > 0
+        let is_like_square = |kind: Kind| kind.is_like_square() || kind == Kind::Digit;
+        self.signs.len() == self.grammar.columns() && self.count(is_like_square) > 0
     }
 }
 

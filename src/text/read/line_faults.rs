@@ -20,23 +20,6 @@ impl Place {
     }
 }
 
-/// A place, or an offset in the line that is being read.
-pub(super) trait Spot {
-    fn place(&self, faults: &LineFaults) -> Place;
-}
-
-impl Spot for Place {
-    fn place(&self, _: &LineFaults) -> Place {
-        self.clone()
-    }
-}
-
-impl Spot for usize {
-    fn place(&self, faults: &LineFaults) -> Place {
-        faults.place(*self)
-    }
-}
-
 /// What held lines have turned out to be.
 #[derive(Debug)]
 pub(super) enum Finding {

@@ -7,7 +7,12 @@ use crate::text::characters::is_bar;
 pub(super) const MAX_COUNT_DIGITS: usize = 8;
 
 pub(super) fn is_end(text: &[char]) -> bool {
-    text.iter().map(char::to_ascii_lowercase).eq("end".chars())
+    is_word(text, "end")
+}
+
+/// Whether `text` is `word` in any letter case.
+pub(super) fn is_word(text: &[char], word: &str) -> bool {
+    text.iter().map(char::to_ascii_lowercase).eq(word.chars())
 }
 
 /// Whether a line is a count, or a faulty attempt at one. `0XOXOXOXO` is an attempt at a board, and
@@ -16,9 +21,8 @@ pub(super) fn is_meant_as_count(text: &[char], grammar: &Grammar) -> bool {
     if text.iter().all(char::is_ascii_digit) {
         return text.len() <= MAX_COUNT_DIGITS || text.len() != grammar.squares();
     }
-    let line = grammar.likeness(text);
-    let is_row = !grammar.strict && text.len() > grammar.columns() && line.is_near_row();
-    matches!(text, ['1'..='9', ..] | ['+' | '-', '1'..='9', ..]) && !line.is_near_board() && !is_row
+    matches!(text, ['1'..='9', ..] | ['+' | '-', '1'..='9', ..])
+        && !grammar.likeness(text).looks_like_squares()
 }
 
 /// Whether a line among the boards is a count. A row of zeros is more likely a row of Os.

@@ -13,20 +13,17 @@ use crate::problem::Problem;
 use crate::text::input::{Decoder, Line, LineEnd, Lines};
 use crate::text::report::{Diagnostic, Fault};
 
-/// A board, and a warning if it has two signs for a blank.
-type Warned = (Board, Option<Diagnostic>);
-
 /// Reads one board and, if `options` names a problem, checks that the problem admits it.
 pub fn read_case(text: &str, options: ReadOptions) -> Result<Board, Diagnostic> {
-    read_long_case(text, options, || true).map(|(board, _)| board)
+    read_long_case(text, options, || true)
 }
 
-/// The same with its warning, asking now and then whether to `go_on`. If not, the result means nothing.
+/// The same, asking now and then whether to `go_on`. If not, the result means nothing.
 pub fn read_long_case(
     text: &str,
     options: ReadOptions,
     go_on: impl Fn() -> bool,
-) -> Result<Warned, Diagnostic> {
+) -> Result<Board, Diagnostic> {
     let grammar = Grammar::new(options.size, options.strict, Marks::default());
     read_lines(text, &grammar, options.problem, &go_on)
 }
@@ -36,7 +33,7 @@ pub(super) fn read_lines(
     grammar: &Grammar,
     problem: Option<Problem>,
     go_on: &dyn Fn() -> bool,
-) -> Result<Warned, Diagnostic> {
+) -> Result<Board, Diagnostic> {
     let (mut decoder, mut lines) = (Decoder::default(), Lines::default());
     let mut unread;
     (unread, lines.encoding) = decoder.decode(text.as_bytes(), true);
@@ -46,7 +43,6 @@ pub(super) fn read_lines(
         is_one_line: !text.trim().contains(['\r', '\n']),
         assembler: Assembler::for_lone_board(problem),
         outcome: None,
-        has_two_blanks: false,
     };
     while let Some(line) = lines.next(&mut unread).filter(|line| line.number % 256 != 0 || go_on())
     {
@@ -57,8 +53,7 @@ pub(super) fn read_lines(
     }
     reader.assembler.end_block(grammar, Place::default);
     reader.take_assembled()?;
-    let board = reader.outcome.unwrap_or_else(|| Err(Fault::NoBoardInString.describe()))?;
-    Ok((board, reader.has_two_blanks.then(|| Fault::TwoBlanks.describe())))
+    reader.outcome.unwrap_or_else(|| Err(Fault::NoBoardInString.describe()))
 }
 
 struct LoneBoard<'a> {
@@ -69,7 +64,6 @@ struct LoneBoard<'a> {
     /// A fault is held back, because "several boards" explains a whole file better than a fault in
     /// its first line does.
     outcome: Option<Result<Board, Diagnostic>>,
-    has_two_blanks: bool,
 }
 
 impl LoneBoard<'_> {
@@ -119,9 +113,8 @@ impl LoneBoard<'_> {
             spelled.inspect_err(|&miss| grammar.reject(span, miss, self.problem, faults)).ok()?;
         admission::note_spelling(span, faults);
         let board = assembler.board_line(grammar, span, &squares, faults)?;
-        let written = Written::on_line(board, span, &squares);
-        self.has_two_blanks = written.has_two_blanks();
         if let Some(problem) = self.problem {
+            let written = Written::on_line(board, span, &squares);
             admission::note_liberties(written, span.start, problem, faults);
             admission::admit(board, problem)
                 .inspect_err(|&fault| faults.reject(span.start, fault))
@@ -136,7 +129,6 @@ impl LoneBoard<'_> {
                 Assembled::Border => continue,
                 Assembled::Board { first_row: place, written, .. } => {
                     let board = written.board;
-                    self.has_two_blanks = written.has_two_blanks();
                     let admitted =
                         self.problem.map_or(Ok(()), |problem| admission::admit(board, problem));
                     (admitted.map(|()| board), place)

@@ -39,7 +39,8 @@ impl Grammar {
         let is_plain =
             self.strict || !(is_list(span) || span.text.iter().any(|&sign| is_bar(sign)));
         let wider = || self.known_form(span).or_else(|| self.more_than_a_board(span, miss.1));
-        if let Some(wider) = (!self.strict).then(wider).flatten() {
+        let is_explained = self.strict || miss.1 == Fault::RowsSideBySide;
+        if let Some(wider) = (!is_explained).then(wider).flatten() {
             return vec![wider];
         }
         match miss {
@@ -150,7 +151,7 @@ impl Grammar {
                 Fault::ShortForSpaces { found, size }
             }
             Fault::WrongRowLength { found, size } if rows.iter().all(|&length| length == found) => {
-                Fault::OtherSize { rows: rows.len(), columns: found, size }
+                Fault::OtherSize { columns: found, size }
             }
             other => other,
         }

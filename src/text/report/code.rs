@@ -36,7 +36,6 @@ codes! {
     ExtraColumn = "extra-column",
     SeveralBoards = "several-boards",
     EmptyRow = "empty-row",
-    DefaultLine = "default-line",
     BadRecord = "bad-record",
     RecordTooLarge = "record-too-large",
     MissingBoard = "missing-board",

@@ -48,15 +48,6 @@ impl Diagnostic {
         Diagnostic(Box::new(Fields { code, message, ..Fields::default() })).with_help(help)
     }
 
-    /// A warning for a size of so many `rows` and `columns` that came with no line.
-    pub(crate) fn default_line(rows: u32, columns: u32) -> Diagnostic {
-        let message =
-            format!("three in a row wins on this {rows}x{columns} board, since no line is given");
-        Diagnostic::new(Code::DefaultLine, message, "")
-            .suggest("for four in a row, give", Setting::Line(4))
-            .suggest("to say that three is meant, give", Setting::Line(3))
-    }
-
     /// Replaces the help with advice that suits every audience.
     pub(crate) fn with_help(mut self, advice: impl Into<String>) -> Diagnostic {
         (self.0.help, self.0.suggestions) = (advice.into(), Vec::new());

@@ -45,7 +45,6 @@ pub(crate) enum Fault {
         size: Size,
     },
     OtherSize {
-        rows: usize,
         columns: usize,
         size: Size,
     },
@@ -106,12 +105,16 @@ pub(crate) enum Fault {
     LayoutChanged,
     BoardOrRule,
     HeadingOrRow,
+    HeadingOrCase,
     EmptyRow,
     RowOrSpacer,
     FrameOrGrid,
     UnevenFrame,
     BadLabels,
-    OtherNames,
+    LabelsApart,
+    LettersOnRows,
+    LettersBesideZero,
+    CutCell,
     UnknownLayout {
         last_line: u64,
     },
@@ -135,7 +138,6 @@ pub(crate) enum Fault {
     UpperCaseEnd,
     EndInWinner,
     MissingEnd,
-    Unclosed,
     NoBoards,
     TooFewBoards {
         count: u64,
@@ -146,6 +148,7 @@ pub(crate) enum Fault {
     TrailingText,
     BlankWithoutCount,
     CountWithoutBlank,
+    WinnerFileAsFinalState,
 }
 
 impl Fault {

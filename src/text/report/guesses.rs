@@ -1,4 +1,4 @@
-//! Help that guesses what was meant: a board of another size, or another character.
+//! Help that guesses what was meant: boards that have run together, or another character.
 
 use super::code::Code;
 use super::diagnostic::Diagnostic;
@@ -21,13 +21,9 @@ impl Diagnostic {
         self.suggest("to read a table and keep its other columns, use", Setting::Records)
     }
 
-    pub(super) fn if_size_is(self, rows: usize, columns: usize) -> Diagnostic {
-        self.suggest("for boards like this one, give", Setting::Size { rows, columns })
-    }
-
-    pub(super) fn if_width_is(self, columns: usize) -> Diagnostic {
-        let rows = columns.min(64 / columns.max(1));
-        self.suggest("for grids this wide, give", Setting::Size { rows, columns })
+    /// It names no size, since a guess can fit the length and still be wrong.
+    pub(super) fn if_other_size(self) -> Diagnostic {
+        self.suggest("for other boards, give", Setting::TheirSize)
     }
 }
 
@@ -43,15 +39,11 @@ pub(super) fn wrong_length(found: usize, size: Size) -> Diagnostic {
     }
     let message = format!("expected {}, found {found}", plural(expected as u64, "square"));
     let fault = Diagnostic::new(Code::WrongLength, message, advice);
-    let other_rows = (2..=found.isqrt()).rev().find(|&rows| found.is_multiple_of(rows));
-    match other_rows {
-        _ if !have_run_together && (3..=8).contains(&found) => fault.if_width_is(found),
-        Some(rows) if !have_run_together || found <= 64 => {
-            let other = Setting::Size { rows, columns: found / rows };
-            fault.suggest(format!("for boards of {found} squares, give"), other)
-        }
-        _ if have_run_together => fault,
-        _ => fault.suggest("for other boards, give", Setting::TheirSize),
+    let is_square_number = found.isqrt().pow(2) == found;
+    if is_square_number && (4..=64).contains(&found) && found > expected {
+        fault.if_other_size()
+    } else {
+        fault
     }
 }
 

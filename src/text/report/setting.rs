@@ -1,6 +1,6 @@
 //! The settings that a fix may call for, as each kind of user knows them.
 
-use crate::game::{Player, Size};
+use crate::game::Player;
 use crate::text::{Notation, printable};
 
 /// Who reads a message.
@@ -16,13 +16,7 @@ pub enum Audience {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Setting {
-    Size {
-        rows: usize,
-        columns: usize,
-    },
-    /// A size that could not be guessed.
     TheirSize,
-    Line(u32),
     First(Player),
     /// With the value to give, if that is known.
     Marks(Option<String>),
@@ -76,12 +70,9 @@ impl Setting {
             (_, Some(value)) => format!("`RecordOptions::{field}` set to \"{value}\""),
         };
         Some(match (self, audience) {
-            (&Setting::Size { rows, columns }, _) => size_name(rows, columns, audience),
             (Setting::TheirSize, Shell) => "their --size".into(),
             (Setting::TheirSize, Service) => "their `size`".into(),
             (Setting::TheirSize, Library) => "their `Size`".into(),
-            (Setting::Line(line), Shell) => format!("--line {line}"),
-            (Setting::Line(line), _) => format!("`line: {line}`"),
             (Setting::First(player), Shell) => format!("--first {player}").to_lowercase(),
             (Setting::First(player), Service) => format!("`first: FIRST_{player}`"),
             (Setting::First(player), Library) => format!("`First::{player}`"),
@@ -125,22 +116,6 @@ impl Setting {
 
 fn one_of(names: impl Iterator<Item = String>) -> String {
     names.collect::<Vec<_>>().join(" or ")
-}
-
-fn size_name(rows: usize, columns: usize, audience: Audience) -> String {
-    let fits = (1..=64).contains(&rows.saturating_mul(columns));
-    let needs_line = Size::needs_line(rows as u32, columns as u32);
-    match (audience, fits, needs_line) {
-        (Audience::Shell, false, _) => "a --size of at most 64 squares".into(),
-        (_, false, _) => "a size of at most 64 squares".into(),
-        (Audience::Shell, _, true) => format!("--size {rows}x{columns} and the --line that wins"),
-        (Audience::Shell, _, false) => format!("--size {rows}x{columns}"),
-        (Audience::Service, _, true) => {
-            format!("`size: {{rows: {rows}, columns: {columns}}}` with the `line` that wins")
-        }
-        (Audience::Service, _, false) => format!("`size: {{rows: {rows}, columns: {columns}}}`"),
-        (Audience::Library, ..) => format!("`Size::new({rows}, {columns}, line)`"),
-    }
 }
 
 /// `word` as it can be pasted into a shell.

@@ -114,15 +114,15 @@ impl Fault {
                 )
                 .if_spaces_are_blanks()
             }
-            Fault::OtherSize { rows, columns, size } => {
+            Fault::OtherSize { columns, size } => {
                 let expected = squares(size.columns());
                 say!(BadSeparator, "expected a row of {expected}, found {columns}", "")
-                    .if_size_is(rows, columns)
+                    .if_other_size()
             }
             Fault::RowsSideBySide => say!(
                 BadSeparator,
                 "expected one board or one row, found grids side by side",
-                "put '/' between the rows of one board, and put each grid below the one before"
+                "put one grid under another, with a blank line between; part the rows of one board with '/'"
             ),
             Fault::HeaderRow => say!(
                 HeaderRow,
@@ -152,11 +152,26 @@ impl Fault {
                 "this board has both B and another sign for a blank, so B may be a player's mark",
                 "write every blank in one way"
             )
-            .suggest("or say what the signs mean, as with", Setting::marks("X,B,.")),
-            Fault::OtherNames => say!(
-                ColumnNames,
-                "the labels of this drawing name its squares otherwise than Oxo does",
-                "in Oxo's names the letter is the column, and rows count from 1 at the top"
+            .suggest("or say what the signs mean with", Setting::Marks(None)),
+            Fault::LabelsApart => say!(
+                BadGrid,
+                "these labels would change the order of the columns, but stand apart from their grid",
+                "put the labels right above each grid and a blank line after it, or remove the labels"
+            ),
+            Fault::LettersOnRows => say!(
+                BadGrid,
+                "a letter names a column, but these letters label the rows, and do not fit the columns",
+                "swap the rows and the columns, or to keep the board as drawn, remove the labels"
+            ),
+            Fault::LettersBesideZero => say!(
+                BadGrid,
+                "these labels name the squares from a0, where Oxo names them from a1",
+                "number from 1, or to keep the board as drawn, remove the labels"
+            ),
+            Fault::CutCell => say!(
+                AmbiguousLine,
+                "the input ends in an empty cell, which could be a blank or a square that was cut off",
+                "the file may be cut short; if it is whole, end the last line with a newline"
             ),
             Fault::SeveralBoards => say!(
                 SeveralBoards,
@@ -180,12 +195,12 @@ impl Fault {
             }
             Fault::WrongGridRow { found, size } => {
                 let expected = squares(size.columns());
-                say!(
+                let fault = say!(
                     BadGrid,
                     "expected a row of {expected}, found {found}",
                     "write every square of the row, blanks too, and no two grids side by side"
-                )
-                .if_width_is(found)
+                );
+                if found > size.columns() as usize { fault.if_other_size() } else { fault }
             }
             Fault::WrongRowCount { found, size } => {
                 let expected = plural(size.rows().into(), "row");
@@ -194,7 +209,6 @@ impl Fault {
                     "expected a grid of {expected}, found {found}",
                     "add the missing row, or delete the blank line inside the grid"
                 )
-                .if_size_is(found, size.columns() as usize)
             }
             Fault::RowDrawnOtherwise => say!(
                 BadGrid,
@@ -227,6 +241,11 @@ impl Fault {
                 "delete the heading"
             )
             .suggest("or name the signs in the row with", Setting::Marks(None)),
+            Fault::HeadingOrCase => say!(
+                BadSquare,
+                "expected a board, found other signs than squares",
+                "if this line is a heading, delete it; if it is a case, correct its squares"
+            ),
             Fault::EmptyRow => say!(
                 EmptyRow,
                 "skipped a wholly empty row",
@@ -427,11 +446,6 @@ impl Fault {
                 "expected a line 'end', found the end of the input",
                 "the file may be cut short; if it is whole, add a last line 'end'"
             ),
-            Fault::Unclosed => say!(
-                MissingEnd,
-                "expected a count or a line 'end', found neither",
-                "the file may be cut short; if it is whole, add a first line with the number of boards"
-            ),
             Fault::NoBoards => say!(
                 NoBoards,
                 "expected at least 1 board, found 0",
@@ -465,6 +479,11 @@ impl Fault {
                 AmbiguousProblem,
                 "no count line suggests final-state, but a B suggests winner",
                 "{NAME_THE_PROBLEM}"
+            ),
+            Fault::WinnerFileAsFinalState => say!(
+                AmbiguousProblem,
+                "the problem is final-state, but a count and then a B make this a file for winner",
+                "if it is for final-state, write each blank as '.', or drop the count and add a last line 'end'"
             ),
             Fault::CountWithoutBlank => say!(
                 AmbiguousProblem,

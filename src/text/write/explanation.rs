@@ -115,7 +115,12 @@ impl Unreachable {
 }
 
 impl Illegal {
-    pub(crate) fn sentence(self, played: Square) -> String {
+    pub(crate) fn sentence(self, played: Square, audience: Audience) -> String {
+        // The service's 0 comes before the first row or column, and so has no name.
+        let has_zero = played.row == Square::NOWHERE.row || played.column == Square::NOWHERE.column;
+        if has_zero && audience == Audience::Service {
+            return format!("The move is illegal: {self}. Rows and columns count from 1.");
+        }
         match played.named() {
             Some(square) => format!("The move {square} is illegal: {self}."),
             None => format!("The move is illegal: {self}."),
@@ -129,7 +134,7 @@ impl Analysis {
         if let Reason::Unreachable(reason) = self.reason {
             return Some(reason.sentence(self.board, audience));
         }
-        Some(self.illegal()?.sentence(self.played?))
+        Some(self.illegal()?.sentence(self.played?, audience))
     }
 
     /// The stable name of that reason.

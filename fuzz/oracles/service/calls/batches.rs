@@ -86,7 +86,7 @@ pub(super) fn check_analyze(wire: Wire, method: &str, messages: &[Vec<u8>]) {
     let Some((responses, code)) = wire.judge::<pb::AnalyzeResponse>(method, messages) else {
         return;
     };
-    let mut responses = responses.into_iter();
+    let (mut responses, mut before) = (responses.into_iter(), (First::X, Size::CLASSIC));
     for message in messages {
         let Ok(request) = pb::AnalyzeRequest::decode(message.as_slice()) else {
             return assert_eq!((responses.len(), code), (0, Code::Internal));
@@ -97,7 +97,10 @@ pub(super) fn check_analyze(wire: Wire, method: &str, messages: &[Vec<u8>]) {
             && [0, request.boards.len()].contains(&request.played.len())
             && request.id.len() <= 256
             && request.search_seconds >= 0.0;
-        let is_sound = fits && (request.to_move == 0 || first == Some(&First::Either));
+        let may_be_inherited = request.first == 0 && before.0 != First::X
+            || request.size.is_none() && before.1 != Size::CLASSIC && before.1.squares() == 9;
+        let is_sound =
+            fits && !may_be_inherited && (request.to_move == 0 || first == Some(&First::Either));
         let (Some(&first), Some(&to_move), Some(size), true) =
             (first, to_move, size_of(request.size, Size::CLASSIC), is_sound)
         else {
@@ -105,9 +108,8 @@ pub(super) fn check_analyze(wire: Wire, method: &str, messages: &[Vec<u8>]) {
         };
         let response = responses.next().expect("a response for each request");
         assert_eq!(response.id, request.id);
-        let lacks_line =
-            request.size.is_some_and(|size| size.line == 0 && size.rows.min(size.columns) > 3);
-        assert_eq!(response.warnings.len(), usize::from(lacks_line));
+        assert_eq!(response.warnings, []);
+        before = (first, size);
         let sent = request
             .played
             .iter()

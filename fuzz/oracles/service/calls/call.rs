@@ -143,7 +143,8 @@ pub(super) fn library<T>(ask: impl FnOnce(&Engine, &Budget) -> T) -> T {
 
 pub(super) fn size_of(size: Option<pb::BoardSize>, otherwise: Size) -> Option<Size> {
     size.map_or(Some(otherwise), |size| {
-        Size::new(size.rows, size.columns, if size.line == 0 { 3 } else { size.line }).ok()
+        let may_lack_line = size.line == 0 && (size.rows < 4 || size.columns < 4);
+        Size::new(size.rows, size.columns, if may_lack_line { 3 } else { size.line }).ok()
     })
 }
 

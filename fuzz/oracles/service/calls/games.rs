@@ -15,8 +15,6 @@ pub(super) fn check_review(wire: Wire, message: &[u8]) {
     let Ok(request) = pb::ReviewRequest::decode(message) else {
         return assert_eq!((responses.len(), code), (0, Code::Internal));
     };
-    let lacks_line =
-        request.size.is_some_and(|size| size.line == 0 && size.rows.min(size.columns) > 3);
     let fits =
         request.games.len() <= 1024 && request.id.len() <= 256 && request.search_seconds >= 0.0;
     let lengths = || request.games.iter().map(|game| game.moves.len());
@@ -25,8 +23,7 @@ pub(super) fn check_review(wire: Wire, message: &[u8]) {
         && (!request.retries
             || lengths().all(|it| it <= 1000) && lengths().sum::<usize>() <= 65_536);
     let first = [Player::X, Player::X, Player::O].get(request.first as usize);
-    let (Some(&first), Some(size), true) =
-        (first, size_of(request.size, Size::CLASSIC), fits && !lacks_line)
+    let (Some(&first), Some(size), true) = (first, size_of(request.size, Size::CLASSIC), fits)
     else {
         return assert_eq!((responses.len(), code), (0, Code::InvalidArgument));
     };

@@ -14,20 +14,22 @@ use crate::common::plain::Grid;
 use wider::Wider;
 
 const PADDING: [&str; 5] = ["", "", " ", "\t ", "\u{a0}"];
-const HEADINGS: [&str; 4] = ["Sample Input", "Input:", "Boards", "T"];
-/// Headings that strict reading does not know for such.
-const WIDER_HEADINGS: [&str; 4] =
+const HEADINGS: [&str; 3] = ["Sample Input", "Input:", "Input"];
+/// Headings that could be a row or a board of some other size than 3×3.
+const CLASSIC_HEADINGS: [&str; 4] =
     ["Sample Input 1", "Входные данные", "入力例 2", "Test #12 (easy)"];
+/// Each would be a case if no count followed it.
+const WORDS_ABOVE_A_COUNT: [&str; 3] = ["Boards", "T", "Instances"];
 const FOOTERS: [&str; 15] = [
     "XZOZXZOZXZ",
-    "Boobz",
+    "Sample Output",
     "it was XOXOX in that case",
     "download as text file",
     "Page 2 of 3",
     "© 2000 Северный, 🙂",
     "Back to top.",
     "ok",
-    "Books",
+    "X wins the game.",
     "Go on to a book of old notes",
     "see\tbelow",
     "; ; a",
@@ -131,26 +133,44 @@ impl Document {
         self.wider.is_none()
     }
 
+    /// Whether a board may have the other problem's blank. A count and a B would make it that problem's file.
+    fn may_swap_blank(&self) -> bool {
+        let has_count = self.rows.iter().any(|row| matches!(row.role, Role::Count));
+        self.options.problem.is_some() && !(has_count && self.problem == Problem::FinalState)
+    }
+
+    /// The file up to the last sign of its close, or `None` if it is a bare list, which has none.
+    pub fn up_to_close(&self) -> Option<String> {
+        let has_count = self.rows.iter().any(|row| matches!(row.role, Role::Count));
+        let closes = |row: &Row| match row.role {
+            Role::Board(_) | Role::Continued => has_count,
+            Role::End => !has_count && self.problem == Problem::FinalState,
+            _ => false,
+        };
+        let has_squares =
+            |row: &Row| !has_count || !row.text.chars().all(|sign| "-+=".contains(sign));
+        let last = self.rows.iter().rposition(|row| closes(row) && has_squares(row))?;
+        let text = self.lines()[..=last].concat();
+        Some(text.trim_end_matches(|sign: char| sign.is_whitespace() || sign == ';').into())
+    }
+
     fn write_rows(&mut self, layout: &Layout, choices: &mut Unstructured<'_>) -> Result<()> {
         let other_close = layout.is_named && layout.has_other_close;
         let (has_count, has_end) = match self.problem {
             Problem::Winner => (!(layout.is_named && layout.lacks_own_close), other_close),
-            _ => (other_close, !layout.lacks_own_close),
+            _ => (other_close, !(other_close && layout.lacks_own_close)),
         };
         let boards = *choices.choose(&[1, 2, 3, 1, 2, 3, 1, 2, 3, 1, 2, 3, 4, 10, 100, 101])?;
         let filler =
             if self.wider.is_some_and(|wider| wider.from_spreadsheet) { ";;;" } else { "" };
         let is_winner = self.problem == Problem::Winner;
         if layout.has_heading {
-            let is_wider = self.wider.is_some() && self.options.size == Size::CLASSIC;
-            let headings = if is_wider {
-                &WIDER_HEADINGS
-            } else if self.is_narrow() {
-                &HEADINGS[..]
-            } else {
-                &HEADINGS[..1]
-            };
-            self.rows.push(Row::plain(Role::Heading, choices.choose(headings)?));
+            let mut headings = HEADINGS[..1].to_vec();
+            if self.options.size == Size::CLASSIC {
+                headings.extend(HEADINGS.iter().chain(&CLASSIC_HEADINGS));
+                headings.extend(WORDS_ABOVE_A_COUNT.iter().filter(|_| has_count));
+            }
+            self.rows.push(Row::plain(Role::Heading, choices.choose(&headings)?));
             self.warnings.push("heading");
         }
         if has_count {
@@ -170,9 +190,7 @@ impl Document {
             let footers =
                 choices.int_in_range(0..=2)? * usize::from(self.options.size == Size::CLASSIC);
             for _ in 0..footers {
-                // Under grids or quoted boards, short words could be rows.
-                let footer =
-                    *choices.choose(if self.is_narrow() { &FOOTERS } else { &FOOTERS[2..7] })?;
+                let footer = *choices.choose(&FOOTERS)?;
                 // Where it closes nothing, `end` is a word like any other.
                 let is_stray_end = footer == "ok" && (has_end || !layout.is_named);
                 self.rows.push(Row::plain(Role::Footer, if is_stray_end { "end" } else { footer }));
@@ -180,7 +198,6 @@ impl Document {
             self.warnings.extend((footers > 0).then_some("trailing-text"));
         }
         self.noted.extend(&self.warnings);
-        self.warnings.extend((!has_count && !has_end).then_some("missing-end"));
         for (applies, code) in [
             (is_winner && !has_count, "missing-count"),
             (is_winner && has_count && boards > 100, "count-too-large"),
@@ -209,7 +226,7 @@ impl Document {
         if let Some(wider) = self.wider {
             return self.write_wider(grid, wider, choices);
         }
-        let swaps_blank = is_named && choices.arbitrary()?;
+        let swaps_blank = self.may_swap_blank() && choices.arbitrary()?;
         let blank = if swaps_blank == (self.problem == Problem::Winner) { "." } else { "B" };
         let letters = String::from_utf8_lossy(&grid.squares).replace('.', blank);
         let separator = *choices.choose(&["", "", "/", " ", "  ", "\t", ",", ";"])?;

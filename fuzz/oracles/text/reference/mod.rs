@@ -2,8 +2,9 @@
 //! no diagnostics. It shares no code with the parser.
 //!
 //! It knows the drawings in which each line has one meaning. The `printed` oracle has the others.
+//! It does not measure how like a case some words are: whatever spells squares must not be skipped, and
+//! the `structured` oracle writes the headings and footers that must be.
 
-mod nearness;
 mod spelling;
 
 use oxo_judge::fuzzing::case;
@@ -11,8 +12,7 @@ use oxo_judge::{Case, Problem, ReadOptions};
 
 use crate::common::plain::Grid;
 use crate::text::observe::{Reading, split_lines};
-use nearness::Words;
-use spelling::{BARS, FILLER, PADDING, Spelling, Style, is_end, is_rule};
+use spelling::{BARS, FILLER, PADDING, Spelling, Style, UNSIGNED, is_end, is_rule};
 
 /// Panics unless `found` has the cases of `file`, and a fault just if the file has one.
 pub(crate) fn assert_agrees(options: ReadOptions, file: &[u8], found: &Reading) {
@@ -27,6 +27,7 @@ pub(crate) fn assert_agrees(options: ReadOptions, file: &[u8], found: &Reading) 
         options,
         first_undecodable: first_undecodable(file, &lines),
         lines: &lines,
+        found,
         problem: options.problem,
         state: State::default(),
     };
@@ -89,6 +90,7 @@ struct Reference<'a> {
     /// The index of the first line that has bytes which spell no character.
     first_undecodable: Option<usize>,
     lines: &'a [String],
+    found: &'a Reading,
     problem: Option<Problem>,
     state: State,
 }
@@ -106,7 +108,7 @@ struct State {
     has_spaced_grid: bool,
     /// Whether boards are grids, and whether the latest was drawn.
     layout: Option<(bool, bool)>,
-    has_wrapped: bool,
+    has_count: bool,
     sign: Option<char>,
     is_sign_proven: bool,
 }
@@ -116,8 +118,14 @@ impl<'a> Reference<'a> {
         let hints = ["sep=,", "sep=;", "\"sep=,\"", "\"sep=;\""];
         self.state.taken = usize::from(hints.contains(&self.lines[0].trim_matches(PADDING)));
         let (mut label, mut text) = self.next()??;
-        let first_words = Words::new(text.trim_end_matches(FILLER), self.options.size);
-        if first_words.is_heading() {
+        let first_word = text.trim_end_matches(FILLER);
+        let has_heading = self.found.warnings.iter().any(|it| it.code() == "heading")
+            && first_word.contains(char::is_alphabetic)
+            && !(is_end(text) || self.spells(first_word));
+        if has_heading {
+            let may_be_row =
+                first_word.chars().filter(char::is_ascii_alphanumeric).count() <= self.columns();
+            (!(may_be_row && self.is_refused_here())).then_some(())?;
             self.take(label, label.is_some())?;
             (label, text) = self.next()??;
         }
@@ -134,8 +142,10 @@ impl<'a> Reference<'a> {
             self.take(label, true)?;
             line = self.next()?;
         }
-        let is_under_possible_row =
-            count.is_none() && first_words.is_heading() && first_words.could_be_row();
+        let is_one_word = first_word.bytes().all(|letter| letter.is_ascii_alphabetic());
+        let may_be_case = is_one_word && !first_word.eq_ignore_ascii_case("input");
+        (!(has_heading && may_be_case && count.is_none())).then_some(())?;
+        self.state.has_count = count.is_some();
         let (mut has_border, mut is_border_spaced) = (false, false);
         while let Some((label, text)) = line {
             self.take(label, true)?;
@@ -160,10 +170,6 @@ impl<'a> Reference<'a> {
                 self.state.has_spaced_grid |=
                     std::mem::take(&mut is_border_spaced) && self.options.size.rows() > 1;
                 let (signs, style) = squares?;
-                let is_grid = is_row && signs.len() < self.options.size.squares() as usize
-                    || matches!(style, Style::Drawn { .. });
-                (!(is_grid && is_under_possible_row && self.state.cases.is_empty()))
-                    .then_some(())?;
                 self.board((signs, style))?;
                 if count == Some(self.state.cases.len()) {
                     return self.footer(self.options.problem.is_some());
@@ -171,7 +177,17 @@ impl<'a> Reference<'a> {
             }
             line = self.next()?;
         }
-        (count.is_none() && !has_border && !self.state.cases.is_empty()).then_some(())
+        let is_bare_list = count.is_none() && self.problem == Some(Problem::Winner);
+        (is_bare_list && !has_border && !self.state.cases.is_empty()).then_some(())
+    }
+
+    fn spells(&self, text: &str) -> bool {
+        Spelling(self.options.size).squares(text).is_some()
+    }
+
+    /// Whether the parser found a fault in the latest line.
+    fn is_refused_here(&self) -> bool {
+        self.found.fault.as_ref().is_some_and(|fault| fault.line() == self.state.taken as u64)
     }
 
     fn columns(&self) -> usize {
@@ -232,11 +248,8 @@ impl<'a> Reference<'a> {
             } else if self.state.layout == Some((true, true)) && is_rule(word) && !is_row {
                 self.count_label(label)?;
             } else {
-                let is_new_form =
-                    self.state.has_wrapped || self.state.layout.is_some_and(|(is_grid, _)| is_grid);
-                let words = Words::new(word, self.options.size);
-                let is_like_a_case = is_new_form && (squares.is_some() || words.is_near_row());
-                (words.is_prose() && !is_like_a_case).then_some(())?;
+                let is_count = word.bytes().all(|digit| digit.is_ascii_digit());
+                (!(self.spells(word) || is_count || self.is_refused_here())).then_some(())?;
             }
         }
         Some(())
@@ -276,9 +289,15 @@ impl<'a> Reference<'a> {
             .layout
             .replace((is_grid, is_drawn))
             .is_none_or(|(was_grid, _)| was_grid == is_grid);
-        let is_one_sign = ['.', '_', '-'].iter().filter(|&&sign| signs.contains(sign)).count() <= 1;
+        let has = |blanks: &[char]| blanks.iter().filter(|&&sign| signs.contains(sign)).count();
+        let is_one_sign = has(&['.', '_', '-', 'B']) <= 1 && has(&['B', UNSIGNED]) <= 1;
+        let last_line = &self.lines[self.state.taken - 1];
+        let may_be_cut = self.state.taken == self.lines.len()
+            && style == Style::Drawn { outer: false }
+            && last_line.trim_end_matches(PADDING).ends_with(BARS);
         (is_consistent
             && is_one_sign
+            && !may_be_cut
             && (!is_doubtful || self.state.is_sign_proven || rules_per_gap == Some(1)))
         .then_some(())?;
 
@@ -289,7 +308,9 @@ impl<'a> Reference<'a> {
             _ => signs.contains('B'),
         };
         let is_admitted = problem == Problem::FinalState || grid.is_reachable();
-        (is_admitted && (self.options.problem.is_some() || !is_foreign)).then_some(())?;
+        let is_other_problems = problem == Problem::FinalState && self.state.has_count;
+        let may_be_foreign = self.options.problem.is_some() && !is_other_problems;
+        (is_admitted && (may_be_foreign || !is_foreign)).then_some(())?;
         self.state.cases.push(case(problem, grid.board(), line));
         Some(())
     }
@@ -307,7 +328,6 @@ impl<'a> Reference<'a> {
         .then_some(())?;
         state.sign = state.sign.or(first.filter(|_| !is_doubtful));
         state.is_sign_proven |= first.is_some() && signs.contains(['X', 'O']);
-        state.has_wrapped |= style == Style::Wrapped;
         Some(is_doubtful)
     }
 }

@@ -6,7 +6,7 @@ pub(super) const PADDING: [char; 3] = [' ', '\t', '\u{a0}'];
 pub(super) const FILLER: [char; 4] = [',', ';', '\t', ' '];
 pub(super) const BARS: [char; 4] = ['|', '│', '┃', '║'];
 /// A blank that was written with no sign.
-const UNSIGNED: char = '?';
+pub(super) const UNSIGNED: char = '?';
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Style {
@@ -61,12 +61,23 @@ impl Spelling {
                         .filter(|signs| signs.len() == row.len() && row.len() == self.columns())
                 })
                 .collect(),
+            Some(' ') if self.has_grids_side_by_side(text) => None,
             Some(separator) => {
                 let fields =
                     text.split(separator).filter(|field| separator != ' ' || !field.is_empty());
                 fields.map(|field| sign(field.parse().ok()?)).collect()
             }
         }
+    }
+
+    fn has_grids_side_by_side(&self, text: &str) -> bool {
+        let gaps: Vec<usize> = text.split(|sign| sign != ' ').skip(1).map(str::len).collect();
+        let rows = || gaps.chunks(self.columns()).filter_map(<[usize]>::split_last);
+        let widest_inside = rows().flat_map(|(_, inside)| inside).max();
+        gaps.len() == self.0.squares() as usize
+            && self.0.rows() > 1
+            && widest_inside.is_some()
+            && rows().rev().skip(1).all(|(after, _)| Some(after) > widest_inside)
     }
 
     fn spaced(&self, text: &str) -> Option<String> {

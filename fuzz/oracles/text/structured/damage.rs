@@ -75,9 +75,9 @@ const BAD_LAYOUTS: [(&str, &str, u64, &str); 26] = [
     ("X,O,X,O", "wrong-length", 7, "found 4"),
     ("XOX/O O/XOX", "bad-separator", 5, "stand for a blank"),
     ("X O X O X", "wrong-length", 9, "stand for blanks"),
-    ("XOXOXOXOXOXOXOXO", "wrong-length", 9, "--size 4x4 and the --line"),
+    ("XOXOXOXOXOXOXOXO", "wrong-length", 9, "their --size"),
     ("XOXOXOXOXXOXOXOXOX", "wrong-length", 9, "2 boards have run together"),
-    ("XOXO/XOXO/XOXO", "bad-separator", 0, "--size 3x4"),
+    ("XOXO/XOXO/XOXO", "bad-separator", 0, "their --size"),
     ("XOXOXOXOX -> valid", "extra-column", 10, "text after"),
     ("first,XOXOXOXOX", "extra-column", 0, "label"),
     ("X,O,X,O,X,O,X,O,X,true", "extra-column", 18, "text after"),
@@ -85,7 +85,7 @@ const BAD_LAYOUTS: [(&str, &str, u64, &str); 26] = [
     ("[X,O,X,O,X,O,X,O,X", "bad-list", 18, "',' or a closing"),
     ("[[X,O,X],[X,O]]", "bad-grid", 9, "row of 3 squares, found 2"),
     ("\"XOXOZOXOX\"", "bad-square", 5, "'Z'"),
-    ("XOXO", "wrong-length", 4, "grids this wide, give --size 4x4"),
+    ("XOXO", "wrong-length", 4, "3x3 board"),
     ("XOXO XOXOXOXO", "bad-separator", 1, "two squares together"),
     ("XOX/OX/OXOX", "bad-separator", 4, "row of 3 squares, found 2"),
     ("XOX/OXO/XOX/", "bad-separator", 12, "found 0"),
@@ -173,9 +173,9 @@ impl Damage {
             }
             Kind::OtherBlank if !is_named => {
                 let texts: &[_] = if is_winner {
-                    &[("XOB.BBBBB", 3), ("XXOOOXXOX", 0)]
+                    &[("XOX.O....", 3), ("XXOOOXXOX", 0)]
                 } else {
-                    &[("XO.b.....", 3)]
+                    &[("XOXbbbbbb", 3)]
                 };
                 let (text, offset) = self.pick(texts);
                 (text.into(), "ambiguous-problem", offset, "name the problem".into())

@@ -1,5 +1,6 @@
 //! A file written in any accepted form reads back the same, strict reading names exactly the
-//! liberties that it took, and the first of its injected faults is rejected in its place.
+//! liberties that it took, and the first of its injected faults is rejected in its place. Cut before
+//! its close, it is refused.
 
 mod damage;
 mod known;
@@ -24,6 +25,8 @@ pub struct Input {
     damage: Damage,
     document: Document,
     more_damage: Option<Damage>,
+    /// Where the file is cut, counted back from its close.
+    cut: u16,
 }
 
 /// The codes of all the faults in a file.
@@ -38,7 +41,7 @@ impl Sink for Codes {
 }
 
 /// Checks one input.
-pub fn check(Input { known, damage, mut document, more_damage }: Input) {
+pub fn check(Input { known, damage, mut document, more_damage, cut }: Input) {
     if let Some(variation) = known {
         return variation.check();
     }
@@ -56,6 +59,8 @@ pub fn check(Input { known, damage, mut document, more_damage }: Input) {
         document.warnings,
         "{document:?}"
     );
+
+    check_cut(&document, cut);
 
     if !document.is_narrow() {
         return check_spoiled_square(&damage, document);
@@ -88,6 +93,21 @@ pub fn check(Input { known, damage, mut document, more_damage }: Input) {
     let earlier: Vec<_> =
         document.cases().into_iter().filter(|case| case.line < expected.line).collect();
     assert_eq!(reading.cases, earlier);
+}
+
+/// What is answered of a file that is cut short is right, and then it is refused.
+fn check_cut(document: &Document, cut: u16) {
+    let Some(text) = document.up_to_close() else { return };
+    let whole = document.encoding.encode(text);
+    let last_bytes = (1..=4).map(|lost| whole.len().saturating_sub(lost));
+    for length in last_bytes.chain([whole.len() - 1 - usize::from(cut) % whole.len()]) {
+        let reading = read(document.options, &whole[..length]);
+        assert!(
+            reading.fault.is_some() && document.cases().starts_with(&reading.cases),
+            "{reading:?} from {}",
+            whole[..length].escape_ascii()
+        );
+    }
 }
 
 /// In a form of several lines, the fault may be placed on any of them, but no later board is read.

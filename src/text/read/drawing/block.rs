@@ -1,13 +1,15 @@
 //! A block of lines to its drawings.
 
+use super::labels::{Labels, Run};
 use super::layout::{Fit, Interior, Layout};
 use super::line::{DrawnLine, Roles};
 use super::{labels, rows};
 use crate::buffers::Buffer;
 use crate::problem::Problem;
+use crate::text::characters::is_bar;
 use crate::text::read::line_faults::Place;
 use crate::text::read::span::Span;
-use crate::text::read::spelling::{Grammar, Miss, Squares};
+use crate::text::read::spelling::{Form, Grammar, Miss, Squares};
 use crate::text::report::Fault;
 
 pub(crate) type PlacedMiss = (Place, Fault);
@@ -37,8 +39,16 @@ pub(crate) struct Drawing<'a> {
     /// Each row's line, its text without labels, and its squares.
     pub rows: Vec<(&'a DrawnLine, Span<'a>, Squares)>,
     pub interior: Interior,
-    /// Whether its labels name the squares otherwise than Oxo does.
-    pub has_other_names: bool,
+    pub labels: Labels,
+}
+
+impl Drawing<'_> {
+    /// Where the last row ends, if that is in an empty cell which no bar closes.
+    pub fn empty_last_cell(&self) -> Option<Place> {
+        let (line, span, row) = self.rows.last()?;
+        let is_open = row.form == Form::Drawn { has_outer_bars: false };
+        (is_open && is_bar(*span.text.last()?)).then(|| line.place_at(line.end))
+    }
 }
 
 /// Some lines of a block, and what they are. Each line is in exactly one part.
@@ -104,7 +114,15 @@ impl<'a> Block<'a> {
             let is_doubtful = |roles: &Roles| roles.row && roles.is_markless();
             !self.roles[rows[0]].labels && !self.roles[rows[0]..*end].iter().any(is_doubtful)
         };
-        (is_plain && !self.roles.iter().any(|roles| roles.divider)).then(|| self.all_parts(&fit))
+        let has_divider = self.roles.iter().any(|roles| roles.divider);
+        // Where only the rows have labels so far, those of the columns may follow.
+        let awaits_labels = |(_, content): &Part<'_>| {
+            matches!(content, Content::Drawing(Drawing { labels, .. })
+                if labels.rows.is_some() && labels.columns.is_none())
+        };
+        (is_plain && !has_divider)
+            .then(|| self.all_parts(&fit))
+            .filter(|parts| !parts.iter().any(awaits_labels))
     }
 
     /// Reads the whole block, which ends at `end`. The drawings just before it had the interior
@@ -198,9 +216,7 @@ impl<'a> Block<'a> {
         // Every other line is dashes, in step with the rows: too neat for rows of blanks.
         let may_be_ruled = settled.is_none()
             && self.rows() > 1
-            && fits.iter().any(|fit| {
-                fit.layout.interior == Interior::RULED && is_whole(fit) && fit.drawings.len() > 1
-            });
+            && fits.iter().any(|fit| fit.layout.interior == Interior::RULED && is_whole(fit));
         if fits_compactly && !may_be_ruled && self.has_only_true_rows(settled) {
             fits.retain(is_compact);
         } else if fits_compactly && self.roles.iter().all(|it| !it.row || !it.rule && !it.labels) {
@@ -250,6 +266,7 @@ impl<'a> Block<'a> {
     /// The first `count` drawings of `fit`, each with the decoration before it.
     fn parts(&self, fit: &Fit, count: usize) -> Vec<Part<'a>> {
         let (mut parts, mut start) = (Vec::new(), 0);
+        let column_labels = self.column_labels(fit);
         for (rows, end) in &fit.drawings[..count] {
             let first =
                 start + self.roles[start..].iter().take_while(|line| line.is_decoration()).count();
@@ -259,7 +276,10 @@ impl<'a> Block<'a> {
                 let is_stray = line[0].roles.divider || line[0].roles.rule && is_bare;
                 parts.push((line, if is_stray { Content::Decoration } else { Content::Border }));
             }
-            let content = match self.drawing(fit.layout.interior, rows, start..*end) {
+            let drawing = column_labels.clone().and_then(|column_labels| {
+                self.drawing(fit.layout.interior, rows, start..*end, column_labels)
+            });
+            let content = match drawing {
                 Ok(drawing) => Content::Drawing(drawing),
                 Err(fault) => Content::Refused(self.lines[rows[0]].place.line, fault),
             };
@@ -269,12 +289,28 @@ impl<'a> Block<'a> {
         parts
     }
 
+    /// They must be the same throughout, since labels between two drawings may belong to either.
+    fn column_labels(&self, fit: &Fit) -> Result<Option<Run>, PlacedMiss> {
+        let rows = || fit.drawings.iter().map(|(rows, _)| rows).chain(&fit.rows_left_over);
+        let mut first = None;
+        for (index, line) in self.lines.iter().enumerate() {
+            if let Some(run) = line.column_labels(self.grammar)
+                && !rows().any(|rows| rows.contains(&index))
+                && *first.get_or_insert(run) != run
+            {
+                return Err((line.place.clone(), Fault::LabelsApart));
+            }
+        }
+        Ok(first)
+    }
+
     /// The board whose `rows` are among `lines`, or its one fault.
     fn drawing(
         &self,
         interior: Interior,
         rows: &[usize],
         lines: std::ops::Range<usize>,
+        column_labels: Option<Run>,
     ) -> Result<Drawing<'a>, PlacedMiss> {
         self.early_own_fault(lines.clone()).map_or(Ok(()), Err)?;
         let is_rule = |&index: &usize| self.roles[index].rule && !rows.contains(&index);
@@ -282,7 +318,7 @@ impl<'a> Block<'a> {
         let rules: Vec<Span<'a>> =
             with_border.filter(is_rule).map(|index| self.lines[index].span()).collect();
         let spans: Vec<Span<'a>> = rows.iter().map(|&row| self.lines[row].span()).collect();
-        let read = rows::read(self.grammar, &spans, &rules)
+        let (read, row_labels) = rows::read(self.grammar, &spans, &rules)
             .map_err(|(nth, miss)| self.diagnose(&self.lines[rows[nth]], miss, nth > 0))?;
         self.own_fault(lines.clone()).map_or(Ok(()), Err)?;
         if !self.roles[rows[0]].has_bars
@@ -290,12 +326,10 @@ impl<'a> Block<'a> {
         {
             return Err((self.lines[rule].place.clone(), Fault::BoardOrRule));
         }
-        let heads = self.lines[lines.start..rows[0]].iter().find(|line| line.roles.labels);
-        let has_other_names = read[0].0.start > spans[0].start
-            && labels::name_other_squares(spans[0], heads.map(DrawnLine::span));
         let rows =
             rows.iter().zip(read).map(|(&row, (span, squares))| (&self.lines[row], span, squares));
-        Ok(Drawing { rows: rows.collect(), interior, has_other_names })
+        let labels = Labels { rows: row_labels, columns: column_labels };
+        Ok(Drawing { rows: rows.collect(), interior, labels })
     }
 
     fn own_fault(&self, lines: std::ops::Range<usize>) -> Option<PlacedMiss> {

@@ -1,7 +1,9 @@
-//! The names of rows and columns. They must be a run, and they move no square.
+//! The names of rows and columns. They must be a run, and they place the squares.
 
+use crate::game::Board;
 use crate::text::characters::{is_bar, is_padding};
 use crate::text::read::span::Span;
+use crate::text::report::Fault;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Label {
@@ -26,37 +28,80 @@ impl Label {
     }
 }
 
-/// Whether `labels` count from 0, 1 or `a`, upwards or, as on a chess board, downwards.
-pub(super) fn is_run(labels: &[Label]) -> bool {
-    let counts_from = |first: u32, kind: fn(u32) -> Label| {
-        let run = (first..).map(kind).take(labels.len());
-        labels.iter().copied().eq(run.clone()) || labels.iter().rev().copied().eq(run)
-    };
-    counts_from(0, Label::Number) || counts_from(1, Label::Number) || counts_from(1, Label::Letters)
+/// The labels along one side: they count from 0, 1 or `a`, upwards or, as on a chess board, downwards.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Run {
+    lowest: Label,
+    pub is_descending: bool,
+}
+
+impl Run {
+    pub(super) fn of(labels: &[Label]) -> Option<Run> {
+        let counting_from = |first: u32, kind: fn(u32) -> Label| {
+            let run = (first..).map(kind).take(labels.len());
+            let is_ascending = labels.iter().copied().eq(run.clone());
+            (is_ascending || labels.iter().rev().copied().eq(run))
+                .then_some(Run { lowest: kind(first), is_descending: !is_ascending })
+        };
+        counting_from(0, Label::Number)
+            .or(counting_from(1, Label::Number))
+            .or(counting_from(1, Label::Letters))
+    }
+}
+
+/// The labels of a drawing, on the sides that have any.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Labels {
+    pub rows: Option<Run>,
+    pub columns: Option<Run>,
+}
+
+impl Labels {
+    /// The board in which each square of `drawn` has the name that these labels give it.
+    pub fn place(self, drawn: Board) -> Result<Board, Fault> {
+        let (size, sides) = (drawn.size(), [self.rows, self.columns]);
+        let (rows, columns) = (size.rows() as usize, size.columns() as usize);
+        let starts_at = |label| sides.map(|run| run.is_some_and(|run| run.lowest == label));
+        let (letters, zeros) = (starts_at(Label::Letters(1)), starts_at(Label::Number(0)));
+        // In Oxo's names the letter is the column.
+        let is_transposed = letters == [true, false];
+        let is_descending = sides.map(|run| run.is_some_and(|run| run.is_descending));
+        if letters.contains(&true) && zeros.contains(&true) {
+            return Err(Fault::LettersBesideZero);
+        } else if is_transposed && rows != columns {
+            return Err(Fault::LettersOnRows);
+        } else if !is_transposed && !is_descending.contains(&true) {
+            return Ok(drawn);
+        }
+        let mut placed = Board::empty(size);
+        for index in 0..rows * columns {
+            let (mut row, mut column) = (index / columns, index % columns);
+            if is_descending[0] {
+                row = rows - 1 - row;
+            }
+            if is_descending[1] {
+                column = columns - 1 - column;
+            }
+            if is_transposed {
+                (row, column) = (column, row);
+            }
+            placed = placed.with(row * columns + column, drawn.mark_at(index));
+        }
+        Ok(placed)
+    }
 }
 
 fn is_gap(sign: char) -> bool {
     is_padding(sign) || is_bar(sign)
 }
 
-/// Whether `span` is a label for each of so many `columns`, and nothing else.
-pub(super) fn names_columns(span: Span<'_>, columns: usize) -> bool {
+/// The run, if `span` is a label for each of so many `columns`, and nothing else.
+pub(super) fn of_columns(span: Span<'_>, columns: usize) -> Option<Run> {
     let words = span.split(is_gap).filter(|word| !word.text.is_empty());
-    let labels: Option<Vec<Label>> = words.map(|word| Label::of(word.text)).collect();
+    let labels: Vec<Label> = words.map(|word| Label::of(word.text)).collect::<Option<_>>()?;
     // A number by itself is a count of boards.
-    let is_count = |labels: &[Label]| matches!(labels, [Label::Number(_)]);
-    labels.is_some_and(|labels| labels.len() == columns && is_run(&labels) && !is_count(&labels))
-}
-
-/// Whether a drawing with these lines has other names for its squares than Oxo's, where `a1` is at
-/// the top left and the letter is the column. Two runs of numbers from the top make no names.
-pub(super) fn name_other_squares(first_row: Span<'_>, heads: Option<Span<'_>>) -> bool {
-    let has_letters = heads.is_some_and(|heads| heads.find(char::is_alphabetic).is_some());
-    let mut words = first_row.split(is_gap).filter_map(|word| Label::of(word.text));
-    match words.next() {
-        Some(Label::Number(0)) => has_letters,
-        label => label != Some(Label::Number(1)),
-    }
+    let is_count = matches!(labels[..], [Label::Number(_)]);
+    (labels.len() == columns && !is_count).then(|| Run::of(&labels))?
 }
 
 /// The rest of a `line` whose only digits are its label.

@@ -1,7 +1,7 @@
 //! The roles that one line could play in a drawing.
 
 use super::frame;
-use super::labels::{self, Label};
+use super::labels::{self, Label, Run};
 use crate::problem::Problem;
 use crate::text::characters::{is_bar, is_padding};
 use crate::text::read::line_faults::Place;
@@ -39,7 +39,7 @@ impl Roles {
             && span.text.contains(&'-')
             && span.text.iter().all(|sign| "|-: ".contains(*sign));
         let rule = markdown_rule || line_kind::is_rule(span.text);
-        let labels = labels::names_columns(span, grammar.columns());
+        let labels = labels::of_columns(span, grammar.columns()).is_some();
         let row = match spelled {
             Some(squares) => squares.count == grammar.columns(),
             None if rule => frame::holds_whole_row(grammar, span),
@@ -63,7 +63,7 @@ impl Roles {
 }
 
 /// Whether `span` is a row once the drawing shows it to have labels, or a frame.
-fn is_row_in_context(grammar: &Grammar, span: Span<'_>) -> bool {
+pub(crate) fn is_row_in_context(grammar: &Grammar, span: Span<'_>) -> bool {
     labels::Sides::ALL.into_iter().any(|sides| {
         labels::strip(span, sides, grammar.columns()).is_some_and(|(label, row)| {
             // Marks are letters too, but far down the alphabet.
@@ -90,6 +90,10 @@ impl DrawnLine {
     pub fn span(&self) -> Span<'_> {
         let start = self.place.offset;
         Span { text: &self.place.text[start..self.end], start }
+    }
+
+    pub fn column_labels(&self, grammar: &Grammar) -> Option<Run> {
+        self.roles.labels.then(|| labels::of_columns(self.span(), grammar.columns()))?
     }
 
     /// What is wrong with this line, which belongs to no drawing.

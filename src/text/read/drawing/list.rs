@@ -1,6 +1,7 @@
 //! A bracketed list over several lines, as Python, numpy and JSON print one.
 
 use super::block::{Content, Drawing};
+use super::labels::Labels;
 use super::layout::Interior;
 use super::line::DrawnLine;
 use crate::text::read::span::Span;
@@ -36,7 +37,11 @@ pub(crate) fn read_list<'a>(grammar: &Grammar, lines: &'a [DrawnLine]) -> Conten
             let mut rows: Vec<_> =
                 lines.iter().map(|line| (line, line.span(), Default::default())).collect();
             rows[0].2 = squares;
-            Content::Drawing(Drawing { rows, interior: Interior::COMPACT, has_other_names: false })
+            Content::Drawing(Drawing {
+                rows,
+                interior: Interior::COMPACT,
+                labels: Labels::default(),
+            })
         }
         Err((mut offset, fault)) => {
             let mut line = first;

@@ -23,5 +23,5 @@ mod rows;
 
 pub(super) use block::{Block, Content, Drawing, End, Part, PlacedMiss};
 pub(super) use layout::Interior;
-pub(super) use line::{DrawnLine, Roles};
+pub(super) use line::{DrawnLine, Roles, is_row_in_context};
 pub(super) use list::{bracket_depth, opens_list, read_list};

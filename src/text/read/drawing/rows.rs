@@ -1,7 +1,7 @@
 //! The rows of one drawing to its squares.
 
 use super::frame;
-use super::labels::{self, Sides};
+use super::labels::{self, Run, Sides};
 use crate::text::read::span::Span;
 use crate::text::read::spelling::{Form, Grammar, Miss, Squares};
 use crate::text::report::Fault;
@@ -9,13 +9,16 @@ use crate::text::report::Fault;
 /// A fault, with the index of its row.
 pub(super) type RowMiss = (usize, Miss);
 
-/// Each row without its labels, with its squares. `rules` are the ruled lines of the drawing.
+/// Each row without its label, with its squares.
+type Rows<'a> = Vec<(Span<'a>, Squares)>;
+
+/// The rows in `lines`, and any labels that they have. `rules` are the ruled lines of the drawing.
 pub(super) fn read<'a>(
     grammar: &Grammar,
     lines: &[Span<'a>],
     rules: &[Span<'_>],
-) -> Result<Vec<(Span<'a>, Squares)>, RowMiss> {
-    let mut found = read_unlabelled(grammar, lines.to_vec(), rules);
+) -> Result<(Rows<'a>, Option<Run>), RowMiss> {
+    let mut found = read_unlabelled(grammar, lines.to_vec(), rules).map(|rows| (rows, None));
     for sides in Sides::ALL.into_iter().filter(|&sides| sides != Sides::NEITHER) {
         let stripped = lines.iter().map(|&line| labels::strip(line, sides, grammar.columns()));
         let Some(stripped) = stripped.collect::<Option<Vec<_>>>() else { continue };
@@ -23,15 +26,15 @@ pub(super) fn read<'a>(
         let rows = stripped.into_iter().map(|(_, row)| row).collect();
         let bad_labels = (0, (lines[0].start, Fault::BadLabels));
         let marks = |(_, row): &(Span<'_>, Squares)| (row.x, row.o);
-        match (labels::is_run(&labels), &found, read_unlabelled(grammar, rows, rules)) {
+        match (Run::of(&labels), &found, read_unlabelled(grammar, rows, rules)) {
             // Where digits are signs, a column of labels can also be one of squares.
-            (true, Ok(plain), Ok(labelled))
+            (Some(_), Ok((plain, _)), Ok(labelled))
                 if !plain.iter().map(marks).eq(labelled.iter().map(marks)) =>
             {
                 return Err(bad_labels);
             }
-            (true, Err(_), labelled) => found = labelled,
-            (false, Err(_), Ok(_)) => found = Err(bad_labels),
+            (run @ Some(_), Err(_), labelled) => found = labelled.map(|rows| (rows, run)),
+            (None, Err(_), Ok(_)) => found = Err(bad_labels),
             _ => {}
         }
     }
@@ -42,7 +45,7 @@ fn read_unlabelled<'a>(
     grammar: &Grammar,
     rows: Vec<Span<'a>>,
     rules: &[Span<'_>],
-) -> Result<Vec<(Span<'a>, Squares)>, RowMiss> {
+) -> Result<Rows<'a>, RowMiss> {
     let squares =
         frame::read(grammar, &rows, rules).unwrap_or_else(|| read_each(grammar, &rows))?;
     Ok(rows.into_iter().zip(squares).collect())

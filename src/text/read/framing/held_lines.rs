@@ -1,5 +1,6 @@
 //! The lines of drawings: handing them to the assembler, and taking back what they turned out to be.
 
+use super::outer_lines::HeadingDoubt;
 use super::{Framing, Purpose, Stage};
 use crate::buffers::Buffer;
 use crate::text::input::Account;
@@ -16,9 +17,12 @@ impl Framing {
     pub(super) fn hold(&mut self, span: Span<'_>, roles: Roles, faults: &mut LineFaults) {
         if roles.row && self.stage != Stage::Boards {
             self.begin_boards(faults);
-            if let Some(heading) = self.doubtful_heading.take().filter(|_| roles.is_sound) {
-                faults.earlier.push(Finding::Fault(heading.line, heading, Fault::HeadingOrRow));
+            if roles.is_sound {
+                self.reject_heading_if(HeadingDoubt::MayBeRow, faults);
             }
+        }
+        if self.purpose == Purpose::Contest && !faults.line.is_ended() {
+            self.unended_line = Some(faults.line.number);
         }
         self.assembler.problem = self.problem;
         self.assembler.hold(&self.grammar, span, roles, faults);
@@ -42,13 +46,15 @@ impl Framing {
                     faults.earlier.push(Finding::Fault(start, place, fault));
                     Some(Account::Record)
                 }
-                Assembled::Board { first_row, written, has_other_names } => {
+                Assembled::Board { first_row, written, empty_last_cell } => {
                     self.settle_doubtful_rules(faults);
-                    let is_named = has_other_names && self.purpose != Purpose::Contest;
-                    if is_named && self.is_new(Fault::OtherNames) {
-                        faults.earlier.push(Finding::Warning(first_row.clone(), Fault::OtherNames));
-                    }
-                    let finding = self.read_drawing(first_row, written, faults);
+                    let finding = match empty_last_cell {
+                        Some(cell) if Some(cell.line) == self.unended_line => {
+                            self.count_board();
+                            Some(Finding::Fault(first_row.line, cell, Fault::CutCell))
+                        }
+                        _ => self.read_drawing(first_row, written),
+                    };
                     faults.earlier.extend(finding);
                     Some(Account::Record)
                 }
@@ -57,18 +63,13 @@ impl Framing {
         }
     }
 
-    fn read_drawing(
-        &mut self,
-        first_row: Place,
-        written: Written<Place>,
-        faults: &mut LineFaults,
-    ) -> Option<Finding> {
+    fn read_drawing(&mut self, first_row: Place, written: Written<Place>) -> Option<Finding> {
         let (board, line) = (written.board, first_row.line);
         if let Stage::Counted(count) = self.stage {
             return Some(Finding::Fault(line, first_row, Fault::AfterCount(count)));
         }
         self.count_board();
-        match self.admit(written, first_row, faults) {
+        match self.admit(written, first_row) {
             Ok(problem) => problem.map(|problem| Finding::Case(Case { problem, board, line })),
             Err((place, fault)) => Some(Finding::Fault(line, place, fault)),
         }
@@ -77,9 +78,14 @@ impl Framing {
     /// `None` if only a later line can show what it is.
     fn read_stray(&mut self, line: DrawnLine, faults: &mut LineFaults) -> Option<Account> {
         let (likeness, place) = (self.grammar.likeness(line.span().text), line.place.clone());
+        // To skip these would be to leave the columns of a drawing in the wrong order.
+        if line.column_labels(&self.grammar).is_some_and(|labels| labels.is_descending) {
+            faults.earlier.push(Finding::Fault(place.line, place, Fault::LabelsApart));
+            return Some(Account::Record);
+        }
         if self.purpose == Purpose::Log {
             let has_room = self.doubtful_rules.len() < Buffer::BlockLines.size();
-            if self.boards == 0 && has_room && likeness.is_near_board() {
+            if self.boards == 0 && has_room && likeness.may_be_case() {
                 self.doubtful_rules.push(place);
                 return None;
             }
@@ -87,7 +93,7 @@ impl Framing {
         }
         let warning = match self.stage {
             Stage::Opening { heading_seen: false } if likeness.is_heading() => Some(Fault::Heading),
-            Stage::Counted(_) if line.roles.divider && likeness.is_prose() => {
+            Stage::Counted(_) if line.roles.divider && likeness.is_footer() => {
                 Some(Fault::TrailingText)
             }
             _ => None,

@@ -6,17 +6,18 @@ mod outer_lines;
 
 use super::admission::{self, Written};
 use super::assembler::Assembler;
-use super::line_faults::{Finding, LineFaults, Place, Spot};
+use super::line_faults::{LineFaults, Place};
 use super::line_kind;
 use super::marks::Marks;
 use super::numbering::Numbering;
 use super::options::{Case, ReadOptions};
 use super::span::Span;
-use super::spelling::{Form, Grammar, Miss, Squares};
+use super::spelling::{Grammar, Miss, Squares};
 use crate::game::Size;
 use crate::problem::Problem;
 use crate::text::input::{Account, Ledger};
 use crate::text::report::Fault;
+use outer_lines::HeadingDoubt;
 
 pub(crate) const STATEMENT_MAX_COUNT: u64 = 100;
 
@@ -65,10 +66,10 @@ pub(super) struct Framing {
     numbering: Numbering,
     /// The warnings that have been given, since each is given once.
     warnings: Vec<Fault>,
-    /// Whether a board has stood in quotes or brackets.
-    has_wrapped_boards: bool,
-    /// A heading that must not stand right above a grid, because it could be its first row.
-    doubtful_heading: Option<Place>,
+    /// The first line, if only what follows it can show that it is a heading.
+    doubtful_heading: Option<(Place, HeadingDoubt)>,
+    /// The last line of the input, if it is drawn and has no line end.
+    unended_line: Option<u64>,
     /// Ruled lines at the top of a log, which the first board may show to be empty boards.
     doubtful_rules: Vec<Place>,
 }
@@ -88,7 +89,7 @@ impl Framing {
             boards: 0,
             numbering: Numbering::default(),
             warnings: Vec::new(),
-            has_wrapped_boards: false,
+            unended_line: None,
             doubtful_heading: None,
             doubtful_rules: Vec::new(),
         }
@@ -195,7 +196,7 @@ impl Framing {
         let spelled = spelled.and_then(|squares| self.grammar.require_board(*squares, span));
         match spelled {
             Ok(_) if self.options.strict => admission::note_spelling(span, faults),
-            Ok(squares) => self.has_wrapped_boards |= squares.form == Form::Wrapped,
+            Ok(_) => {}
             Err(miss) => {
                 self.grammar.reject(span, self.assembler.reword(miss), self.problem, faults)
             }
@@ -211,7 +212,7 @@ impl Framing {
             self.settle_doubtful_rules(faults);
         }
         let (squares, board) = squares.zip(board)?;
-        let admitted = self.admit(Written::on_line(board, span, &squares), span.start, faults);
+        let admitted = self.admit(Written::on_line(board, span, &squares), span.start);
         let problem =
             admitted.inspect_err(|&(offset, fault)| faults.reject(offset, fault)).ok()??;
         if self.options.strict {
@@ -224,6 +225,7 @@ impl Framing {
     #[cold]
     fn begin_boards(&mut self, faults: &mut LineFaults) {
         self.stage = Stage::Boards;
+        self.reject_heading_if(HeadingDoubt::MayBeCase, faults);
         if *self.problem.get_or_insert(Problem::FinalState) == Problem::Winner {
             faults.tolerate(0, Fault::MissingCount);
         }
@@ -232,14 +234,9 @@ impl Framing {
     /// The problem, if it is known and admits the board that begins at `start`. One that was
     /// recognised, and not named, is forgotten if the board speaks against it.
     #[inline]
-    fn admit<P: Spot>(
-        &mut self,
-        written: Written<P>,
-        start: P,
-        faults: &mut LineFaults,
-    ) -> Result<Option<Problem>, (P, Fault)> {
+    fn admit<P>(&mut self, written: Written<P>, start: P) -> Result<Option<Problem>, (P, Fault)> {
         let (Some(problem), board) = (self.problem, written.board) else { return Ok(None) };
-        let has_two_blanks = written.has_two_blanks() && !self.options.strict;
+        let is_counted_final_state = problem == Problem::FinalState && self.count.is_some();
         if self.options.problem.is_none() {
             let contradiction = match problem {
                 Problem::Winner => Fault::CountWithoutBlank,
@@ -250,11 +247,11 @@ impl Framing {
                 self.problem = None;
                 return Err((foreign_blank.unwrap_or(start), contradiction));
             }
-        }
-        if has_two_blanks && self.purpose != Purpose::Contest {
-            return Err((start, Fault::TwoBlanks));
-        } else if has_two_blanks && self.is_new(Fault::TwoBlanks) {
-            faults.earlier.push(Finding::Warning(start.place(faults), Fault::TwoBlanks));
+        } else if is_counted_final_state
+            && self.purpose == Purpose::Contest
+            && let Some((place, _)) = written.into_foreign_blank(problem)
+        {
+            return Err((place, Fault::WinnerFileAsFinalState));
         }
         admission::admit(board, problem).map(|()| Some(problem)).map_err(|fault| (start, fault))
     }

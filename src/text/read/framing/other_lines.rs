@@ -52,9 +52,7 @@ impl Framing {
         self.end_block(span.start, faults);
         let account = match kind {
             Kind::OtherText => Account::Skipped,
-            _ if self.is_closed() => {
-                self.read_after_close(label, word, spelled.ok(), is_border, faults)
-            }
+            _ if self.is_closed() => self.read_after_close(label, word, is_border, faults),
             Kind::Framing(line) => self.read_framing_line(line, label, word, faults),
             Kind::Board | Kind::Drawn(_) => {
                 self.numbering.advance(label, span.start, faults);
@@ -100,7 +98,7 @@ impl Framing {
         let roles = Roles::of(&self.grammar, span, spelled);
         let hold = self.assembler.hold_on(&self.grammar, span, roles);
         let is_other_text =
-            self.purpose == Purpose::Log && self.grammar.likeness(span.text).is_other_text();
+            self.purpose == Purpose::Log && !self.grammar.likeness(span.text).may_be_case();
         match (hold, is_other_text) {
             (Hold::Certain, _) => return Kind::Drawn(roles),
             (Hold::Needed, true) if !self.is_closed() => return Kind::Drawn(roles),

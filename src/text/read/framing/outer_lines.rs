@@ -1,15 +1,14 @@
 //! The lines before and after the boards: a heading, a count, `end` and a footer.
 
-use super::{Framing, STATEMENT_MAX_COUNT, Stage};
+use super::{Framing, Purpose, STATEMENT_MAX_COUNT, Stage};
 use crate::problem::Problem;
 use crate::text::input::Account;
 use crate::text::moves::looks_like_moves;
 use crate::text::read::likeness::is_header;
-use crate::text::read::line_faults::LineFaults;
+use crate::text::read::line_faults::{Finding, LineFaults};
 use crate::text::read::line_kind;
 use crate::text::read::numbering::{Label, decimal};
 use crate::text::read::span::Span;
-use crate::text::read::spelling::Squares;
 use crate::text::report::Fault;
 
 /// A line that is neither a board nor part of one.
@@ -19,6 +18,14 @@ pub(super) enum FramingLine {
     Count,
     End,
     Fault(Fault),
+}
+
+/// What else a first line could be, unless a count follows it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum HeadingDoubt {
+    MayBeCase,
+    /// The first of a grid, if rows follow it.
+    MayBeRow,
 }
 
 impl Framing {
@@ -32,7 +39,8 @@ impl Framing {
             let fields: Vec<_> = word.text.split(|sign| ",;\t".contains(*sign)).collect();
             word.text[0] != '[' && is_header(&fields, |&field| grammar.likeness(field).is_name())
         };
-        Some(if self.stage == (Stage::Opening { heading_seen: false }) && line.is_heading() {
+        let may_be_heading = self.stage == Stage::Opening { heading_seen: false };
+        Some(if may_be_heading && line.is_heading() && !is_moves() {
             FramingLine::Heading
         } else if line_kind::is_end(word.text) {
             FramingLine::End
@@ -61,23 +69,55 @@ impl Framing {
             self.numbering.advance(label, word.start, faults);
         }
         match line {
-            FramingLine::Heading => {
-                self.stage = Stage::Opening { heading_seen: true };
-                let could_be_row = self.grammar.likeness(word.text).could_be_row();
-                self.doubtful_heading = could_be_row.then(|| faults.place(word.start));
-                return self.set_aside(word.start, Fault::Heading, faults);
-            }
+            FramingLine::Heading => return self.read_heading(word, faults),
             FramingLine::End => {
                 self.note_missing_boards(word.start, faults);
                 self.read_end(word, faults);
             }
             FramingLine::Count => {
-                (self.stage, self.doubtful_heading) = (Stage::Boards, None);
+                self.stage = Stage::Boards;
+                if let Some((heading, HeadingDoubt::MayBeCase)) = self.doubtful_heading.take() {
+                    faults.earlier.push(Finding::Warning(heading, Fault::Heading));
+                }
                 self.read_count(word, faults);
             }
             FramingLine::Fault(fault) => faults.reject(word.start, fault),
         }
         Account::Structure
+    }
+
+    fn read_heading(&mut self, word: Span<'_>, faults: &mut LineFaults) -> Account {
+        self.stage = Stage::Opening { heading_seen: true };
+        let (line, place) = (self.grammar.likeness(word.text), faults.place(word.start));
+        let is_one_word =
+            word.text.iter().all(char::is_ascii_graphic) && !word.text.ends_with(&[':']);
+        let may_be_case = match self.purpose {
+            Purpose::Contest if is_one_word => !line_kind::is_word(word.text, "input"),
+            // A list's rows say which line they are for, so a name above it can shift nothing.
+            _ if word.text.iter().all(char::is_ascii_alphabetic) => false,
+            _ => line.is_shaped_like_board(),
+        };
+        if may_be_case && !self.options.strict {
+            self.doubtful_heading = Some((place, HeadingDoubt::MayBeCase));
+            return Account::Warned;
+        }
+        self.doubtful_heading = line.could_be_row().then_some((place, HeadingDoubt::MayBeRow));
+        self.set_aside(word.start, Fault::Heading, faults)
+    }
+
+    /// Rejects the first line if it is in this `doubt`, which no count can settle any more.
+    pub(super) fn reject_heading_if(&mut self, doubt: HeadingDoubt, faults: &mut LineFaults) {
+        if let Some((mut heading, _)) = self.doubtful_heading.take_if(|(_, its)| *its == doubt) {
+            let fault = match doubt {
+                HeadingDoubt::MayBeCase => {
+                    let line = Span { text: &heading.text, start: 0 }.skip(heading.offset);
+                    heading.offset = self.grammar.stranger(line).map_or(line.start, |it| it.0);
+                    Fault::HeadingOrCase
+                }
+                HeadingDoubt::MayBeRow => Fault::HeadingOrRow,
+            };
+            faults.earlier.push(Finding::Fault(heading.line, heading, fault));
+        }
     }
 
     /// Passes over the line. The first of its kind gets the `warning`, and the rest are counted.
@@ -130,24 +170,18 @@ impl Framing {
         &mut self,
         label: Label,
         span: Span<'_>,
-        spelled: Option<&Squares>,
         is_border: bool,
         faults: &mut LineFaults,
     ) -> Account {
         let line = self.grammar.likeness(span.text);
         let may_end = self.stage != Stage::Ended && self.options.problem.is_some();
-        // A file of plain boards has always been allowed a footer that would spell a row or a list.
-        let is_like_a_case = (self.assembler.has_grids()
-            || self.has_wrapped_boards
-            || self.grammar.marks.are_given())
-            && (spelled.is_some() || line.is_near_row());
         if may_end && line_kind::is_end(span.text) {
             self.numbering.advance(label, span.start, faults);
             self.read_end(span, faults);
         } else if is_border {
             // The bottom border of the last grid.
             self.numbering.advance(label, span.start, faults);
-        } else if is_like_a_case || !line.is_prose() {
+        } else if !line.is_footer() {
             let fault = match self.stage {
                 Stage::Counted(count) => Fault::AfterCount(count),
                 _ => Fault::AfterEnd,
@@ -167,15 +201,14 @@ impl Framing {
         if self.is_closed() || is_counted || self.note_missing_boards(offset, faults) {
             return;
         }
-        match self.problem {
-            Some(Problem::FinalState) => faults.warn(offset, Fault::MissingEnd),
-            // Strict reading has already asked for the count.
-            Some(Problem::Winner) if !self.options.strict => faults.warn(offset, Fault::Unclosed),
-            _ => {}
+        // A list need not be closed, and neither need the boards of `winner`, which has no `end` to lose.
+        if self.problem == Some(Problem::FinalState) && self.purpose == Purpose::Contest {
+            faults.reject(offset, Fault::MissingEnd);
         }
     }
 
-    fn note_missing_boards(&self, offset: usize, faults: &mut LineFaults) -> bool {
+    fn note_missing_boards(&mut self, offset: usize, faults: &mut LineFaults) -> bool {
+        self.reject_heading_if(HeadingDoubt::MayBeCase, faults);
         let fault = match self.count {
             Some(count) if count == self.boards => return false,
             Some(count) => Fault::TooFewBoards { count, found: self.boards },

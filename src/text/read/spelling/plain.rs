@@ -56,7 +56,34 @@ impl Grammar {
             };
             return Err(self.stranger(field).unwrap_or(fault));
         }
+        if separator == ' '
+            && squares.count == self.squares()
+            && !self.strict
+            && self.has_wider_gaps(span)
+        {
+            return Err((span.start, Fault::RowsSideBySide));
+        }
         Ok(squares)
+    }
+
+    /// Whether each row's worth of these spaced squares stands apart, as in grids side by side.
+    fn has_wider_gaps(&self, span: Span<'_>) -> bool {
+        if self.size.rows() == 1
+            || self.columns() == 1
+            || !span.text.windows(2).any(|it| it == [' '; 2])
+        {
+            return false;
+        }
+        let signs: Vec<_> =
+            span.split(|sign| sign == ' ').filter(|it| !it.text.is_empty()).collect();
+        // Signs of several widths may be aligned at either end, which is no gap.
+        let distance = |nth: usize| {
+            let (left, right) = (signs[nth - 1], signs[nth]);
+            (right.start - left.start).min(right.end() - left.end())
+        };
+        let (between, within): (Vec<_>, Vec<_>) =
+            (1..signs.len()).partition(|nth| nth % self.columns() == 0);
+        between.into_iter().map(distance).min() > within.into_iter().map(distance).max()
     }
 
     /// A board or a row in which each space is a blank, if that gives just the right squares.

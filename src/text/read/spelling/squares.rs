@@ -43,6 +43,8 @@ pub(crate) struct Squares {
     pub form: Form,
     /// The signs that stood for a blank, as a set of the bits below.
     pub blanks: u8,
+    /// Whether a blank had no sign at all, as an empty cell has none.
+    pub has_unsigned_blank: bool,
     /// Where blanks are numbered, row by row and as on a keypad: the indices in a board at which these
     /// squares cannot begin, since a number would then be out of its own place.
     pub impossible_starts: [u64; 2],
@@ -71,6 +73,7 @@ impl Squares {
 
     #[inline]
     pub fn push(&mut self, mark: Mark) {
+        self.has_unsigned_blank |= mark.is_none();
         self.push_class(class_of(mark));
     }
 
@@ -92,6 +95,13 @@ impl Squares {
         }
         self.count += more.count;
         self.blanks |= more.blanks;
+        self.has_unsigned_blank |= more.has_unsigned_blank;
+    }
+
+    /// Whether a B stands beside another blank, and so may be a player's mark.
+    #[inline]
+    pub fn has_two_blanks(&self) -> bool {
+        self.blanks & Self::LETTER != 0 && (self.blanks != Self::LETTER || self.has_unsigned_blank)
     }
 
     /// Whether these are nothing but dashes or underscores, as a ruled line is.
@@ -170,6 +180,8 @@ impl Grammar {
             Some(_) if squares.impossible_starts.iter().all(|starts| starts & 1 == 1) => {
                 Err(Fault::MisplacedNumber)
             }
+            // Strict reading points at the blank that the statement does not have.
+            Some(_) if squares.has_two_blanks() && !self.strict => Err(Fault::TwoBlanks),
             Some(board) => Ok(board),
         }
     }
