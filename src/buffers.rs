@@ -48,6 +48,8 @@ buffers! {
 
     /// The largest record of a table or of JSON.
     Record: 1 << 20, least 1 << 10;
+    /// The records of one game, if each is kept to be printed with its move.
+    Game: 16 << 20, least 1 << 10;
     /// The opening, from which an input's kind and layout are found, ends after so many lines.
     OpeningLines: 256, least 8;
     /// It also ends after so many bytes, once it has a few lines.

@@ -21,10 +21,9 @@ pub use crate::problem::classic;
 use crate::problem::{Analysis, Answer, Problem};
 pub use crate::proof::{Checksum, Claim, Reader, Reference, Statement, Step, Writer};
 #[cfg(feature = "tables")]
-pub use crate::records::{Json, MAX_DEPTH, UserData};
+pub use crate::records::UserData;
 use crate::solver::{Budget, Solver};
 pub use crate::solver::{Rules, Scheduler, audit};
-pub use crate::text::input::ledger::{Account, KEEPS_ENTRIES, Ledger};
 pub use crate::text::input::meter::take_bytes_looked_at;
 pub use crate::text::{
     Audience, CellReader, Marks, Parser, Sink, Spacing, Tolerance, input_frame, printable,
@@ -83,11 +82,6 @@ open!(MarksInternals for Marks {
 open!(RecordInternals for crate::records::Record {
     fn data(&self) -> &UserData { &self.data }
 });
-
-#[cfg(feature = "tables")]
-pub fn ledger<R: Read>(reader: &crate::records::BoardReader<R>) -> &Ledger {
-    reader.ledger()
-}
 
 pub fn case(problem: Problem, board: Board, line: u64) -> Case {
     Case { problem, board, line }

@@ -67,9 +67,9 @@ enum FirstValue {
 
 #[derive(Debug, Args)]
 pub(super) struct TurnFlags {
-    /// Who began the game
-    #[arg(long, value_enum, ignore_case = true, default_value = "x")]
-    first: FirstValue,
+    /// Who began the game [default: x]
+    #[arg(long, value_enum, ignore_case = true)]
+    first: Option<FirstValue>,
     /// Whose turn it is on equal counts, under --first either
     #[arg(long, value_parser = player(), ignore_case = true, value_name = "PLAYER")]
     to_move: Option<Player>,
@@ -77,8 +77,16 @@ pub(super) struct TurnFlags {
 
 impl TurnFlags {
     pub fn options(&self) -> Result<AnalyzeOptions, Failure> {
-        let first = [First::X, First::O, First::Either][self.first as usize];
-        let to_move = self.to_move;
+        self.options_by_default(First::X)
+    }
+
+    pub fn first(&self) -> Option<First> {
+        self.first.map(|first| [First::X, First::O, First::Either][first as usize])
+    }
+
+    /// The options, with who began if no flag says.
+    pub fn options_by_default(&self, first: First) -> Result<AnalyzeOptions, Failure> {
+        let (first, to_move) = (self.first().unwrap_or(first), self.to_move);
         if to_move.is_some() && first != First::Either {
             return Err(Failure::Usage(
                 "--to-move needs --first either; otherwise the marks say whose turn it is".into(),

@@ -1,7 +1,6 @@
 //! The engine, which the library, the service and the command line all run.
 
 pub mod check;
-mod doubts;
 mod engine;
 mod entries;
 mod file;
@@ -10,7 +9,6 @@ mod sharing;
 mod transcript;
 mod validate;
 
-pub(crate) use doubts::{Doubts, Reading};
 pub use engine::{Engine, Stopped};
 pub(crate) use entries::{CheapCases, Entry, EntryReader};
 pub use file::FileJudge;

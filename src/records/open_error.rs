@@ -5,7 +5,7 @@ use std::io;
 use crate::text::{Code, Diagnostic, Setting, excerpt};
 
 /// How many names a message lists.
-pub(super) const LISTED_NAMES: usize = 24;
+const LISTED_NAMES: usize = 40;
 
 /// Why no record can be read.
 #[derive(Debug, thiserror::Error)]
@@ -17,7 +17,7 @@ pub enum OpenError {
     /// Its opening is broken.
     #[error(transparent)]
     Malformed(Diagnostic),
-    /// It holds no boards, or has them in several places.
+    /// Where it has its boards or games cannot be told.
     #[error("{}; {}", .0.message(), .0.help())]
     NoBoards(Diagnostic),
     /// An option does not fit it.
@@ -37,7 +37,7 @@ impl OpenError {
 }
 
 /// Names for a message, cut short.
-pub(super) fn list_of(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+pub(crate) fn list_of(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     let shorten = |name: &str| excerpt(&name.chars().take(60).collect::<Vec<_>>(), 0).text;
     let mut names = names.into_iter().map(|name| shorten(name.as_ref()));
     let mut listed: Vec<String> = names.by_ref().take(LISTED_NAMES).collect();

@@ -1,24 +1,25 @@
-//! The records of an input of any kind.
+//! The stages, joined.
 
 use std::fmt;
 use std::io::{self, Read};
 use std::sync::Arc;
 
-use super::game_lines;
-use super::gathering::Gathering;
-use super::input::Input;
-use super::log_hints::flags_for_records;
+use super::doubts::Doubts;
+use super::formats::{Columns, Input, Row, Rows, read_declarations};
+use super::locating::{Contents, Extent, Layout, Located, Opening, OpeningEnd, locate};
 use super::open_error::OpenError;
-use super::recognise::{Format, format_of};
-use super::record::{Batch, Columns, Entry, Record, RecordOptions};
-use super::sought::Sought;
-use super::wrapping::Wrapping;
+use super::options::{InputKind, RecordOptions};
+use super::reading::{List, RowReader};
+use super::record::{Batch, Record};
 use crate::buffers::Buffer;
-use crate::judge::{Doubts, Reading};
 use crate::text::Diagnostic;
-use crate::text::input::{Account, Source};
+use crate::text::input::Source;
 
 /// Reads the boards, or the [games](RecordOptions::games), in a list, a table or JSON. A bad record costs only itself.
+///
+/// If the records [contradict what was assumed](crate::manual::analyze#doubts), the first or the last item is an
+/// error of the kind [`InvalidData`](io::ErrorKind::InvalidData), which holds the [`Diagnostic`] `doubtful-input`.
+/// The records before it may be misread.
 ///
 /// ```
 /// use oxo_judge::{BoardReader, RecordOptions};
@@ -32,19 +33,14 @@ use crate::text::input::{Account, Source};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct BoardReader<R> {
-    /// What the iterator has read and not yet handed out.
+    batches: Batches<R>,
+    /// `None` once the last item has been given.
+    doubts: Option<Doubts>,
+    has_begun: bool,
+    /// What has been read and not yet handed out.
     records: std::vec::IntoIter<Record>,
-    /// For those records to share.
-    names: Option<Arc<Columns>>,
+    columns: Arc<Columns>,
     warnings: Vec<Diagnostic>,
-    input: Input<R>,
-    format: Format,
-    sought: Sought,
-    gathering: Gathering,
-    doubts: Doubts,
-    /// How many records it had. The next most likely has as many.
-    latest_batch: usize,
-    has_ended: bool,
 }
 
 impl<R: Read> BoardReader<R> {
@@ -54,123 +50,64 @@ impl<R: Read> BoardReader<R> {
     ///
     /// If those cannot be told, or the input cannot be read.
     pub fn open(input: R, options: &RecordOptions) -> Result<BoardReader<R>, OpenError> {
-        let mut input = Input::new(Source::new(input));
-        let sought = Sought::new(options);
-        input.wrapping = Some(Wrapping::new(&sought));
-        let format = format_of(&mut input, &sought)?;
+        let batches = Batches::open(input, options)?;
         Ok(BoardReader {
+            columns: Arc::new(batches.columns()),
+            batches,
+            doubts: Some(Doubts::new(options)),
+            has_begun: false,
             records: Vec::new().into_iter(),
-            sought,
-            doubts: Doubts::new(Reading {
-                are_games: options.games,
-                has_retries: options.retries,
-                first: options.first,
-                notation: options.notation,
-            }),
-            gathering: Gathering::default(),
             warnings: Vec::new(),
-            names: None,
-            input,
-            format,
-            latest_batch: 0,
-            has_ended: false,
         })
     }
 
     /// The line from which nothing more could be read, if the next record could not be found there.
     pub fn unread_from(&self) -> Option<u64> {
-        self.input.unread_from
+        self.batches.unread_from()
     }
 
-    /// What has been read past so far with a warning. At the end there is one more, `doubtful-input`,
-    /// if the records look misread.
+    /// What has been read past so far with a warning. At the end there may be one more, `doubtful-input`,
+    /// if many records are unreachable or illegal.
     pub fn warnings(&self) -> &[Diagnostic] {
         &self.warnings
     }
 
     /// Which field is read, if that was chosen among several by their contents.
     pub fn note(&self) -> Option<&Diagnostic> {
-        match &self.format {
-            Format::List(_) | Format::GameLines => None,
-            Format::Table(table) => table.layout.note.as_ref(),
-            Format::Json(json) => json.note.as_ref(),
-        }
+        self.batches.note()
     }
 
-    /// How many lines have been skipped so far with no warning: comments, and with
+    /// How many lines have been skipped so far with no warning: the comments of ARFF, and with
     /// [`skip_text`](RecordOptions::skip_text) other text.
     pub fn skipped_lines(&self) -> u64 {
-        self.input.ledger.skipped_lines
+        self.batches.skipped_lines()
     }
 
-    #[cfg(feature = "fuzzing")]
-    pub(crate) fn ledger(&self) -> &crate::text::input::Ledger {
-        &self.input.ledger
-    }
-
-    pub(crate) fn columns(&self) -> Columns {
-        match &self.format {
-            Format::List(_) | Format::GameLines => Columns::default(),
-            Format::Table(table) => table.layout.columns.clone(),
-            Format::Json(json) => json.columns.clone(),
-        }
-    }
-
-    /// The records that have arrived, waiting only if there are none. `None` at the end.
-    pub(crate) fn next_batch(&mut self) -> io::Result<Option<Batch>> {
-        let (mut batch, start) = (Batch::default(), self.input.position());
-        batch.records.reserve(self.latest_batch);
-        while !self.has_ended {
-            self.has_ended = !self.read_into(&mut batch)?;
-            let is_full = batch.records.len() >= Buffer::BatchRecords.size()
-                || self.input.position() - start >= Buffer::BatchBytes.size() as u64;
-            if !batch.records.is_empty() && (is_full || self.input.is_drained()) {
-                break;
+    fn read_batch(&mut self, mut doubts: Doubts) -> io::Result<()> {
+        let refusal = |doubt: Diagnostic| io::Error::new(io::ErrorKind::InvalidData, doubt);
+        let Some(batch) = self.batches.next().transpose() else {
+            self.warnings.extend(doubts.at_end().map_err(refusal)?);
+            return Ok(());
+        };
+        if let Ok(batch) = &batch {
+            doubts.see(&batch.records);
+            if !std::mem::replace(&mut self.has_begun, true) {
+                doubts
+                    .error_of_opening(self.batches.has_ended)
+                    .map_or(Ok(()), |it| Err(refusal(it)))?;
             }
         }
-        self.latest_batch = batch.records.len();
-        for record in &batch.records {
-            self.doubts.see(record.line, record.content().ok());
-        }
-        if self.has_ended {
-            let log_flags = flags_for_records(&self.columns().names, &[], &self.sought.options);
-            batch.warnings.extend(self.doubts.take_warning(log_flags));
-        }
-        Ok((!batch.records.is_empty() || !batch.warnings.is_empty()).then_some(batch))
-    }
-
-    /// Reads a little further, and says whether there may be more.
-    #[inline]
-    fn read_into(&mut self, batch: &mut Batch) -> io::Result<bool> {
-        let (input, sought) = (&mut self.input, &self.sought);
-        let next = match &mut self.format {
-            Format::List(list) => return list.read(input, batch),
-            Format::GameLines => game_lines::read(input, sought, batch)?,
-            Format::Table(table) => table.read(input, sought, batch)?,
-            Format::Json(json) => json.read(input, sought, batch)?,
-        };
-        let Some((lines, entry)) = next else {
-            batch.records.extend(self.gathering.finish(&sought.options));
-            return Ok(false);
-        };
-        let account = match entry {
-            Entry::Record(_) => Account::Record,
-            Entry::Structure => Account::Structure,
-            Entry::Warned => Account::Warned,
-            Entry::Skipped => Account::Skipped,
-        };
-        input.ledger.enter(lines, account);
-        if account == Account::Record && sought.options.game_column.is_some() {
-            let game = batch.records.pop().and_then(|it| self.gathering.add(it, &sought.options));
-            batch.records.extend(game);
-        }
-        Ok(true)
+        self.doubts = Some(doubts);
+        let batch = batch?;
+        self.warnings.extend(batch.warnings);
+        self.records = batch.records.into_iter();
+        Ok(())
     }
 }
 
 impl<R> fmt::Debug for BoardReader<R> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("BoardReader").field("options", &self.sought.options).finish_non_exhaustive()
+        f.debug_struct("BoardReader").field("columns", &self.columns).finish_non_exhaustive()
     }
 }
 
@@ -179,17 +116,145 @@ impl<R: Read> Iterator for BoardReader<R> {
 
     fn next(&mut self) -> Option<io::Result<Record>> {
         while self.records.len() == 0 {
-            match self.next_batch().transpose()? {
-                Ok(batch) => {
-                    self.warnings.extend(batch.warnings);
-                    self.records = batch.records.into_iter();
-                }
-                Err(error) => return Some(Err(error)),
+            let doubts = self.doubts.take()?;
+            if let Err(error) = self.read_batch(doubts) {
+                return Some(Err(error));
             }
         }
-        if self.names.is_none() {
-            self.names = Some(Arc::new(self.columns()));
+        let columns = Some(Arc::clone(&self.columns));
+        self.records.next().map(|record| Ok(Record { columns, ..record }))
+    }
+}
+
+/// The records of one file as they arrive, before any [`Doubts`], which may span several.
+pub(crate) struct Batches<R> {
+    input: Input<R>,
+    reader: Reader,
+    /// How many records the latest had. The next most likely has as many.
+    latest_length: usize,
+    pub has_ended: bool,
+}
+
+enum Reader {
+    List(Box<List>),
+    /// With a row that has been read, and must wait for those above it.
+    Rows(Box<(Rows, RowReader, Option<Row>)>),
+}
+
+impl<R: Read> Batches<R> {
+    pub fn open(input: R, options: &RecordOptions) -> Result<Batches<R>, OpenError> {
+        let (mut input, contents) = (Input::new(Source::new(input)), Contents::new(options));
+        input
+            .open_fence(|word| word.chars().all(char::is_alphanumeric) && contents.is_name(word))?;
+        let reader = match layout_of(&mut input, &contents)? {
+            None => Reader::List(Box::new(List::new(&contents, input.line() - 1))),
+            Some(layout) => {
+                input.skip_to_line(layout.first_line)?;
+                Reader::Rows(Box::new((
+                    Rows::new(layout.format),
+                    RowReader::new(layout, contents),
+                    None,
+                )))
+            }
+        };
+        Ok(Batches { input, reader, latest_length: 0, has_ended: false })
+    }
+
+    fn layout(&self) -> Option<&Layout> {
+        if let Reader::Rows(rows) = &self.reader { Some(&rows.1.layout) } else { None }
+    }
+
+    pub fn columns(&self) -> Columns {
+        self.layout().map(|layout| layout.columns.clone()).unwrap_or_default()
+    }
+
+    pub fn note(&self) -> Option<&Diagnostic> {
+        self.layout()?.note.as_ref()
+    }
+
+    /// The line that is to be read next.
+    pub fn line(&self) -> u64 {
+        if let Reader::List(list) = &self.reader { list.line() } else { self.input.line() }
+    }
+
+    pub fn unread_from(&self) -> Option<u64> {
+        self.input.unread_from
+    }
+
+    pub fn skipped_lines(&self) -> u64 {
+        self.input.skipped_lines
+    }
+
+    /// The records that have arrived, waiting only if there are none. `None` at the end.
+    pub fn next(&mut self) -> io::Result<Option<Batch>> {
+        let (mut batch, start) = (Batch::default(), self.input.position());
+        batch.records.reserve(self.latest_length);
+        if let Reader::Rows(rows) = &mut self.reader {
+            batch.warnings.append(&mut rows.1.layout.warnings);
         }
-        self.records.next().map(|record| Ok(Record { columns: self.names.clone(), ..record }))
+        while !self.has_ended {
+            self.has_ended = !self.read_into(&mut batch)?;
+            let is_full = batch.records.len() >= Buffer::BatchRecords.size()
+                || self.input.position() - start >= Buffer::BatchBytes.size() as u64;
+            let has_waiting_row = matches!(&self.reader, Reader::Rows(rows) if rows.2.is_some());
+            if !batch.records.is_empty() && (is_full || self.input.is_drained() && !has_waiting_row)
+            {
+                break;
+            }
+        }
+        self.latest_length = batch.records.len();
+        Ok((!batch.records.is_empty() || !batch.warnings.is_empty()).then_some(batch))
+    }
+
+    /// Reads a little further, and says whether there may be more.
+    #[inline]
+    fn read_into(&mut self, batch: &mut Batch) -> io::Result<bool> {
+        let input = &mut self.input;
+        let (rows, reader, waiting) = match &mut self.reader {
+            Reader::List(list) => return list.read(input, batch),
+            Reader::Rows(parts) => (&mut parts.0, &mut parts.1, &mut parts.2),
+        };
+        let Some(row) = waiting.take().map_or_else(|| rows.next(input), |row| Ok(Some(row)))?
+        else {
+            reader.finish(batch);
+            return Ok(false);
+        };
+        if reader.catch_up(&row, batch) {
+            *waiting = Some(row);
+        } else if !reader.read(row, input.encoding(), batch) {
+            input.skipped_lines += 1;
+        }
+        Ok(true)
+    }
+}
+
+/// Reads as far as it takes to locate the records. `None` for a list of boards.
+fn layout_of(
+    input: &mut Input<impl Read>,
+    contents: &Contents,
+) -> Result<Option<Box<Layout>>, OpenError> {
+    let may_be_arff = matches!(contents.options.kind, None | Some(InputKind::Table));
+    let attributes = if may_be_arff { read_declarations(input)? } else { None };
+    input.skip_rest_of_line_end()?;
+    let (mut end, mut lines_tried) = (OpeningEnd::default(), None);
+    loop {
+        let arrived = input.unread(..);
+        let (length, extent) = match end.find_in(arrived) {
+            Some(length) => (length, Extent::Start),
+            None if input.has_ended() => (arrived.len(), Extent::Whole),
+            None => (arrived.len(), Extent::SoFar),
+        };
+        // Each try goes over all that has arrived, so one is made only for each of the first lines.
+        let lines = end.lines.min(Buffer::OpeningLines.size());
+        if extent != Extent::SoFar || lines_tried.replace(lines) != Some(lines) {
+            let (text, attributes) = (&arrived[..length], attributes.as_ref());
+            match locate(&Opening { text, lines: input.lines(), extent, attributes }, contents)? {
+                Located::List => return Ok(None),
+                Located::Rows(layout) => return Ok(Some(layout)),
+                Located::NotYet if extent == Extent::Start => end.extend(),
+                Located::NotYet => {}
+            }
+        }
+        input.read_more()?;
     }
 }

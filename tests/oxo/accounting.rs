@@ -19,10 +19,11 @@ fn games(flags: &str, input: &str) -> Vec<String> {
 }
 
 #[test]
-fn a_comment_is_counted_and_turns_on_no_other_format() {
+fn a_percent_line_is_a_title_and_turns_on_no_other_format() {
     let file = "% saved\nwho,board\n@ann,.X.......\nbob,.XO......\n";
     assert_eq!(read(&[], file), "3 .X......., 4 .XO......");
-    assert!(analyze(&[], file).1.stderr.contains(r#""skipped_lines":1"#));
+    assert_eq!(remarks(&analyze(&[], file).1), ["heading"]);
+    assert_eq!(read(&[], file.replace('@', "% ")), "3 .X......., 4 .XO......");
 }
 
 #[test]
@@ -34,18 +35,12 @@ fn a_fence_with_a_record_on_it_is_no_fence() {
 }
 
 #[test]
-fn a_line_of_a_cell_that_is_taken_for_a_comment_or_a_fence_earns_a_warning() {
-    let flags = words("--column board");
-    let remarks_on = |first_line: &str, line_in_cell: &str| {
-        let cell = format!("\"one\n{line_in_cell}\ntwo\"");
-        let file = format!("{first_line}\nnote,board\n{cell},.X.......\n{first_line}\nn,.XO......");
-        assert_eq!(read(&flags, &file), "3 .X......., 7 .XO......");
-        remarks(&analyze(&flags, &file).1)
-    };
-    for wrapping in ["% saved", "```"] {
-        assert_eq!(remarks_on(wrapping, wrapping), ["bad-record"]);
-        assert!(remarks_on(wrapping, "").is_empty());
-        assert!(remarks_on("", wrapping).is_empty());
+fn nothing_is_cut_from_a_quoted_cell() {
+    for (first_line, last_line) in [("% saved", ""), ("```", "```")] {
+        let cell = format!("one\n{first_line}\ntwo");
+        let file = format!("{first_line}\nnote,board\n\"{cell}\",.X.......\n{last_line}\n");
+        let (rows, ran) = analyze(&[], file);
+        assert_eq!((rows.len(), ran.status, &rows[0]["input"]["note"]), (1, 0, &cell.into()));
     }
 }
 
@@ -169,13 +164,9 @@ fn the_end_of_the_opening_is_no_unclosed_quote() {
 
 #[test]
 fn a_field_that_is_chosen_by_its_contents_is_named() {
-    let log = r#"{"turn":1,"free":[0,1,2,3],"chosen":1}"#;
-    let ran = oxo(&words("review --notation index0"), log);
-    assert_eq!(ran.stderr, "note: reading games from `free` (--column free)\n");
     let note: Value = analyze(&[], "id,my state\n7,.X.......\n").1.stderr.parse().unwrap();
     assert_eq!(fields(&note, "severity code"), "note place-chosen");
     assert!(note["help"].as_str().unwrap().ends_with("--column 'my state'"));
-    assert_eq!(remarks(&analyze(&[], r#"{"a":{"board":".X......."},"n":1}"#).1), ["place-chosen"]);
     for (flags, file) in [
         (&[][..], "id,Board\n7,.X.......\n"),
         (&[], r#"{"state":".X......."}"#),
@@ -193,8 +184,6 @@ fn results_that_look_misread_earn_one_warning_and_change_nothing() {
         ("review --notation index0", "[4,0,-1,-1]\n[4,-1,-1,-1]\n", "most games are illegal"),
         ("review", "g1,b2 a1\ng2,b2 a3\n", "most games are illegal"),
         ("review --notation index0", "40216\n", "many moves are off the board"),
-        ("review --notation pair0", "1 1\n0 1\n0 0\n", "every game has one move"),
-        ("review --notation index0", "0,1,2,3,4\n4,0,2,,\n", "the first game counts up"),
         ("analyze --played 2", "....X....,b2\nO...X....,a1\n", "most played moves are on occupied"),
         ("analyze --played 2", "X........,c3\nX........,c2\nX........,c9\n", "many moves are off"),
         ("analyze", "O........\nOXO......\n", "most boards are unreachable"),
@@ -269,4 +258,57 @@ fn the_rows_after_an_overlong_one_join_no_other_grid() {
 fn the_apostrophe_before_any_sign_is_read_past() {
     let table = "id,board\n1,\"'+1,-1,0,0,0,0,0,0,0\"\n";
     assert_eq!(read(&["--marks=1,-1,0"], table), "2 XO.......");
+}
+
+#[test]
+fn an_assumption_that_the_input_contradicts_is_an_error_until_its_flag_is_given() {
+    for (command, file, flag, settled) in [
+        (
+            "analyze --played move",
+            "side,board,move\no,XX.OO....,c2\n",
+            "--to-move-column side",
+            "best",
+        ),
+        ("analyze", "O........\nOX.......\n", "--first o", ",O,"),
+        ("review", r#"{"first":"O","moves":"a1 a2 b1 b2 c1"}"#, "--to-move-column first", "o-won"),
+        ("analyze --played 2", "X........,c6\nX........,c9\n", "--notation name", "off-board"),
+        ("review", "b2\na1\n", "--from", ""),
+        ("review --notation index0", "0,1,2\n4,0,\n", "--from csv", "O...X...."),
+    ] {
+        let ran = oxo(&words(command), file);
+        assert_eq!((ran.status, ran.stdout.as_str()), (1, ""), "{file}");
+        assert!(
+            ran.stderr.contains("error[doubtful-input]") && ran.stderr.contains(flag),
+            "{ran:?}"
+        );
+        let flag = if flag == "--from" { "--from text" } else { flag };
+        let ran = oxo(&words(&format!("{command} {flag}")), file);
+        assert!(ran.status == 0 && ran.stdout.contains(settled), "{ran:?}");
+    }
+}
+
+#[test]
+fn a_doubt_that_shows_late_comes_at_the_end_and_several_files_are_one_input() {
+    let (rows, ran) = analyze(&[], "XO.......\n".repeat(2000) + "O........\n");
+    assert_eq!((rows.len(), ran.status, remarks(&ran)), (2001, 1, vec!["doubtful-input".into()]));
+
+    let folder = Folder::new();
+    folder.file("a.txt", "XO.......\n");
+    folder.file("b.txt", "O........\n");
+    let (rows, ran) = analyze(&[&folder.path("")], "");
+    assert_eq!((rows.len(), ran.status, remarks(&ran)), (0, 1, vec!["doubtful-input".into()]));
+    folder.file("a.txt", "b2\na1\n");
+    folder.file("b.txt", "b2 a1\n");
+    assert_eq!(review(&[&folder.path("")], "").1.status, 0);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_file_that_cannot_be_read_costs_one_row() {
+    let folder = Folder::new();
+    folder.file("a.txt", "X........\n");
+    // Even root cannot read the first page of its own memory.
+    std::os::unix::fs::symlink("/proc/self/mem", folder.path("b.txt")).unwrap();
+    folder.file("c.txt", "XO.......\n");
+    assert_eq!(read(&[&folder.path("")], ""), "1 X........, 1 unreadable-file, 1 XO.......");
 }

@@ -106,7 +106,7 @@ fn every_board_has_the_same_facts_in_every_form() {
         (&[], "", &|board| format!("'{}'", board.replace('.', " "))),
         (&[], "", &|board| format!("[[{}]]", rows(board, "None", "'", ", ").join("], ["))),
         (&[], "", &|board| format!("[{}]", squares(board, "null", "\"").join(","))),
-        (&[], "", &|board| {
+        (&["--column=input.board"], "", &|board| {
             json!({"id": 7, "input": {"board": rows(board, " ", "", "")}}).to_string()
         }),
         (&[], "", &|board| format!("{:#}", json!({"cells": squares(board, "", "")}))),

@@ -89,11 +89,11 @@ fn each_record_is_found_on_its_line_and_a_bad_one_costs_only_itself() {
 fn where_the_boards_are_is_never_guessed() {
     for (flags, input, status, words) in [
         (&[][..], "from,to\nX........,XO.......\n", 1, "several places: from, to"),
-        (&[], "x,o,b,b,b,b,b,b,b,x\n", 1, "1..9, 2..10"),
-        (&[], "a,b,c,d,e,f,g,h,i\n1,0,0,0,2,0,0,0,0\n", 1, "--marks 1,2,0"),
-        (&[], "{\"a\":\"X........\",\"b\":{\"c\":\"XO.......\"}}", 1, "a, b.c"),
+        (&[], "x,o,b,b,b,b,b,b,b,x\n", 1, "more squares than a board has"),
+        (&[], "a,b,c,d,e,f,g,h,i\n1,0,0,0,2,0,0,0,0\n", 1, "for other signs, give --marks"),
+        (&[], r#"{"a":1,"b":{"c":"XO......."}}"#, 1, "a (1), b.c (XO.......)"),
         (&[], r#"{"all":{"XO.......":1}}"#, 1, "jq '.all'"),
-        (&[], "{\"a\":1,\"b\":2}", 1, "the keys a, b"),
+        (&[], "{\"a\":1,\"b\":2}", 1, "the keys a (1), b (2)"),
         (&["--column=state"], "name,board\na,X........\n", 2, "the columns name, board"),
         (&["--column=1..2"], "name,board\na,X........\n", 2, "spans 2 columns"),
         (&["--marks=X,O"], "", 2, "such as 1,-1,0"),
@@ -147,7 +147,11 @@ fn the_users_data_comes_along_and_stays_text() {
         "{}{{\"board\":\"X........\",\"late\":1}}\n",
         "{\"board\":\"X........\"}\n".repeat(5000)
     );
-    assert!(oxo(&["analyze"], late).stderr.contains(":5001:1: warning[new-field]"));
+    assert!(
+        oxo(&["analyze"], late)
+            .stderr
+            .contains(":5001:1: error[new-field]: the output has no column for late")
+    );
 }
 
 #[cfg(unix)]
@@ -221,9 +225,9 @@ fn its_own_csv_reads_back_even_where_a_board_begins_like_a_formula() {
 }
 
 #[test]
-fn cells_that_have_no_column_are_not_joined_in_silence() {
+fn cells_that_have_no_column_make_their_row_an_error() {
     let ran = oxo(&["analyze"], "a;XO-------\nb;XO-------;x;y\n");
-    assert!(ran.stdout.contains("XO-------,x,y") && ran.stderr.contains("[new-field]"), "{ran:?}");
+    assert!(ran.status == 1 && ran.stdout.contains("2,,error,new-field"), "{ran:?}");
 }
 
 #[test]
@@ -249,4 +253,23 @@ fn a_first_record_longer_than_the_opening_still_places_its_squares_by_name() {
         let ran = oxo(&words(format!("analyze --format=json {flags}").trim()), input.as_str());
         assert!(ran.stdout.contains(r#""board":"X..O.....""#), "{}", ran.stderr);
     }
+}
+
+#[test]
+fn bytes_that_are_no_utf8_pass_through_csv_and_are_an_error_in_json() {
+    for table in [&b"pr\xe9nom,board\nann,X........\n"[..], b"name,board\nJos\xe9,X........\n"] {
+        let folder = Folder::new();
+        let path = folder.file("table.csv", table);
+        let csv = command(&["analyze", &path]).output().unwrap();
+        assert!(csv.status.success() && csv.stdout.contains(&0xe9) && csv.stderr.is_empty());
+        let (rows, ran) = analyze(&[], table);
+        assert_eq!((fields(&rows[0], "reason input"), ran.status), ("bad-encoding -".into(), 1));
+        assert!(ran.stderr.contains("save the file as UTF-8"));
+    }
+}
+
+#[test]
+fn a_number_with_a_decimal_comma_gets_no_apostrophe() {
+    let ran = oxo(&["analyze"], "board;score;list\nX........;-0,5;-1,2,3\n");
+    assert!(ran.stdout.contains(r#"X........,"-0,5","'-1,2,3","#), "{ran:?}");
 }

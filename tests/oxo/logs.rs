@@ -62,20 +62,19 @@ fn each_form_of_table_gives_its_boards() {
     let (rows, _) = analyze(&[], r#"{"X.......O": {"wins": 3}}"#);
     assert_eq!(rows[0]["input"], json!({"key": "X.......O", "value": {"wins": 3}}));
     let ran = oxo(&["analyze"], "a1,a2,a3,b1,b2,b3,c1,c2,c3\nX,O,.,.,.,.,.,.,.\n");
-    assert!(ran.stdout.contains("XO.......") && ran.stderr.contains("[column-names]"), "{ran:?}");
+    assert!(ran.stdout.contains("X..O.....") && ran.stderr.is_empty(), "{ran:?}");
 }
 
 #[test]
 fn a_form_that_is_not_read_is_told_its_cause_and_its_fix() {
     for (flags, input, words) in [
-        ("", "n,state\n1,\"X..\\n...\\n..O\"\n", "a backslash and an 'n'"),
-        ("", "{\"log\": {\"turns\": [{\"at\": \"X........\"}]}}", "jq '.log.turns[]'"),
-        ("", "a,b,c,d,e,f,g,h,i,j\n2,0,0,0,1,0,0,0,1,7\n", "the signs 0, 1, 2"),
-        ("", "a,b,c,d,e,f,g,h,i,j\n-1,0,0,0,1,0,0,0,1,7\n", "--marks 1,-1,0"),
+        ("", "n,state\n1,\"X..\\n...\\n..O\"\n", "state (X.."),
+        ("", "{\"log\": {\"turns\": [{\"at\": \"X........\"}]}}", "log.turns ("),
+        ("", "a,b,c,d,e,f,g,h,i,j\n2,0,0,0,1,0,0,0,1,7\n", "--marks"),
         (
             "--marks=1,-1,0",
             "a,b,c,d,e,f,g,h,i,j\n1,0,0,0,0,0,0,0,0,1\n1,0,0,0,0,0,0,0,0,5\n",
-            "--column a..i",
+            "--column",
         ),
         ("--marks=1,-1,0", "{\"s\": \"1-10000000\", \"q\": [0,0,0,0,0,0,0,0,0]}", "--column"),
         ("", "first,second,third,fourth\n4,0,8,?\n", "`oxo review`"),

@@ -97,26 +97,13 @@ fn a_bad_record_costs_only_its_own_game() {
 }
 
 #[test]
-fn a_refusal_or_a_warning_gives_the_flags_for_the_file_at_hand() {
+fn a_refusal_or_a_warning_names_the_flags_that_could_apply() {
     for (flags, file, hint) in [
-        ("--first x", ROWS, BY_ROW),
-        (
-            "--first x",
-            r#"{"moves":[{"player":"O","row":0,"col":0}]}"#,
-            "--played row..col --to-move-column player --notation pair0",
-        ),
-        (
-            "--first x",
-            r#"{"turns":[{"side":2,"cell":0}]}"#,
-            "--column turns --played cell --to-move-column side --marks 1,2,0 --notation index0",
-        ),
-        (
-            "--first x",
-            r#"{"moves":[["O",0,2]]}"#,
-            "--played 2..3 --to-move-column 1 --notation pair0",
-        ),
-        ("--column move", "match,move\n1,b2\n1,a1\n", "--game-column match --played move"),
-        ("--notation index0", "4 0 -1\n4 -1 -1\n", "--padding=-1"),
+        ("--first x", ROWS, "give --game-column and --played"),
+        ("--played row..col", ROWS, "give --game-column;"),
+        ("--first x", r#"{"moves":[{"player":"O","row":0,"col":0}]}"#, "its square with --played"),
+        ("--first x", r#"{"moves":[["O",0,2]]}"#, "its square with --played"),
+        ("--notation index0", "4 0 -1\n4 -1 -1\n", "--padding"),
         ("--notation pair0", "1-1 0-0 --- ---\n", "--padding=---"),
     ] {
         let (_, ran) = review(&words(flags), file);
@@ -147,5 +134,19 @@ async fn the_longest_request_with_retries_has_a_reply_that_clients_accept() {
     for too_long in [request(1024, 65), request(1, 1001)] {
         let refusal = server.client().await.review(too_long).await.unwrap_err();
         assert_eq!(refusal.code(), tonic::Code::InvalidArgument);
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_records_of_a_game_are_kept_only_to_be_printed_and_then_up_to_a_limit() {
+    let row = format!("1,b2,{}\n", "y".repeat(1_000_000));
+    let file = format!("game,move,why\n{}", row.repeat(150));
+    for (flag, reason) in [("", "-"), ("--each-move", "record-too-large")] {
+        let capped = format!(
+            "ulimit -d 120000 && exec \"$0\" review --game-column game --played move --retries --format json {flag}"
+        );
+        let ran = run(&mut command_of("sh", &["-c", &capped, OXO]), &file);
+        assert_eq!(fields(&ran.stdout.parse().unwrap(), "reason"), reason, "{}", ran.stderr);
     }
 }

@@ -102,10 +102,10 @@ fn games_are_read_in_each_form_and_a_bad_one_costs_only_its_row() {
         ("--notation=index0", "[[4,1,2,5,6],[4]]", &[lost, "in-progress - 1 -"]),
         ("--notation=index0", "[4,1,2,5,6]\n[]\n", &[lost, "in-progress - 0 -"]),
         ("", r#"["b2 b1 c1 c2 a3", "b2"]"#, &[lost, "in-progress - 1 -"]),
-        ("", r#"{"id":1,"game":{"log":["b2","b1","c1","c2","a3"]}}"#, &[lost]),
-        ("", "who,game,won\nann,b2 b1 c1 c2 a3,1\n", &[lost]),
+        ("--column=game.log", r#"{"id":1,"game":{"log":["b2","b1","c1","c2","a3"]}}"#, &[lost]),
+        ("--column=game", "who,game,won\nann,b2 b1 c1 c2 a3,1\n", &[lost]),
         ("", "Club night,\nWho,Game\nname,moves\nann,b2 b1 c1 c2 a3\n", &[lost]),
-        ("", "ann\tb2 b1 c1 c2 a3\n", &[lost]),
+        ("--column=2", "ann\tb2 b1 c1 c2 a3\n", &[lost]),
         (
             "--column=m1..m5 --notation=index0",
             "m1,m2,m3,m4,m5,note\n4,0,2,6,?,a\n",
@@ -154,7 +154,7 @@ fn numbers_are_never_guessed_and_the_refusal_lists_what_fits() {
         assert!(rows[0]["message"].as_str().unwrap().ends_with(fitting), "{ran:?}");
     }
     // This column may count the moves.
-    assert!(review(&["--notation=index0"], "id,moves\n1,4\n").1.stderr.contains("--column"));
+    assert!(review(&["--notation=index0"], "id,moves\n1,4\n2,5\n").1.stderr.contains("--column"));
     assert_eq!(oxo(&words("review --size 4x4 --moves a1"), "").status, 2);
 }
 
@@ -171,12 +171,12 @@ fn one_game_is_shown_as_its_board_or_its_picture() {
     let shown = |format: &str, input: &str| oxo(&["review", "--format", format], input);
     let text = shown("text", "b2 b1 c1 c2 a3\n").stdout;
     assert!(text.contains("O2? X3") && text.contains("Move 2, O b1, is a mistake"), "{text}");
-    assert!(shown("text", "b2\nb1\n").stdout.starts_with("input_line"));
+    assert!(shown("text", "b2 a1\nb1\n").stdout.starts_with("input_line"));
 
     let picture = shown("svg", "b2 b1 c1 c2 a3\n").stdout;
     let count = |part: &str| picture.matches(part).count();
     assert_eq!([count("<svg"), count("<path"), count("stroke-dasharray")], [1, 3, 1]);
-    for (input, status) in [("b2\nb1\n", 2), ("", 2), ("b2 x\n", 1)] {
+    for (input, status) in [("b2 a1\nb1\n", 2), ("", 2), ("b2 x\n", 1)] {
         let ran = shown("svg", input);
         assert_eq!((ran.status, ran.stdout.as_str()), (status, ""));
     }

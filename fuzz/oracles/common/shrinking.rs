@@ -5,7 +5,8 @@ use oxo_judge::fuzzing::Buffer;
 
 /// These are stated limits. The size of any other buffer must change no result.
 #[cfg(feature = "tables")]
-const LIMITS: [Buffer; 3] = [Buffer::Record, Buffer::OpeningLines, Buffer::OpeningBytes];
+const LIMITS: [Buffer; 4] =
+    [Buffer::Record, Buffer::Game, Buffer::OpeningLines, Buffer::OpeningBytes];
 
 /// Whether a line is given up on depends on how much of it one read brings, and a drawing that is
 /// cut by the end of its block may be refused. So only an oracle that expects no boards shrinks these.
@@ -83,7 +84,6 @@ mod tests {
         "with_table_size",
         "MAX_ATTEMPTS",
         "MAX_LINE_LENGTH",
-        "MAX_PATH_BYTES",
         "MAX_BOARDS",
         "MAX_GAMES",
         "MAX_NODES",
@@ -94,7 +94,6 @@ mod tests {
         "CASES_PER_BATCH",
         "PAGE_BYTES",
         "MANY_CALLS",
-        "OPENING:",
         "of_pair:",
         "streams:",
     ];

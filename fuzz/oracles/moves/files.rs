@@ -2,7 +2,7 @@
 //! may be spoiled.
 
 use arbitrary::Arbitrary;
-use oxo_judge::{BoardReader, Diagnostic, RecordOptions, Size, Square};
+use oxo_judge::{BoardReader, Diagnostic, InputKind, RecordOptions, Size, Square};
 
 use super::grades::plain_fault;
 use super::writing::Style;
@@ -75,7 +75,19 @@ impl File {
 
         let mut options = RecordOptions::default();
         (options.games, options.size, options.notation) = (true, size, style.notation());
-        options.skip_text = self.skips_text;
+        (options.skip_text, options.is_notation_known) = (self.skips_text, true);
+        let has_other_name = matches!(
+            self.form,
+            Form::Cell { has_usual_name: false } | Form::JsonField { has_usual_name: false }
+        );
+        let is_numbering = self.form == Form::Lines && is_numbering(&lines[0]);
+        if has_other_name || is_numbering {
+            let refusal =
+                BoardReader::open(file.as_bytes(), &options).expect_err(&file).to_string();
+            assert!(refusal.contains(if is_numbering { "pandas" } else { "play (" }), "{refusal}");
+            options.column = has_other_name.then(|| "play".into());
+            options.kind = is_numbering.then_some(InputKind::Text);
+        }
         let opened = BoardReader::open(file.as_bytes(), &options);
         let mut reader = opened.unwrap_or_else(|why| panic!("{why} in\n{file}"));
         let found = reader.by_ref().flatten().map(|record| {
@@ -86,15 +98,10 @@ impl File {
             (record.line, record.moves.map_err(code))
         });
         assert_eq!(found.collect::<Vec<_>>(), expected, "{file}");
-        let is_chosen = matches!(
-            self.form,
-            Form::Cell { has_usual_name: false } | Form::JsonField { has_usual_name: false }
-        );
-        let note = is_chosen.then_some("reading games from `play`");
-        assert_eq!(reader.note().map(Diagnostic::message), note, "{file}");
+        assert_eq!(reader.note(), None, "{file}");
         assert_eq!(reader.skipped_lines(), skipped, "{file}");
         let games = Vec::from_iter(expected.into_iter().filter_map(|(_, read)| read.ok()));
-        let is_doubtful = is_doubtful(&games, size, false) || style.is_numbering(&games[0], size);
+        let is_doubtful = is_doubtful(&games, size, false);
         let warnings = reader.warnings().iter().map(Diagnostic::code);
         assert!(
             warnings.eq(is_doubtful.then_some("doubtful-input")),
@@ -145,11 +152,17 @@ impl File {
     }
 }
 
+/// Whether `line` is `0,1,2`…, as pandas writes a header.
+fn is_numbering(line: &str) -> bool {
+    let cells = Vec::from_iter(line.split([',', ';', '\t']).map(|it| it.trim().trim_matches('"')));
+    cells.len() > 2 && cells.iter().enumerate().all(|(nth, cell)| *cell == nth.to_string())
+}
+
 fn name(is_usual: bool) -> &'static str {
     if is_usual { "moves" } else { "play" }
 }
 
-/// Whether most `games` are illegal, many of their moves are off the board, or each has one move.
+/// Whether most `games` are illegal, or many of their moves are off the board.
 pub(super) fn is_doubtful(games: &[Vec<Square>], size: Size, has_retries: bool) -> bool {
     let is_illegal = |game: &&Vec<Square>| {
         let (mut grid, mut faults) = (Grid::empty(size), 0);
@@ -166,6 +179,5 @@ pub(super) fn is_doubtful(games: &[Vec<Square>], size: Size, has_retries: bool) 
     off_board > 0 && off_board == moves.len()
         || games.len() > 1
             && (2 * games.iter().filter(is_illegal).count() > games.len()
-                || off_board * if has_retries { 2 } else { 10 } >= moves.len()
-                || games.iter().all(|game| game.len() == 1))
+                || off_board * if has_retries { 2 } else { 10 } >= moves.len())
 }

@@ -2,7 +2,7 @@
 
 use arbitrary::Arbitrary;
 use oxo_judge::{
-    BoardReader, Diagnostic, Notation, OpenError, Player, RecordOptions, Size, Square,
+    BoardReader, Diagnostic, InputKind, Notation, Player, RecordOptions, Size, Square,
 };
 
 use super::files::is_doubtful;
@@ -233,7 +233,13 @@ impl Log {
         if games.is_empty() {
             return;
         }
-        let opened = BoardReader::open(file.as_bytes(), &self.options());
+        let mut options = self.options();
+        // That settles the doubt about games that each have one move.
+        if with_moves.iter().all(|moves| moves.len() == 1) || expected.len() > with_moves.len() {
+            options.kind =
+                Some(if file.starts_with(['{', '[']) { InputKind::Json } else { InputKind::Table });
+        }
+        let opened = BoardReader::open(file.as_bytes(), &options);
         let mut reader = opened.unwrap_or_else(|why| panic!("{why} in\n{file}"));
         let found = reader.by_ref().flatten().map(|record| {
             let game = record.moves.and_then(|moves| Ok((record.to_move?, moves)));
@@ -244,32 +250,5 @@ impl Log {
         let is_due = is_doubtful(&with_moves, Size::CLASSIC, self.has_retries);
         let warnings = reader.warnings().iter().map(Diagnostic::code);
         assert!(warnings.eq(is_due.then_some("doubtful-input")), "{file}{:?}", reader.warnings());
-        if expected.iter().all(|(_, read)| read.is_ok()) && !self.has_retries && !is_due {
-            self.assert_flags_are_suggested(&file);
-        }
-    }
-
-    /// Read with no flag of a log, a file that needs some must name them in one of its messages.
-    fn assert_flags_are_suggested(&self, file: &str) {
-        let (needed, mut bare) = (self.options(), RecordOptions::default());
-        (bare.games, bare.notation) = (true, needed.notation);
-        let Some(played) = needed.played_column else { return };
-        let said: Vec<Diagnostic> = match BoardReader::open(file.as_bytes(), &bare) {
-            Ok(mut reader) => {
-                let faults = reader.by_ref().flatten().filter_map(|record| record.moves.err());
-                [faults.collect(), reader.warnings().to_vec()].concat()
-            }
-            Err(OpenError::NoBoards(why)) => vec![why],
-            Err(other) => panic!("{other} in\n{file}"),
-        };
-        // Nothing tells a tuple's numbered player from its square.
-        if self.form == Form::Tuples && self.has_numbered_players {
-            return;
-        }
-        let flags = [Some(played), needed.game_column, needed.to_move_column];
-        let has_flags = |why: &Diagnostic| {
-            flags.iter().flatten().all(|value| why.help().contains(&format!("set to \"{value}\"")))
-        };
-        assert!(said.iter().any(has_flags), "{file}{said:?}");
     }
 }

@@ -36,10 +36,6 @@ impl Style {
 
     /// Whether `game` is written `0,1,2`…, as the header that pandas writes is.
     #[cfg(feature = "tables")]
-    pub fn is_numbering(self, game: &[Square], size: Size) -> bool {
-        game.len() > 2 && (0..).zip(game).all(|(nth, &it)| self.word(it, size) == nth.to_string())
-    }
-
     pub fn word(self, Square { row, column }: Square, size: Size) -> String {
         let pair = |row: u32, column: u32| {
             let [open, gap, close] =

@@ -408,6 +408,7 @@ fn boards_read_past_faults(file: &str, size: Size) -> Vec<(Board, u64)> {
         let mut options = oxo_judge::RecordOptions::default();
         (options.kind, options.size, options.skip_text) =
             (Some(oxo_judge::InputKind::Text), size, skip_text);
+        options.is_first_known = true;
         let records =
             oxo_judge::BoardReader::open(file.as_bytes(), &options).expect("text always opens");
         boards

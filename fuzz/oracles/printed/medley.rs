@@ -86,6 +86,7 @@ impl Medley {
 
         let (file, mut options) = (lines.join("\n"), RecordOptions::default());
         (options.kind, options.skip_text) = (Some(InputKind::Text), self.skips_text);
+        options.is_first_known = true;
         let mut reader = BoardReader::open(file.as_bytes(), &options).expect("text always opens");
         let mut records: Vec<_> = reader.by_ref().flatten().collect();
         // Where it is in doubt which lines are rows, each part may have an error of its own.

@@ -91,7 +91,7 @@ impl Marked {
         let found = events(Parser::with_marks(options, marks), [file.as_bytes()]);
         let name = |event: &Event| match event {
             Event::Case(case) if case.board == board => "board".into(),
-            Event::Warning(why) => why.code().to_owned(),
+            Event::Warning(why) | Event::Fault(why) => why.code().to_owned(),
             _ => panic!("{event:?} in {file:?}"),
         };
         let expected: &[&str] =

@@ -52,7 +52,14 @@ fn outcome(file: &[u8], options: &RecordOptions, read_size: usize) -> (String, S
         Err(error) => panic!("{error}"),
     };
     let mut given = Vec::from_iter(reader.note().map(|note| format!("{}?", code_of(note))));
-    for record in reader.by_ref().map(Result::unwrap) {
+    for record in reader.by_ref() {
+        let record = match record {
+            Ok(record) => record,
+            Err(doubt) => {
+                given.push(format!("{}!", code_of(&doubt.downcast().unwrap())));
+                continue;
+            }
+        };
         given.push(match (&record.board, &record.moves, &record.to_move) {
             (Err(why), ..) | (_, Err(why), _) | (.., Err(why)) => {
                 format!("{}@{}", code_of(why), why.line())

@@ -6,11 +6,10 @@ pub mod rows;
 
 mod any_file;
 mod cost;
+mod doubts;
 mod given_marks;
 #[cfg(test)]
 mod known;
-mod ledger;
-mod reference;
 mod signs;
 mod written;
 
@@ -22,5 +21,5 @@ use crate::common::inputs::Trickle;
 fn read(file: &[u8], options: &RecordOptions, read_size: usize) -> Result<Vec<Record>, String> {
     let reader =
         BoardReader::open(Trickle(file, read_size), options).map_err(|error| error.to_string())?;
-    Ok(reader.map(|record| record.expect("reading from memory succeeds")).collect())
+    reader.collect::<Result<_, _>>().map_err(|doubt| doubt.to_string())
 }

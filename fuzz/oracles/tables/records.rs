@@ -1,10 +1,11 @@
-//! Tables and JSON: what was written is read back, any other file gives the boards that a reference
-//! finds in it, and neither the work nor the memory outgrows the file.
+//! Tables and JSON: what was written is read back, the doubts are just those that are due,
+//! any other file is read alike however it is cut up, and neither the work nor the memory outgrows the file.
 
 use arbitrary::Arbitrary;
 
 use super::any_file::AnyFile;
 use super::cost::Repeated;
+use super::doubts::Doubtful;
 use super::given_marks::Marked;
 use super::written::Written;
 use crate::common::inputs::Amount;
@@ -20,9 +21,10 @@ pub struct Input<'a> {
 
 #[derive(Arbitrary, Debug)]
 enum File<'a> {
-    Written(Written<'a>),
+    Written(Written),
     Any(AnyFile<'a>),
     Marked(Marked),
+    Doubtful(Doubtful),
     Repeated(Repeated<'a>),
 }
 
@@ -35,6 +37,7 @@ pub fn check(Input { shrinking, read_size, file }: Input<'_>) {
             written.check(read_size);
         }
         File::Any(any) => any.check(&shrinking, read_size),
+        File::Doubtful(doubtful) => doubtful.check(),
         File::Marked(marked) => marked.check(),
         File::Repeated(repeated) => repeated.check(),
     }

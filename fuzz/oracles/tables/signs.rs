@@ -63,19 +63,8 @@ impl Arbitrary<'_> for Signs {
 }
 
 impl Signs {
-    pub const USUAL: Signs = FORMS[0];
-
     pub fn marks(self) -> Marks {
         self.flag.map(|flag| flag.parse().expect("these marks are sound")).unwrap_or_default()
-    }
-
-    /// Whether a blank is empty or a space, which some kinds of table cannot hold.
-    pub fn has_unseen_blank(self) -> bool {
-        matches!(self.blank, Blank::AnyOf(["" | " "]))
-    }
-
-    pub fn are_numbered(self) -> bool {
-        matches!(self.blank, Blank::Numbered(_))
     }
 
     /// The sign for `square`, which is `X`, `O` or `.`, at `index`. `variant` picks the spelling.
@@ -87,22 +76,5 @@ impl Signs {
             (_, Blank::Numbered(numbers)) => return &numbers[index..=index],
         };
         spellings[variant % spellings.len()]
-    }
-
-    /// The square that `word` stands for, as the manual says and wherever it stands.
-    pub fn read(self, word: &str) -> Option<u8> {
-        let plain = |word: &str| word.replace('\u{fe0f}', "").to_ascii_lowercase();
-        let number = |word: &str| {
-            let digits = word.trim_start_matches(['+', '-']).as_bytes();
-            let is_padded = matches!(digits, [b'0', b'0'..=b'9', ..]);
-            word.parse::<f64>().ok().filter(|_| digits[0].is_ascii_digit() && !is_padded)
-        };
-        let (word, value) = (plain(word), number(word));
-        let is_word = |sign: &str| match sign {
-            "1..9" => (1..=9).any(|digit| value == Some(digit.into())),
-            _ => plain(sign) == word || value.is_some() && number(sign) == value,
-        };
-        let nth = self.flag.unwrap_or("X,O,B,.,_,-").split(',').position(is_word)?;
-        Some(b"XO."[nth.min(2)])
     }
 }

@@ -1,10 +1,10 @@
 //! `oxo analyze`
 
-use crate::cli::failure::{Exit, Failure};
+use crate::cli::failure::Exit;
 use crate::cli::flags::{self, SizeFlags, TurnFlags};
 use crate::cli::listing::{ListingFlags, Question, Row, STATE_NAMES, put_state};
 use crate::cli::rows::{Facts, RowFormat, Value};
-use crate::game::{ClassicBoard, First, Size, Square};
+use crate::game::{ClassicBoard, Size, Square};
 use crate::problem::{Analysis, AnalysisJob, AnalyzeOptions, MoveValue, Reason};
 use crate::records::{Record, RecordOptions};
 use crate::solver::Undecided;
@@ -26,7 +26,7 @@ pub(crate) struct Analyze {
     marks: Option<Marks>,
     #[command(flatten)]
     turns: TurnFlags,
-    /// Take --to-move from this column of each record
+    /// Where each record says whose turn it is, whoever began
     #[arg(long, value_name = "C")]
     to_move_column: Option<String>,
     /// Beyond 3x3, search every move, so as to list all the best
@@ -55,26 +55,22 @@ pub(crate) struct Analyze {
 
 impl Analyze {
     pub(super) fn run(self) -> Exit {
-        let options = AnalyzeOptions {
-            all_moves: self.all_moves,
-            plies: self.plies,
-            move_values: self.move_values,
-            ..self.turns.options()?
-        };
-        if self.to_move_column.is_some() && options.first != First::Either {
-            return Err(Failure::Usage(
-                "--to-move-column needs --first either; otherwise the marks say whose turn it is"
-                    .into(),
-            ));
-        }
         let reading = RecordOptions {
             size: self.size.size()?,
             marks: self.marks.unwrap_or_default(),
             to_move_column: self.to_move_column,
             played_column: self.played,
             notation: self.notation.unwrap_or_default(),
-            first: options.first,
+            is_notation_known: self.notation.is_some(),
+            first: self.turns.first().unwrap_or_default(),
+            is_first_known: self.turns.first().is_some(),
             ..self.listing.reading()
+        };
+        let options = AnalyzeOptions {
+            all_moves: self.all_moves,
+            plies: self.plies,
+            move_values: self.move_values,
+            ..self.turns.options_by_default(reading.first_on_boards())?
         };
         let question =
             Analyzing { options, size: reading.size, has_played: reading.played_column.is_some() };

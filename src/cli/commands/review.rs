@@ -33,12 +33,12 @@ pub(crate) struct Review {
     /// One game, in place of a file
     #[arg(long, value_name = "GAME", allow_hyphen_values = true, conflicts_with_all = ["files", "from", "column", "played", "game_column", "to_move_column"])]
     moves: Option<String>,
-    /// How a move is written; the centre of 3x3 is b2, 4, 5, 1,1 or 2,2
-    #[arg(long, value_parser = flags::notation(), default_value = "name")]
-    notation: Notation,
-    /// Who made the first move
-    #[arg(long, value_parser = flags::player(), ignore_case = true, default_value = "x")]
-    first: Player,
+    /// How a move is written; the centre of 3x3 is b2, 4, 5, 1,1 or 2,2 [default: name]
+    #[arg(long, value_parser = flags::notation())]
+    notation: Option<Notation>,
+    /// Who made the first move [default: x]
+    #[arg(long, value_parser = flags::player(), ignore_case = true)]
+    first: Option<Player>,
     /// Each move is an object or a tuple, or with --game-column a record, and has its square here (cell, row..col)
     #[arg(long, value_name = "C")]
     played: Option<String>,
@@ -87,17 +87,21 @@ impl Review {
         if is_picture && self.each_move {
             return Err(Failure::Usage("--each-move gives rows, and so no picture".into()));
         }
+        let first = self.first.unwrap_or(Player::X);
         let mut reading = RecordOptions {
             size,
             games: true,
-            notation: self.notation,
+            notation: self.notation.unwrap_or_default(),
+            is_notation_known: self.notation.is_some(),
             played_column: self.played,
             game_column: self.game_column,
             to_move_column: self.to_move_column,
             marks: self.marks.unwrap_or_default(),
             retries: self.retries,
             padding: self.padding,
-            first: self.first.into(),
+            first: first.into(),
+            is_first_known: self.first.is_some(),
+            keeps_each_move: self.each_move,
             ..self.listing.reading()
         };
         let given = self.moves.map(|moves| {
@@ -111,8 +115,7 @@ impl Review {
             ReviewFormat::Csv => RowFormat::Csv,
             ReviewFormat::Json => RowFormat::Json,
         });
-        let options =
-            ReviewOptions { size, first: self.first, skip_grades: false, retries: self.retries };
+        let options = ReviewOptions { size, first, skip_grades: false, retries: self.retries };
         let question = Reviewing { options, each_move: self.each_move, is_picture };
         self.listing.list(question, reading, format, given)
     }

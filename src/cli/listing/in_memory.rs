@@ -8,7 +8,7 @@ use crate::cli::commands::{Analyzing, Reviewing};
 pub use crate::cli::rows::RowFormat;
 use crate::cli::rows::{CsvStyle, Origin, RowWriter, UserColumns};
 use crate::problem::{AnalyzeOptions, ReviewOptions};
-use crate::records::{BoardReader, Columns, Record, RecordOptions};
+use crate::records::{Batches, Columns, Record, RecordOptions};
 
 /// What `oxo analyze` prints for files of 3×3 boards, or `oxo review` for those of games. Neither
 /// needs a search.
@@ -32,9 +32,11 @@ impl Listing<'_> {
 
     fn list(&self, question: impl Question) -> Option<Vec<u8>> {
         let open = |file: &&[u8]| {
-            BoardReader::open(*file, self.reading)
-                .ok()
-                .map(|it| (it.columns(), it.flatten().collect()))
+            let (mut batches, mut records) = (Batches::open(*file, self.reading).ok()?, Vec::new());
+            while let Some(batch) = batches.next().ok()? {
+                records.extend(batch.records);
+            }
+            Some((batches.columns(), records))
         };
         let inputs: Vec<(Columns, Vec<Record>)> =
             self.files.iter().map(open).collect::<Option<_>>()?;
@@ -49,11 +51,10 @@ impl Listing<'_> {
             .collect();
         let csv = CsvStyle { guards_formulas: !self.verbatim, is_on_terminal: false };
         let mut writer =
-            RowWriter::new(self.format, csv, columns, false, question.names(self.format));
+            RowWriter::new(self.format, csv, columns.clone(), false, question.names(self.format));
         let mut printed = Vec::new();
         for (origin, record) in records {
-            let job = question.job(&record);
-            let row = Row { origin, line: record.line, job, data: record.data };
+            let row = Row::of(record, &origin, &question, &columns, self.format);
             for line in lines(&question, &row, self.format) {
                 writer.write(&line);
                 if writer.is_full() {

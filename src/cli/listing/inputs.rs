@@ -3,21 +3,22 @@
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use walkdir::WalkDir;
 
 use super::{Question, Row};
+use crate::buffers::Buffer;
 use crate::cli::driver::Batch;
 use crate::cli::failure::Failure;
 use crate::cli::input::Input;
 use crate::cli::progress::Counts;
-use crate::cli::rows::{Origin, UserColumns};
+use crate::cli::rows::{Origin, RowFormat, UserColumns};
 use crate::cli::terminal::{self, Format, Severity};
-use crate::records::{BoardReader, Columns, InputKind, OpenError, RecordOptions, UserData};
+use crate::records::{Batches, Doubts, InputKind, OpenError, RecordOptions, UserData};
 use crate::text::{Audience, Code, Diagnostic};
 
-type Reader = BoardReader<Counted>;
+type Reader = Batches<Counted>;
 
 /// What reading passed over.
 #[derive(Default)]
@@ -27,6 +28,8 @@ pub(super) struct PassedOver {
     pub hidden_files: u64,
     /// Each file in which reading had to end early, with the line.
     pub unread: Vec<(String, u64)>,
+    /// Why the rows may be misread, and the input that showed it.
+    pub doubt: Option<(String, Diagnostic)>,
 }
 
 pub(super) struct Inputs {
@@ -42,6 +45,9 @@ pub(super) struct Inputs {
     columns: UserColumns,
     /// The first input, once it is open.
     first: Option<Result<Reader, OpenError>>,
+    /// The one that is being read.
+    current: Option<(Reader, Arc<Origin>)>,
+    doubts: Doubts,
     pub passed_over: Arc<Mutex<PassedOver>>,
 }
 
@@ -71,6 +77,8 @@ impl Inputs {
             paths: if named.is_empty() { vec![default] } else { paths },
             given,
             are_typed: false,
+            current: None,
+            doubts: Doubts::new(&reading),
             reading,
             notes,
             counts: Arc::default(),
@@ -134,96 +142,134 @@ impl Inputs {
     }
 
     fn open_one(&mut self, path: &Path) -> Result<Result<Reader, OpenError>, Failure> {
-        let input = self.given.take().map_or_else(|| Input::open(Some(path)), Ok)?;
+        let input = match self.given.take().map_or_else(|| Input::open(Some(path)), Ok) {
+            Err(Failure::Io { cause, .. }) => return Ok(Err(cause.into())),
+            opened => opened?,
+        };
         let mut reading = self.reading.clone();
         self.are_typed |= input.is_terminal;
         // Recognising a table takes many lines, and someone who types wants an answer to each.
         if input.is_terminal && !reading.names_a_column() {
             reading.kind.get_or_insert(InputKind::Text);
         }
-        let name = input.name.clone();
-        match Reader::open(Counted { input, counts: Arc::clone(&self.counts) }, &reading) {
-            Err(OpenError::Io(cause)) => Err(Failure::io("read", name)(cause)),
-            opened => Ok(opened),
-        }
+        Ok(Reader::open(Counted { input, counts: Arc::clone(&self.counts) }, &reading))
     }
 
-    /// The rows of every input. Among several, one that cannot be opened is one row with the cause.
+    /// The rows of every input, in `format`. If they are in doubt, that is noted and they end.
     pub fn into_rows<Q: Question>(
         mut self,
         question: Q,
+        format: RowFormat,
     ) -> impl Iterator<Item = Batch<Row<Q::Job>>> {
+        let (name, mut has_begun, mut has_ended) = (self.name(), false, false);
         let mut paths = std::mem::take(&mut self.paths).into_iter();
-        let mut current: Option<(Reader, Arc<Origin>)> = None;
-        let mut next_batch = move || loop {
-            if let Some((reader, origin)) = &mut current {
-                if let Some(rows) = self.read_rows(reader, origin, &question)? {
-                    return Ok(Some(rows));
-                }
-                current = None;
+        let mut next_batch = move || {
+            let mut rows = Vec::new();
+            while !has_ended && (rows.is_empty() || !has_begun && self.is_opening_short()) {
+                has_ended = !self.read_rows(&mut paths, &question, format, &mut rows)?;
             }
-            let Some(path) = paths.next() else { return Ok(None) };
-            let opened = self.first.take().map_or_else(|| self.open_one(&path), Ok)?;
-            let origin = |columns: &Columns| {
-                Arc::new(Origin::new(Input::name_of(&path), columns, &self.columns))
+            let is_whole = has_ended || self.current.as_ref().is_some_and(|(it, _)| it.has_ended);
+            let doubt = match std::mem::replace(&mut has_begun, true) {
+                false => self.doubts.error_of_opening(is_whole).map_or(Ok(None), Err),
+                true if rows.is_empty() => self.doubts.at_end(),
+                true => Ok(None),
             };
-            match opened {
-                Ok(reader) => {
-                    let origin = origin(&reader.columns());
-                    if let Some(note) = reader.note() {
-                        terminal::note(self.notes, &origin.file, self.are_several, note);
-                    }
-                    current = Some((reader, origin));
+            match doubt {
+                Ok(warning) => {
+                    warning.inspect(|it| {
+                        terminal::diagnose_as(self.notes, &name, Severity::Warning, it)
+                    });
+                    Ok((!rows.is_empty()).then_some(rows))
                 }
-                Err(OpenError::Io(cause)) => {
-                    return Err(Failure::io("read", path.display())(cause));
-                }
-                Err(
-                    OpenError::Malformed(why)
-                    | OpenError::NoBoards(why)
-                    | OpenError::BadOption(why),
-                ) => {
-                    let (origin, line) = (origin(&Columns::default()), why.line().max(1));
-                    self.note_unread(&origin, 1);
-                    return Ok(Some(vec![Row {
-                        origin,
-                        line,
-                        job: Err(why),
-                        data: UserData::None,
-                    }]));
+                Err(doubt) => {
+                    let shows_it = |row: &&Row<Q::Job>| row.job.as_ref().err() == Some(&doubt);
+                    let file = rows.iter().find(shows_it).map_or(&name, |row| &row.origin.file);
+                    self.passed_over().doubt = Some((file.clone(), doubt));
+                    Ok(None)
                 }
             }
         };
-        std::iter::from_fn(move || next_batch().transpose())
+        std::iter::from_fn(move || next_batch().transpose()).fuse()
     }
 
+    /// Several files count as one input, whose opening may span some of them.
+    fn is_opening_short(&self) -> bool {
+        let is_large = self.counts.bytes.load(Relaxed) > Buffer::Record.size() as u64;
+        self.are_several && !self.doubts.has_seen_opening() && !is_large
+    }
+
+    /// Adds the next rows of the open input, or opens the next of `paths`. False if there is none.
     fn read_rows<Q: Question>(
-        &self,
-        reader: &mut Reader,
-        origin: &Arc<Origin>,
+        &mut self,
+        paths: &mut impl Iterator<Item = PathBuf>,
         question: &Q,
-    ) -> Result<Option<Vec<Row<Q::Job>>>, Failure> {
-        let Some(batch) = reader.next_batch().map_err(Failure::io("read", &origin.file))? else {
-            reader.unread_from().inspect(|&line| self.note_unread(origin, line));
-            let mut passed_over = self.passed_over.lock().unwrap_or_else(PoisonError::into_inner);
-            passed_over.skipped_lines += reader.skipped_lines();
-            return Ok(None);
+        format: RowFormat,
+        rows: &mut Vec<Row<Q::Job>>,
+    ) -> Result<bool, Failure> {
+        let Some((reader, origin)) = &mut self.current else {
+            let Some(path) = paths.next() else { return Ok(false) };
+            let opened = self.first.take().map_or_else(|| self.open_one(&path), Ok)?;
+            let columns = opened.as_ref().map(Reader::columns).unwrap_or_default();
+            let origin = Arc::new(Origin::new(Input::name_of(&path), &columns, &self.columns));
+            match opened {
+                Ok(reader) => {
+                    reader.note().inspect(|it| {
+                        terminal::note(self.notes, &origin.file, self.are_several, it)
+                    });
+                    self.current = Some((reader, origin));
+                }
+                Err(error) => rows.push(self.row_for_lost_file(origin, error, 1)?),
+            }
+            return Ok(true);
+        };
+        let (batch, origin) = (reader.next(), Arc::clone(origin));
+        let Ok(Some(batch)) = batch else {
+            let (reader, _) = self.current.take().expect("it has just been read");
+            self.passed_over().skipped_lines += reader.skipped_lines();
+            self.passed_over()
+                .unread
+                .extend(reader.unread_from().map(|line| (origin.file.clone(), line)));
+            if let Err(cause) = batch {
+                rows.push(self.row_for_lost_file(origin, cause.into(), reader.line())?);
+            }
+            return Ok(true);
         };
         for warning in &batch.warnings {
             terminal::diagnose_as(self.notes, &origin.file, Severity::Warning, warning);
         }
-        let rows = batch.records.into_iter().map(|record| Row {
-            origin: Arc::clone(origin),
-            line: record.line,
-            job: question.job(&record),
-            data: record.data,
-        });
-        Ok(Some(rows.collect()))
+        self.doubts.see(&batch.records);
+        rows.extend(
+            batch
+                .records
+                .into_iter()
+                .map(|record| Row::of(record, &origin, question, &self.columns, format)),
+        );
+        Ok(true)
     }
 
-    fn note_unread(&self, origin: &Origin, line: u64) {
-        let mut passed_over = self.passed_over.lock().unwrap_or_else(PoisonError::into_inner);
-        passed_over.unread.push((origin.file.clone(), line));
+    /// Among several inputs, one that cannot be read from `line` on is one row with the cause.
+    fn row_for_lost_file<J>(
+        &self,
+        origin: Arc<Origin>,
+        error: OpenError,
+        line: u64,
+    ) -> Result<Row<J>, Failure> {
+        let why = match error {
+            OpenError::Io(cause) if !self.are_several => {
+                return Err(Failure::io("read", &origin.file)(cause));
+            }
+            OpenError::Io(cause) => {
+                let message = format!("cannot read this file: {cause}");
+                Diagnostic::new(Code::UnreadableFile, message, "make it readable, or take it out")
+            }
+            OpenError::Malformed(why) | OpenError::NoBoards(why) | OpenError::BadOption(why) => why,
+        };
+        self.passed_over().unread.push((origin.file.clone(), line));
+        Ok(Row { origin, line: why.line().max(line), job: Err(why), data: UserData::None })
+    }
+
+    fn passed_over(&self) -> MutexGuard<'_, PassedOver> {
+        self.passed_over.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -239,7 +285,15 @@ fn files_in(
     };
     let mut files = Vec::new();
     for entry in WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_shown) {
-        let entry = entry.map_err(|error| Failure::io("read", folder.display())(error.into()))?;
+        let entry = match entry {
+            Ok(entry) => entry,
+            // It will fail to open too, and so get its row.
+            Err(error) if error.depth() > 0 => {
+                files.extend(error.path().map(Path::to_owned));
+                continue;
+            }
+            Err(error) => return Err(Failure::io("read", folder.display())(error.into())),
+        };
         let (what, help) = match entry.path().metadata() {
             Ok(target) if target.is_file() => {
                 files.push(entry.into_path());

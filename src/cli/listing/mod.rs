@@ -20,7 +20,7 @@ use super::flags::SearchFlags;
 use super::input::Input;
 use super::progress::Progress;
 use super::remote::RemoteFlags;
-use super::rows::{CsvStyle, Facts, Origin, RowFormat, RowWriter};
+use super::rows::{CsvStyle, Facts, Origin, RowFormat, RowWriter, UserColumns};
 use super::terminal::Format;
 use crate::grpc::client::RemoteJob;
 use crate::records::{InputKind, Record, RecordOptions, UserData};
@@ -69,6 +69,24 @@ pub(super) struct Row<J> {
     pub line: u64,
     pub job: Result<J, Diagnostic>,
     pub data: UserData,
+}
+
+impl<J> Row<J> {
+    /// It is an error if the record's own data could not come out in `format` as it went in.
+    #[inline]
+    fn of(
+        record: Record,
+        origin: &Arc<Origin>,
+        question: &impl Question<Job = J>,
+        columns: &UserColumns,
+        format: RowFormat,
+    ) -> Row<J> {
+        let job = match origin.check(&record.data, record.line, columns, format) {
+            Err(loss) if record.content().is_ok() => Err(loss),
+            _ => question.job(&record),
+        };
+        Row { origin: Arc::clone(origin), line: record.line, job, data: record.data }
+    }
 }
 
 impl<J: RemoteJob> Task for Row<J> {
@@ -151,13 +169,15 @@ impl ListingFlags {
         let view = question.lone_view().filter(|view| {
             view.refusal.is_some() || format == RowFormat::Text && !inputs.are_typed()
         });
-        let mut batches = inputs.into_rows(question);
+        let mut batches = inputs.into_rows(question, format);
         let mut opening = Vec::new();
         if let Some(view) = view {
             opening = up_to_second_row(&mut batches)?;
             match (opening.len(), view.refusal) {
                 (1, _) => report.show_alone(view.show),
-                (_, Some(refusal)) => return Err(Failure::Usage(refusal.into())),
+                (_, Some(refusal)) if !report.is_in_doubt() => {
+                    return Err(Failure::Usage(refusal.into()));
+                }
                 _ => {}
             }
         }

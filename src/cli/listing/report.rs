@@ -13,7 +13,7 @@ use crate::cli::failure::{Exit, Failure, NOT_DONE, REJECTED, SUCCESS};
 use crate::cli::progress::Progress;
 use crate::cli::rows::{Facts, Line, RowFormat, RowWriter};
 use crate::cli::terminal::{self, Format, Severity};
-use crate::text::{Audience, Diagnostic, plural, printable};
+use crate::text::{Audience, Code, Diagnostic, plural, printable};
 
 /// The `message` of a row that starts on `line`.
 pub(crate) fn fault_message(fault: &Diagnostic, line: u64) -> String {
@@ -36,6 +36,7 @@ pub(super) struct Report<Q: Question> {
     errors: u64,
     undecided: u64,
     has_warned: bool,
+    has_told_of_loss: bool,
 }
 
 /// The lines of output that `row` gives.
@@ -56,7 +57,7 @@ impl<Q: Question> driver::Report<Row<Q::Job>> for Report<Q> {
     }
 
     fn add(&mut self, rows: Vec<Row<Q::Job>>) -> Result<ControlFlow<u8>, Failure> {
-        let mut warnings = Vec::new();
+        let mut remarks = Vec::new();
         for row in &rows {
             match (self.lone_view, &row.job) {
                 (Some(show), Ok(job)) => terminal::print(show(job))?,
@@ -65,29 +66,41 @@ impl<Q: Question> driver::Report<Row<Q::Job>> for Report<Q> {
                 }
                 (None, _) => {
                     for line in lines(&self.question, row, self.format) {
-                        warnings.extend(self.writer.write(&line).map(|warning| (row, warning)));
+                        self.writer.write(&line);
                         if self.writer.is_full() {
                             self.writer.flush(|text| terminal::print(text))?;
                         }
                     }
                 }
             }
-            let Ok(job) = &row.job else {
-                self.errors += 1;
-                continue;
+            let job = match &row.job {
+                Ok(job) => job,
+                Err(fault) => {
+                    self.errors += 1;
+                    // Data that is lost cannot be seen in its row, so the first loss is said aloud.
+                    let is_loss =
+                        [Code::NewField, Code::BadEncoding].map(Code::name).contains(&fault.code());
+                    if is_loss
+                        && self.lone_view.is_none()
+                        && !std::mem::replace(&mut self.has_told_of_loss, true)
+                    {
+                        remarks.push((row, Severity::Error, fault.clone()));
+                    }
+                    continue;
+                }
             };
             self.undecided += u64::from(Q::is_undecided(job));
             if !self.has_warned
                 && let Some(warning) = Q::warning(job)
             {
                 self.has_warned = true;
-                warnings.push((row, warning.at(row.line, 0)));
+                remarks.push((row, Severity::Warning, warning.at(row.line, 0)));
             }
         }
         self.flush()?;
         self.progress.counts.boards.fetch_add(rows.len() as u64, Relaxed);
-        for (row, warning) in warnings {
-            terminal::diagnose_as(self.notes, &row.origin.file, Severity::Warning, &warning);
+        for (row, severity, remark) in remarks {
+            terminal::diagnose_as(self.notes, &row.origin.file, severity, &remark);
         }
         Ok(ControlFlow::Continue(()))
     }
@@ -115,6 +128,7 @@ impl<Q: Question> Report<Q> {
             errors: 0,
             undecided: 0,
             has_warned: false,
+            has_told_of_loss: false,
         }
     }
 
@@ -130,20 +144,34 @@ impl<Q: Question> Report<Q> {
         }
     }
 
+    pub fn is_in_doubt(&self) -> bool {
+        self.passed_over.lock().unwrap_or_else(PoisonError::into_inner).doubt.is_some()
+    }
+
     pub fn finish(mut self) -> Exit {
-        self.flush()?;
+        let is_refused_whole = self.is_in_doubt() && self.progress.counts.boards.load(Relaxed) == 0;
+        if !is_refused_whole {
+            self.flush()?;
+        }
         let passed_over = self.passed_over.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((file, doubt)) = &passed_over.doubt {
+            terminal::diagnose_as(self.notes, file, Severity::Error, doubt);
+        }
         if self.errors + self.undecided + passed_over.skipped_lines + passed_over.hidden_files > 0 {
             terminal::lines(&self.last_line(&passed_over));
         }
         Ok(match (self.errors, self.undecided) {
+            _ if passed_over.doubt.is_some() => REJECTED,
             (0, 0) => SUCCESS,
             (0, _) => NOT_DONE,
             _ => REJECTED,
         })
     }
 
-    fn last_line(&self, PassedOver { skipped_lines, hidden_files, unread }: &PassedOver) -> String {
+    fn last_line(
+        &self,
+        PassedOver { skipped_lines, hidden_files, unread, .. }: &PassedOver,
+    ) -> String {
         let (errors, undecided) = (self.errors, self.undecided);
         let rows = self.progress.counts.boards.load(Relaxed);
         if self.notes == Format::Json {

@@ -2,9 +2,20 @@
 
 use std::borrow::Cow;
 
-use super::{Facts, Value};
+use super::Value;
 use crate::records::guard;
 use crate::text::printable;
+
+/// The bytes that never need quotes or a guard. A table, since tests of ranges branch at random.
+const IS_PLAIN: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0u8);
+    while byte.is_ascii() {
+        table[byte as usize] =
+            byte.is_ascii_alphanumeric() || matches!(byte, b' ' | b'.' | b'_' | b'/');
+        byte += 1;
+    }
+    table
+};
 
 #[derive(Clone, Copy)]
 pub(crate) struct CsvStyle {
@@ -17,8 +28,7 @@ impl CsvStyle {
     /// Writes `cell`, and the comma after it.
     #[inline]
     pub fn write_cell(self, out: &mut Vec<u8>, cell: &[u8]) {
-        let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || b" ._/".contains(byte);
-        if cell.iter().all(is_plain) {
+        if cell.iter().all(|&byte| IS_PLAIN[usize::from(byte)]) {
             out.extend_from_slice(cell);
         } else {
             self.write_with_care(out, cell);
@@ -34,25 +44,6 @@ impl CsvStyle {
         }
         value.write_text(out);
         out.push(b',');
-    }
-
-    /// The same for all the `facts` of a row. Those that have a key are kept among the `written`.
-    #[inline]
-    pub(super) fn write_facts(
-        self,
-        out: &mut Vec<u8>,
-        facts: &impl Facts,
-        written: &mut Vec<Box<[u8]>>,
-    ) {
-        let (key, start) = (facts.key(), out.len());
-        if let Some(known) = key.and_then(|key| written.get(key)).filter(|it| !it.is_empty()) {
-            return out.extend_from_slice(known);
-        }
-        facts.for_each(|value| self.write_value(out, &value));
-        if let Some(key) = key {
-            written.resize_with(written.len().max(key + 1), Box::default);
-            written[key] = out[start..].into();
-        }
     }
 
     fn write_with_care(self, out: &mut Vec<u8>, cell: &[u8]) {

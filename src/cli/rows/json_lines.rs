@@ -1,13 +1,14 @@
 //! A row as a line of JSON.
 
-use super::{Facts, Value};
+use super::{Facts, Origin, Value};
 use crate::records::UserData;
 use crate::text::is_visible;
 
 /// Writes one of Oxo's own fields, and the comma after it.
 pub(super) fn write_field(out: &mut Vec<u8>, name: &str, value: &Value<'_>) {
-    write_string(out, name);
-    out.push(b':');
+    out.push(b'"');
+    out.extend_from_slice(name.as_bytes());
+    out.extend_from_slice(b"\":");
     let in_quotes = |out: &mut Vec<u8>, value: &Value<'_>| {
         out.push(b'"');
         value.write_text(out);
@@ -40,15 +41,17 @@ pub(crate) fn json_objects(names: &[&str], objects: impl Iterator<Item = impl Fa
     out
 }
 
-/// Ends a line with the user's own data. `keys` name the cells of a table that has a header.
-pub(super) fn end_line(out: &mut Vec<u8>, data: &UserData, keys: &Option<Vec<String>>) {
+/// Ends a line with the user's own data.
+pub(super) fn end_line(out: &mut Vec<u8>, data: &UserData, origin: &Origin) {
     out.extend(b"\"input\":");
     let start = out.len();
     let write_cell =
         |out: &mut Vec<u8>, cell: &[u8]| write_string(out, &String::from_utf8_lossy(cell));
-    match (data, keys) {
+    match (data, origin.has_header.then_some(&origin.keys)) {
+        // The row is an error that says so.
+        _ if origin.fault_of_encoding(data).is_some() => out.extend(b"null"),
         (UserData::None | UserData::Several(_), _) => out.extend(b"null"),
-        (UserData::Json(text), _) => out.extend(text.as_bytes()),
+        (UserData::Json(record), _) => out.extend(record.json().compact().as_bytes()),
         (UserData::Cells(cells), None) => write_list(out, *b"[]", cells.iter(), write_cell),
         (UserData::Cells(cells), Some(keys)) => {
             let kept = cells
@@ -57,7 +60,7 @@ pub(super) fn end_line(out: &mut Vec<u8>, data: &UserData, keys: &Option<Vec<Str
                 .filter(|&(index, cell)| index < keys.len() || !cell.is_empty());
             write_list(out, *b"{}", kept, |out, (index, cell)| {
                 match keys.get(index) {
-                    Some(key) => write_string(out, key),
+                    Some(key) => write_cell(out, key),
                     None => write_string(out, &format!("oxo_extra_{}", index + 1)),
                 }
                 out.push(b':');

@@ -13,7 +13,7 @@ pub(super) use value::Value;
 
 use crate::buffers::Buffer;
 use crate::records::UserData;
-use crate::text::{Diagnostic, printable};
+use crate::text::printable;
 use aligned::Aligned;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -53,11 +53,10 @@ pub(super) struct RowWriter {
     names: Vec<String>,
     has_file_names: bool,
     aligned: Aligned,
-    /// Facts as CSV, by their keys. A long table repeats the few boards that 3×3 has.
+    /// Facts as they were written, by their keys. A long table repeats the few boards that 3×3 has.
     written_facts: Vec<Box<[u8]>>,
     has_foreseen: bool,
     has_begun: bool,
-    has_lost_data: bool,
     buffer: Vec<u8>,
 }
 
@@ -81,7 +80,6 @@ impl RowWriter {
             written_facts: Vec::new(),
             has_foreseen: false,
             has_begun: false,
-            has_lost_data: false,
             buffer: Vec::new(),
         }
     }
@@ -93,46 +91,48 @@ impl RowWriter {
             if !std::mem::replace(&mut self.has_foreseen, true) {
                 self.aligned.foresee(&self.aligned_header());
             }
-            lines.for_each(|line| self.aligned.foresee(&self.aligned_cells(&line).0));
+            lines.for_each(|line| self.aligned.foresee(&self.aligned_cells(&line)));
         }
     }
 
-    /// Returns a warning, the first time that some of the user's data has no column to go in.
     #[inline]
-    pub fn write(&mut self, line: &Line<'_, impl Facts>) -> Option<Diagnostic> {
+    pub fn write(&mut self, line: &Line<'_, impl Facts>) {
         self.begin();
-        let (out, csv) = (&mut self.buffer, self.csv);
-        let placed = match self.format {
-            RowFormat::Csv => {
-                let placed = line
-                    .origin
-                    .for_each_cell(line.data, &self.user, |cell| csv.write_cell(out, cell));
-                for_each_place(line, self.has_file_names, |value| csv.write_value(out, &value));
-                csv.write_facts(out, &line.facts, &mut self.written_facts);
-                csv_lines::end_line(out);
-                placed
-            }
-            RowFormat::Json => {
-                let mut names = self.names.iter();
-                out.push(b'{');
-                for_each_value(line, self.has_file_names, |value| {
-                    json_lines::write_field(
-                        out,
-                        names.next().expect("every fact has a name"),
-                        &value,
-                    )
-                });
-                json_lines::end_line(out, line.data, &line.origin.keys);
-                Ok(())
-            }
-            RowFormat::Text => {
-                let (cells, placed) = self.aligned_cells(line);
-                self.aligned.write(&mut self.buffer, &cells);
-                placed
-            }
+        let (out, csv, format) = (&mut self.buffer, self.csv, self.format);
+        if format == RowFormat::Text {
+            let cells = self.aligned_cells(line);
+            return self.aligned.write(&mut self.buffer, &cells);
+        } else if format == RowFormat::Csv {
+            line.origin.for_each_cell(line.data, &self.user, |cell| csv.write_cell(out, cell));
+        } else {
+            out.push(b'{');
+        }
+        let write = |out: &mut Vec<u8>, nth: usize, value: &Value<'_>| match format {
+            RowFormat::Json => json_lines::write_field(out, &self.names[nth], value),
+            _ => csv.write_value(out, value),
         };
-        let lost = placed.err().filter(|_| !std::mem::replace(&mut self.has_lost_data, true));
-        lost.map(|message| cells::lost_data_warning(message, line.input_line))
+        let mut nth = 0;
+        let mut put = |out: &mut Vec<u8>, value: Value<'_>| {
+            write(out, nth, &value);
+            nth += 1;
+        };
+        for_each_place(line, self.has_file_names, |value| put(out, value));
+        let (key, start) = (line.facts.key(), out.len());
+        match key.and_then(|key| self.written_facts.get(key)).filter(|it| !it.is_empty()) {
+            Some(known) => out.extend_from_slice(known),
+            None => {
+                line.facts.for_each(|value| put(out, value));
+                if let Some(key) = key {
+                    self.written_facts
+                        .resize_with(self.written_facts.len().max(key + 1), Box::default);
+                    self.written_facts[key] = out[start..].into();
+                }
+            }
+        }
+        match format {
+            RowFormat::Json => json_lines::end_line(out, line.data, line.origin),
+            _ => csv_lines::end_line(out),
+        }
     }
 
     /// Whether it is time to [`flush`](Self::flush).
@@ -156,9 +156,9 @@ impl RowWriter {
         }
         match self.format {
             RowFormat::Csv => {
-                let own = self.names.iter().map(|name| format!("oxo_{name}"));
+                let own = self.names.iter().map(|name| format!("oxo_{name}").into_bytes());
                 for name in self.user.names.iter().cloned().chain(own) {
-                    self.csv.write_cell(&mut self.buffer, name.as_bytes());
+                    self.csv.write_cell(&mut self.buffer, &name);
                 }
                 csv_lines::end_line(&mut self.buffer);
             }
@@ -171,21 +171,20 @@ impl RowWriter {
     }
 
     fn aligned_header(&self) -> Vec<String> {
-        self.with_message_last(
-            self.user.names.iter().chain(&self.names).map(|name| printable(name)).collect(),
-        )
+        let user = self.user.names.iter().map(|name| printable(&String::from_utf8_lossy(name)));
+        self.with_message_last(user.chain(self.names.iter().cloned()).collect())
     }
 
-    fn aligned_cells(&self, line: &Line<'_, impl Facts>) -> (Vec<String>, Result<(), String>) {
+    fn aligned_cells(&self, line: &Line<'_, impl Facts>) -> Vec<String> {
         let mut cells = Vec::new();
         let mut push = |cell: &[u8]| cells.push(printable(&String::from_utf8_lossy(cell)));
-        let placed = line.origin.for_each_cell(line.data, &self.user, &mut push);
+        line.origin.for_each_cell(line.data, &self.user, &mut push);
         for_each_value(line, self.has_file_names, |value| {
             let mut text = Vec::new();
             value.write_text(&mut text);
             push(&text);
         });
-        (self.with_message_last(cells), placed)
+        self.with_message_last(cells)
     }
 
     /// The message is long and rare, and so must not push other columns aside.

@@ -2,7 +2,7 @@
 
 use encoding_rs::UTF_8;
 
-use crate::text::report::Undecodable;
+use crate::text::report::{Diagnostic, Undecodable};
 
 /// What the start of an input says about it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -14,6 +14,13 @@ pub(crate) enum Encoding {
 }
 
 impl Encoding {
+    /// What is wrong, if some of `decoded` stands for bytes that spell no character.
+    #[inline]
+    pub fn fault_in(self, decoded: &[u8]) -> Option<Diagnostic> {
+        let (_, broken) = (!decoded.is_ascii()).then(|| self.first_fault(decoded))??;
+        Some(broken.describe())
+    }
+
     /// The first place, in characters, where `decoded` stands for bytes that spell no character.
     pub fn first_fault(self, decoded: &[u8]) -> Option<(usize, Undecodable)> {
         let chunk = decoded.utf8_chunks().next()?;

@@ -1,14 +1,12 @@
 //! Bytes to text, and text to lines: the one input layer under every reader.
 
 mod decode;
-pub(crate) mod ledger;
 mod line_ends;
 mod lines;
 pub(crate) mod meter;
 mod source;
 
 pub(crate) use decode::{Decoder, Encoding};
-pub(crate) use ledger::{Account, Ledger};
-pub(crate) use line_ends::{LineCounter, find_line_end};
+pub(crate) use line_ends::LineCounter;
 pub(crate) use lines::{Line, LineEnd, Lines};
 pub(crate) use source::Source;

@@ -56,25 +56,8 @@ impl Notation {
         matches!(self, Notation::Pair0 | Notation::Pair1)
     }
 
-    /// The number that stands for `square`, or for both its halves, if one does.
-    pub(crate) fn number_of(self, square: Square, size: Size) -> Option<i64> {
-        let (row, column) = (i64::from(square.row), i64::from(square.column));
-        let from_zero = match self {
-            Notation::Name => None,
-            _ if square == Square::NOWHERE => Some(-1),
-            Notation::Pair0 | Notation::Pair1 => (row == column).then_some(row),
-            _ => Some(row * i64::from(size.columns()) + column),
-        };
-        Some(from_zero? + self.first_number())
-    }
-
     fn first_number(self) -> i64 {
         i64::from(matches!(self, Notation::Index1 | Notation::Pair1))
-    }
-
-    /// Whether the same text could be read in both.
-    pub(crate) fn is_like(self, other: Notation) -> bool {
-        (self == Notation::Name) == (other == Notation::Name)
     }
 
     /// The moves in `text`: parted by spaces or commas, with or without brackets round them and

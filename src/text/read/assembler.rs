@@ -3,8 +3,6 @@
 //! It gathers the lines of drawings into blocks for `drawing` to read, and holds a file to the
 //! habits that it began with: boards on a line or grids, one sign for a blank, and its spacing.
 
-use std::ops::RangeInclusive;
-
 use super::admission::Written;
 use super::blank_sign::BlankSign;
 use super::drawing::{
@@ -95,8 +93,8 @@ pub(super) struct Assembler {
     is_lone: bool,
     /// Only words the faults.
     pub problem: Option<Problem>,
-    /// For the caller to take, each with its lines. Every line that was held comes out here.
-    pub found: Vec<(RangeInclusive<u64>, Assembled)>,
+    /// For the caller to take. Every line that was held comes out here.
+    pub found: Vec<Assembled>,
 }
 
 impl Assembler {
@@ -345,21 +343,21 @@ impl Assembler {
     /// A block that is partly refused gives no board, unless its rows can be counted off.
     fn take_parts(&mut self, grammar: &Grammar, block: &Block<'_>, parts: Vec<Part<'_>>) {
         let (has_gap, first) = (self.gap.take().is_some(), self.found.len());
+        let first_line = parts.first().map_or(0, |(lines, _)| lines[0].place.line);
         for (lines, content) in parts {
             let found = self.assemble(grammar, &lines[0], content, has_gap);
-            self.found.push((lines[0].place.line..=lines[lines.len() - 1].place.line, found));
+            self.found.push(found);
         }
-        let is_refusal = |(_, found): &(_, Assembled)| matches!(found, Assembled::Refused(..));
+        let is_refusal = |found: &Assembled| matches!(found, Assembled::Refused(..));
         if block.has_doubtful_row
             && let Some(nth) = self.found[first..].iter().position(is_refusal)
         {
-            let lines = *self.found[first].0.start()..=*self.found[self.found.len() - 1].0.end();
-            let (_, mut refusal) = self.found.swap_remove(first + nth);
+            let mut refusal = self.found.swap_remove(first + nth);
             if let (Assembled::Refused(start, _), 1..) = (&mut refusal, nth) {
-                *start = *lines.start();
+                *start = first_line;
             }
             self.found.truncate(first);
-            self.found.push((lines, refusal));
+            self.found.push(refusal);
             self.context = Context::Refusal;
         }
     }

@@ -5,6 +5,7 @@ use super::lone_board::read_lines;
 use super::marks::Marks;
 use super::span::Span;
 use super::spelling::{Grammar, Squares};
+use crate::buffers::Buffer;
 use crate::game::{Board, Size};
 use crate::text::report::{Diagnostic, Fault, MAX_LINE_LENGTH};
 
@@ -33,8 +34,20 @@ impl CellReader {
         let is_one_sign = |squares: &Squares| squares.blanks.count_ones() <= 1;
         match squares.filter(is_one_sign).and_then(|squares| grammar.board(&squares).ok()) {
             Some(board) => Ok(board),
-            None => read_lines(cell, grammar, None, &|| true),
+            None => read_lines(cell, grammar, None, &|| true).map_err(|fault| {
+                if self.has_board_in_text(cell) { Fault::BoardInText.describe() } else { fault }
+            }),
         }
+    }
+
+    /// Whether `cell` has words, and beside them something like a board.
+    fn has_board_in_text(&self, cell: &str) -> bool {
+        let lines = || cell.lines().take(Buffer::BlockLines.size()).map(|line| self.likeness(line));
+        let is_sentence =
+            |line: &str| line.split(' ').filter(|it| self.likeness(it).is_name()).count() > 1;
+        cell.len() > 2 * self.0.squares()
+            && cell.lines().take(Buffer::BlockLines.size()).any(is_sentence)
+            && lines().any(|line| line.may_be_case())
     }
 
     /// A board with one cell for each square, or one for each row. A fault comes with the index of

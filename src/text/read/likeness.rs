@@ -153,7 +153,7 @@ impl Likeness<'_> {
         is_repeated || self.is_as_long_as_a_row() && !self.is_near_row()
     }
 
-    pub(super) fn holds_board(&self) -> bool {
+    pub fn holds_board(&self) -> bool {
         !self.grammar.strict && !self.grammar.boards_within(self.span()).is_empty()
     }
 
@@ -173,7 +173,10 @@ impl Likeness<'_> {
         let digits = self.text.iter().filter(|sign| sign.is_ascii_digit()).count();
         let squares =
             self.count(Kind::is_like_square).max(self.text.iter().filter(is_square).count());
-        2 * squares.max(digits) > least || self.signs.len() > 1 && self.looks_like_squares()
+        let is_all_squares = self.signs.len() > 1 && squares >= self.signs.len();
+        2 * squares.max(digits) > least
+            || is_all_squares
+            || self.looks_like_squares() && !self.is_near_row()
     }
 
     /// Whether it can hardly be anything but a name.

@@ -124,7 +124,7 @@ impl LoneBoard<'_> {
     }
 
     fn take_assembled(&mut self) -> Result<(), Diagnostic> {
-        for (_, found) in std::mem::take(&mut self.assembler.found) {
+        for found in std::mem::take(&mut self.assembler.found) {
             let (outcome, place) = match found {
                 Assembled::Border => continue,
                 Assembled::Board { first_row: place, written, .. } => {

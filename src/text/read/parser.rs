@@ -3,7 +3,7 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::fast;
-use super::framing::{Framing, Purpose, Taken};
+use super::framing::{Framing, Purpose};
 use super::line_faults::{Finding, LineFaults};
 use super::marks::Marks;
 use super::options::{Case, ReadOptions};
@@ -11,7 +11,7 @@ use super::pattern::{Pattern, Recent};
 use crate::buffers::Buffer;
 use crate::game::ClassicBoard;
 use crate::problem::Problem;
-use crate::text::input::{Account, Decoder, Encoding, Ledger, Line, LineEnd, Lines};
+use crate::text::input::{Decoder, Encoding, Line, LineEnd, Lines};
 use crate::text::report::{Diagnostic, Fault};
 
 /// Receives what the parser finds, in the order of the input. `Break` stops the parser for good.
@@ -88,15 +88,16 @@ impl Parser {
     }
 
     /// This parser, for a list in which a fault costs only its own board. It may also skip the lines
-    /// that are near neither a board nor a row.
-    pub(crate) fn for_records(mut self, skips_text: bool) -> Parser {
+    /// that are no case. Its first line follows the `lines_above`.
+    pub(crate) fn for_records(mut self, skips_text: bool, lines_above: u64) -> Parser {
+        self.lines.skip(lines_above, b"\n");
         self.framing.purpose = if skips_text { Purpose::Log } else { Purpose::Records };
         self
     }
 
-    /// What has become of the lines so far.
-    pub(crate) fn ledger(&mut self) -> &mut Ledger {
-        &mut self.framing.ledger
+    /// How many lines were skipped with no warning, since this was last asked.
+    pub(crate) fn take_skipped_lines(&mut self) -> u64 {
+        std::mem::take(&mut self.framing.skipped_lines)
     }
 
     /// The number of the line that is being read.
@@ -220,7 +221,7 @@ impl Parser {
             let taken;
             (taken, *bytes) = bytes.split_at(count * stride);
             self.framing.assembler.note_boards_on_lines(count);
-            self.framing.count_skipped(count as u64, taken, first_line..first_line + count as u64);
+            self.framing.count_skipped(count as u64, taken);
             self.lines.skip(count as u64, taken);
         }
         count > 0
@@ -239,9 +240,8 @@ impl Parser {
             (self.stopped, count) = (sink.case(case).is_break(), count + 1);
         }
         let taken = &before[..before.len() - bytes.len()];
-        let first_line = self.lines.next_number();
         self.lines.skip(count * pattern.lines, taken);
-        self.framing.count_skipped(count, taken, first_line..self.lines.next_number());
+        self.framing.count_skipped(count, taken);
     }
 }
 
@@ -279,12 +279,11 @@ fn read_line(
         framing.end_block(0, &mut faults);
         framing.assembler.lose_count_of_rows();
         faults.reject(line.text.len(), Fault::LineTooLong);
-        framing.ledger.enter(line.number..=line.number, Account::Record);
         report(faults, sink)?;
         return Continue(Heard::Remark);
     }
-    let skipped_before = framing.ledger.skipped_lines;
-    let taken = faults.read_line(content, |faults| {
+    let skipped_before = framing.skipped_lines;
+    let case = faults.read_line(content, |faults| {
         if content.text.is_empty() && line.exists() {
             faults.tolerate(0, Fault::BlankLine);
         } else if !content.text.is_empty() && !line.is_ended() {
@@ -295,17 +294,10 @@ fn read_line(
         }
         framing.read(content, faults)
     });
-    let (case, account) = match taken {
-        Some(Taken::Case(case)) => (Some(case), Some(Account::Record)),
-        Some(Taken::Held) => (None, None),
-        Some(Taken::Other(account)) => (None, Some(account)),
-        None => (None, Some(Account::Record)),
-    };
-    account.inspect(|&account| framing.ledger.enter(line.number..=line.number, account));
     let heard = match (case, &faults.earlier[..]) {
         _ if !faults.found.is_empty() || faults.warning.is_some() => Heard::Remark,
         // A pattern must not take in lines that are counted.
-        _ if framing.ledger.skipped_lines > skipped_before => Heard::Remark,
+        _ if framing.skipped_lines > skipped_before => Heard::Remark,
         (None, []) => Heard::Nothing,
         (Some(case), []) | (None, &[Finding::Case(case)]) => Heard::Case(case),
         _ => Heard::Remark,

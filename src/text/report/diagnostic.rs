@@ -75,6 +75,16 @@ impl Diagnostic {
         self
     }
 
+    /// The same, if `applies`. A setting that has been given is not asked for.
+    pub(crate) fn suggest_if(
+        self,
+        applies: bool,
+        lead: &'static str,
+        setting: Setting,
+    ) -> Diagnostic {
+        if applies { self.suggest(lead, setting) } else { self }
+    }
+
     pub(crate) fn help_for(&self, audience: Audience) -> String {
         let mut help = String::from(&self.0.help[..self.0.advice_length]);
         for (lead, setting) in &self.0.suggestions {

@@ -1,6 +1,6 @@
 //! The settings that a fix may call for, as each kind of user knows them.
 
-use crate::game::Player;
+use crate::game::First;
 use crate::text::{Notation, printable};
 
 /// Who reads a message.
@@ -17,7 +17,7 @@ pub enum Audience {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Setting {
     TheirSize,
-    First(Player),
+    First(First),
     /// With the value to give, if that is known.
     Marks(Option<String>),
     /// The same, where the command at hand has that flag.
@@ -30,7 +30,8 @@ pub(crate) enum Setting {
     Retries,
     /// With those that would fit.
     Notation(Vec<Notation>),
-    InputKind,
+    InputKind(Option<String>),
+    SkipText,
     /// The reader of tables and JSON, in place of that of contest files.
     Records,
     /// The reader of games, in place of that of boards.
@@ -46,12 +47,6 @@ impl Setting {
 
     pub fn padding(sign: &str) -> Setting {
         Setting::Padding(Some(sign.into()))
-    }
-
-    /// For a log with a record for each move, whose names are unknown.
-    pub fn log_of_moves() -> Setting {
-        let place = || Some("C".into());
-        Setting::All(vec![Setting::GameColumn(place()), Setting::PlayedColumn(place())])
     }
 
     /// `None` if `audience` has no such setting.
@@ -73,9 +68,14 @@ impl Setting {
             (Setting::TheirSize, Shell) => "their --size".into(),
             (Setting::TheirSize, Service) => "their `size`".into(),
             (Setting::TheirSize, Library) => "their `Size`".into(),
-            (Setting::First(player), Shell) => format!("--first {player}").to_lowercase(),
-            (Setting::First(player), Service) => format!("`first: FIRST_{player}`"),
-            (Setting::First(player), Library) => format!("`First::{player}`"),
+            (Setting::First(first), Shell) => format!("--first {first:?}").to_lowercase(),
+            (Setting::First(first), Service) => {
+                format!("`first: FIRST_{}`", format!("{first:?}").to_uppercase())
+            }
+            (Setting::First(First::X), Library) => {
+                "`First::X`, with `RecordOptions::is_first_known`".into()
+            }
+            (Setting::First(first), Library) => format!("`First::{first:?}`"),
             (Setting::Games, Shell) => "`oxo review`".into(),
             (Setting::Games, Service) => "`Review`".into(),
             (Setting::Games, Library) => "`Engine::review`".into(),
@@ -96,14 +96,18 @@ impl Setting {
             (Setting::PlayedColumn(place), _) => option("--played", "played_column", place),
             (Setting::GameColumn(place), _) => option("--game-column", "game_column", place),
             (Setting::Padding(sign), _) => option("--padding", "padding", sign),
-            (Setting::InputKind, _) => option("--from", "kind", &None),
+            (Setting::InputKind(kind), _) => option("--from", "kind", kind),
+            (Setting::SkipText, _) => option("--skip-text", "skip_text", &None),
             (Setting::All(settings), _) => {
                 let names: Vec<_> = settings.iter().filter_map(|it| it.name(audience)).collect();
-                names.join(if audience == Shell { " " } else { " and " })
+                names.join(" and ")
             }
             (Setting::Notation(fitting), _) if fitting.is_empty() => return None,
             (Setting::Notation(fitting), Shell) => {
                 one_of(fitting.iter().map(|notation| format!("--notation {notation}")))
+            }
+            (Setting::Notation(fitting), Library) if *fitting == [Notation::Name] => {
+                "`Notation::Name`, with `RecordOptions::is_notation_known`".into()
             }
             (Setting::Notation(fitting), Library) => {
                 one_of(fitting.iter().map(|notation| format!("`Notation::{notation:?}`")))

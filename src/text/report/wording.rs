@@ -5,7 +5,7 @@ use super::diagnostic::Diagnostic;
 use super::fault::{Fault, MAX_LINE_LENGTH, Undecodable};
 use super::guesses::{bad_square, wrong_length};
 use super::setting::Setting;
-use crate::game::{Board, Player};
+use crate::game::{Board, First};
 use crate::problem::Unanswered;
 use crate::text::characters::describe;
 use crate::text::write::{blank_letter, plural};
@@ -83,9 +83,10 @@ impl Fault {
             }
             Fault::NotAMark(found) => {
                 let found = describe(found);
-                say!(BadSquare, "expected one of the given signs, found {found}", "").suggest(
-                    "list the signs for X, for O and for a blank, in that order, with",
-                    Setting::Marks(None),
+                say!(
+                    BadSquare,
+                    "expected one of the given signs, found {found}",
+                    "correct the square, or the list of signs: that for X, that for O, and those for a blank"
                 )
             }
             Fault::CrowdedCell => say!(
@@ -204,10 +205,11 @@ impl Fault {
             }
             Fault::WrongRowCount { found, size } => {
                 let expected = plural(size.rows().into(), "row");
+                let in_all = squares(found as u32 * size.columns());
                 say!(
                     BadGrid,
-                    "expected a grid of {expected}, found {found}",
-                    "add the missing row, or delete the blank line inside the grid"
+                    "expected a grid of {expected}, found {found}, with {in_all} in all",
+                    "give the grid all its rows and no more, with no blank line inside it"
                 )
             }
             Fault::RowDrawnOtherwise => say!(
@@ -246,12 +248,27 @@ impl Fault {
                 "expected a board, found other signs than squares",
                 "if this line is a heading, delete it; if it is a case, correct its squares"
             ),
-            Fault::EmptyRow => say!(
-                EmptyRow,
-                "skipped a wholly empty row",
-                "to mean blank squares, write '.' in one of them"
-            )
-            .suggest("read it with", Setting::marks("X,O,,.")),
+            Fault::EmptyRow => {
+                say!(
+                    EmptyRow,
+                    "skipped a wholly empty row",
+                    "to mean blank squares, write '.' in them, and list that among the signs"
+                )
+            }
+            Fault::EmptyBoardRow => say!(
+                MissingBoard,
+                "found only empty cells, which may be the empty board or missing data",
+                "delete the row, or to mean an empty board write '.' in its squares, and list that among any given signs"
+            ),
+            Fault::OtherText => {
+                say!(BadSquare, "expected a board, found other text", "delete this line")
+                    .suggest("or to skip such lines, give", Setting::SkipText)
+            }
+            Fault::BoardInText => say!(
+                NotOneBoard,
+                "expected a board alone, found one that stands in other text",
+                "pick it out first: docs/analyze.md has a recipe with jq, under \"Other forms\""
+            ),
             Fault::RowOrSpacer => say!(
                 AmbiguousLine,
                 "this line is ambiguous: it could be a row of blanks or part of a tall cell",
@@ -363,7 +380,7 @@ impl Fault {
                 "no game reaches this board: {reason}",
                 "it is legal if O began"
             )
-            .suggest("analyze it with", Setting::First(Player::O)),
+            .suggest("analyze it with", Setting::First(First::O)),
             Fault::Unreachable { reason, .. } => say!(
                 UnreachablePosition,
                 "no game reaches this board: {reason}",
@@ -501,6 +518,10 @@ impl Undecodable {
 }
 
 impl Diagnostic {
+    pub(crate) fn empty_board_row(line: u64) -> Diagnostic {
+        Fault::EmptyBoardRow.describe().at(line, 0)
+    }
+
     pub(crate) fn unanswered(cause: Unanswered, board: Board) -> Diagnostic {
         match cause {
             Unanswered::Unreachable(reason) => Fault::unreachable(reason, board).describe(),

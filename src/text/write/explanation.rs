@@ -104,7 +104,7 @@ impl Unreachable {
         let mut sentence = format!("No game reaches this board: {self}.");
         for first in [Player::O, Player::X] {
             if Position::with_first(board, first).is_ok()
-                && let Some(setting) = Setting::First(first).name(audience)
+                && let Some(setting) = Setting::First(first.into()).name(audience)
             {
                 sentence += &format!(" It is legal if {first} began: see {setting}.");
                 break;

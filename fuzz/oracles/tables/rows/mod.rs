@@ -30,7 +30,7 @@ pub struct Input<'a> {
 
 #[derive(Arbitrary, Debug)]
 enum File<'a> {
-    Written(Written<'a>),
+    Written(Written),
     Boards { has_played: bool, file: AnyFile<'a> },
     Games(AnyFile<'a>),
     Several(Vec<several::Table>),
@@ -76,7 +76,7 @@ pub fn check(Input { shrinking, format, verbatim, first, move_values, file }: In
         false => listing.analyze(options),
     };
     let records = read(&file, &reading, usize::MAX);
-    assert_eq!(printed.is_some(), records.is_ok());
+    assert!(printed.is_some() || records.is_err());
     // A file that is refused whole has no rows.
     let (Some(printed), Ok(records)) = (printed, records) else { return };
     let facts = |record: &Record| match reading.games {
@@ -87,14 +87,14 @@ pub fn check(Input { shrinking, format, verbatim, first, move_values, file }: In
         records.iter().map(|record| (record, facts(record))).collect();
     match format {
         RowFormat::Csv => check_csv(&printed, &rows, verbatim),
-        RowFormat::Json => check_json(&printed, &rows),
+        RowFormat::Json => check_json(&printed, &rows, str::from_utf8(&file).is_ok()),
         RowFormat::Text => assert_eq!(safe_lines(&printed).len(), 1 + rows.len()),
     }
     if format == RowFormat::Csv && place.is_some() {
         // Its rows are longer than those that were read, and must not meet a shrunk limit.
         drop(shrunk);
         let mut again = RecordOptions::default();
-        (again.marks, again.column) = (reading.marks, place);
+        (again.marks, again.column, again.is_first_known) = (reading.marks, place, true);
         let found = read(&printed, &again, usize::MAX).expect("Oxo reads its own table");
         let boards = |records: &[Record]| Vec::from_iter(records.iter().map(|it| it.board.clone()));
         assert_eq!(boards(&found), boards(&records), "{}", printed.escape_ascii());
@@ -109,20 +109,33 @@ fn safe_lines(printed: &[u8]) -> Vec<&str> {
     lines
 }
 
-fn check_json(printed: &[u8], rows: &[(&Record, Facts)]) {
+fn is_broken(record: &Record) -> bool {
+    str::from_utf8(record.data().bytes()).is_err()
+}
+
+fn check_json(printed: &[u8], rows: &[(&Record, Facts)], is_utf8: bool) {
     let lines = safe_lines(printed);
     assert_eq!(lines.len(), rows.len());
     for (line, (record, facts)) in lines.into_iter().zip(rows) {
+        let row: Result<Value, _> = line.parse();
+        if is_broken(record)
+            || !is_utf8
+                && row.as_ref().is_ok_and(|row| row["status"] == "error" && row["input"].is_null())
+        {
+            let row = row.expect("it has no number of the user's");
+            assert!(!is_utf8 && row["status"] == "error" && row["input"].is_null(), "{line}");
+            continue;
+        }
         let kept = match record.data() {
             UserData::None | UserData::Several(_) => Value::Null,
             UserData::Cells(cells) => cells.iter().map(String::from_utf8_lossy).collect(),
             // The user's JSON may have a number that is too large for a `Value`.
-            UserData::Json(text) => match text.parse() {
+            UserData::Json(json) => match json.json().0.parse() {
                 Ok(value) => value,
                 Err(_) => continue,
             },
         };
-        let row: Value = line.parse().expect("each line is JSON");
+        let row = row.expect("each line is JSON");
         for (name, fact) in facts {
             assert_eq!(row.get(name), Some(fact), "{name} in {line}");
         }
@@ -156,19 +169,29 @@ fn check_csv(printed: &[u8], rows: &[(&Record, Facts)], verbatim: bool) {
             || !verbatim && found.len() > kept.len() && unguarded(found) == unguarded(kept)
     };
     for (line, (record, facts)) in lines[1..].iter().zip(rows) {
+        // Data that has no column makes its row an error, and only then may any be missing.
+        let cell = |name| own_column(name).and_then(|column| line.get(column));
+        if cell("reason") == Some(b"new-field") {
+            assert!(
+                matches!(record.data(), UserData::Cells(cells) if cells.len() > user_columns)
+                    || matches!(record.data(), UserData::Json(_))
+            );
+            continue;
+        }
         for (name, text) in facts::as_cells(facts) {
             let found = own_column(&name).and_then(|column| line.get(column));
             assert_eq!(found, Some(text.as_bytes()), "{name} in {line:?}");
         }
-        let mut own: Vec<&[u8]> = line.iter().take(user_columns).collect();
+        let own: Vec<&[u8]> = line.iter().take(user_columns).collect();
         match record.data() {
             UserData::Cells(cells) => {
-                // The last column takes what a row has too many of.
-                own.truncate(user_columns - usize::from(cells.len() > user_columns));
+                let is_whole = cells.iter().skip(user_columns).all(<[u8]>::is_empty);
+                assert!(is_whole || cell("status") == Some(b"error"), "{line:?}");
                 let mut kept = cells.iter().chain(std::iter::repeat(&[][..]));
                 assert!(own.iter().zip(&mut kept).all(|(a, b)| is_same(a, b)), "{line:?}");
             }
-            UserData::Json(text) => {
+            UserData::Json(json) => {
+                let text = json.json().compact();
                 let Ok(Value::Object(members)) = text.parse() else { continue };
                 for (name, cell) in header.iter().zip(own) {
                     let name = String::from_utf8_lossy(name);
@@ -190,7 +213,10 @@ fn check_csv(printed: &[u8], rows: &[(&Record, Facts)], verbatim: bool) {
 /// Whether a spreadsheet would run `cell`, or a part of it that it might take for a cell.
 fn is_formula(cell: &[u8]) -> bool {
     let is_run = |part: &str| {
-        let is_number = part.parse::<f64>().is_ok_and(|_| part.contains(char::is_numeric));
+        let is_number = part
+            .replacen(',', ".", 1)
+            .parse::<f64>()
+            .is_ok_and(|_| part.contains(char::is_numeric));
         part.trim_start().starts_with(['=', '+', '-', '@']) && !is_number
     };
     let cell = String::from_utf8_lossy(cell);

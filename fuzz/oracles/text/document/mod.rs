@@ -123,6 +123,9 @@ impl Arbitrary<'_> for Document {
         };
         document.write_rows(&layout, choices)?;
         document.decorate(&layout, choices)?;
+        // An empty last cell could be a square that was cut off.
+        document.lacks_last_line_end &=
+            !document.rows.last().is_some_and(|row| row.text.ends_with('|'));
         Ok(document)
     }
 }
@@ -190,7 +193,9 @@ impl Document {
             let footers =
                 choices.int_in_range(0..=2)? * usize::from(self.options.size == Size::CLASSIC);
             for _ in 0..footers {
-                let footer = *choices.choose(&FOOTERS)?;
+                // Under a drawing, a ruled line is its border.
+                let rules = if self.is_narrow() { 0 } else { 2 };
+                let footer = *choices.choose(&FOOTERS[..FOOTERS.len() - rules])?;
                 // Where it closes nothing, `end` is a word like any other.
                 let is_stray_end = footer == "ok" && (has_end || !layout.is_named);
                 self.rows.push(Row::plain(Role::Footer, if is_stray_end { "end" } else { footer }));

@@ -46,7 +46,9 @@ impl Drawing<'_> {
     /// Where the last row ends, if that is in an empty cell which no bar closes.
     pub fn empty_last_cell(&self) -> Option<Place> {
         let (line, span, row) = self.rows.last()?;
-        let is_open = row.form == Form::Drawn { has_outer_bars: false };
+        // Alone, the front of a row with outer bars passes for a frame.
+        let is_open = row.form == Form::Drawn { has_outer_bars: false }
+            || self.rows.len() == 1 && row.form == Form::Bare;
         (is_open && is_bar(*span.text.last()?)).then(|| line.place_at(line.end))
     }
 }

@@ -3,7 +3,6 @@
 use super::outer_lines::HeadingDoubt;
 use super::{Framing, Purpose, Stage};
 use crate::buffers::Buffer;
-use crate::text::input::Account;
 use crate::text::read::admission::Written;
 use crate::text::read::assembler::Assembled;
 use crate::text::read::drawing::{DrawnLine, Roles};
@@ -36,18 +35,17 @@ impl Framing {
     }
 
     pub(super) fn take_assembled(&mut self, faults: &mut LineFaults) {
-        for (lines, found) in std::mem::take(&mut self.assembler.found) {
-            let account = match found {
-                Assembled::Border => Some(Account::Structure),
+        for found in std::mem::take(&mut self.assembler.found) {
+            match found {
+                Assembled::Border => {}
                 Assembled::Stray(line) => self.read_stray(line, faults),
                 Assembled::Refused(start, (place, fault)) => {
-                    self.settle_doubtful_rules(faults);
+                    self.settle_doubtful_lines(faults);
                     self.count_board();
                     faults.earlier.push(Finding::Fault(start, place, fault));
-                    Some(Account::Record)
                 }
                 Assembled::Board { first_row, written, empty_last_cell } => {
-                    self.settle_doubtful_rules(faults);
+                    self.settle_doubtful_lines(faults);
                     let finding = match empty_last_cell {
                         Some(cell) if Some(cell.line) == self.unended_line => {
                             self.count_board();
@@ -56,10 +54,8 @@ impl Framing {
                         _ => self.read_drawing(first_row, written),
                     };
                     faults.earlier.extend(finding);
-                    Some(Account::Record)
                 }
-            };
-            account.inspect(|&account| self.ledger.enter(lines, account));
+            }
         }
     }
 
@@ -75,57 +71,65 @@ impl Framing {
         }
     }
 
-    /// `None` if only a later line can show what it is.
-    fn read_stray(&mut self, line: DrawnLine, faults: &mut LineFaults) -> Option<Account> {
+    fn read_stray(&mut self, line: DrawnLine, faults: &mut LineFaults) {
         let (likeness, place) = (self.grammar.likeness(line.span().text), line.place.clone());
-        // To skip these would be to leave the columns of a drawing in the wrong order.
-        if line.column_labels(&self.grammar).is_some_and(|labels| labels.is_descending) {
-            faults.earlier.push(Finding::Fault(place.line, place, Fault::LabelsApart));
-            return Some(Account::Record);
-        }
-        if self.purpose == Purpose::Log {
-            let has_room = self.doubtful_rules.len() < Buffer::BlockLines.size();
-            if self.boards == 0 && has_room && likeness.may_be_case() {
-                self.doubtful_rules.push(place);
-                return None;
+        let has_room = self.doubtful_rules.len() < Buffer::BlockLines.size();
+        match self.stage {
+            // To skip these would be to leave the columns of a drawing in the wrong order.
+            _ if line.column_labels(&self.grammar).is_some_and(|labels| labels.is_descending) => {
+                faults.earlier.push(Finding::Fault(place.line, place, Fault::LabelsApart));
             }
-            return Some(Account::Skipped);
-        }
-        let warning = match self.stage {
-            Stage::Opening { heading_seen: false } if likeness.is_heading() => Some(Fault::Heading),
+            _ if self.purpose == Purpose::Log => {
+                if self.boards == 0 && has_room && likeness.may_be_case() {
+                    self.doubtful_rules.push(place);
+                } else {
+                    self.skipped_lines += 1;
+                }
+            }
+            Stage::Opening { heading_seen: false } if likeness.is_heading() => {
+                self.stage = Stage::Opening { heading_seen: true };
+                faults.earlier.push(Finding::Warning(place, Fault::Heading));
+            }
             Stage::Counted(_) if line.roles.divider && likeness.is_footer() => {
-                Some(Fault::TrailingText)
+                self.set_aside_earlier(place, Fault::TrailingText, faults);
             }
-            _ => None,
-        };
-        let Some(warning) = warning else {
-            // It may have been meant as a board, which is then not missing as well.
-            self.count_board();
-            let (offset, fault) = line.fault_as_stray(&self.grammar, self.problem);
-            faults.earlier.push(Finding::Fault(place.line, line.place_at(offset), fault));
-            return Some(Account::Record);
-        };
-        if warning == Fault::Heading {
-            self.stage = Stage::Opening { heading_seen: true };
-        } else if !self.is_new(warning) {
-            return Some(Account::Skipped);
+            _ => {
+                // It may have been meant as a board, which is then not missing as well.
+                self.count_board();
+                let (offset, fault) = line.fault_as_stray(&self.grammar, self.problem);
+                faults.earlier.push(Finding::Fault(place.line, line.place_at(offset), fault));
+            }
         }
-        faults.earlier.push(Finding::Warning(place, warning));
-        Some(Account::Warned)
     }
 
-    /// They may be empty boards if the first board stands on one line, with such strokes for blanks.
+    /// Passes over an earlier line. The first of its kind gets the `warning`, and the rest are counted.
+    pub(super) fn set_aside_earlier(
+        &mut self,
+        place: Place,
+        warning: Fault,
+        faults: &mut LineFaults,
+    ) {
+        if self.is_new(warning) {
+            faults.earlier.push(Finding::Warning(place, warning));
+        } else {
+            self.skipped_lines += 1;
+        }
+    }
+
+    /// Rejects the lines above a board that may be empty boards. Ruled lines may be, if that board
+    /// stands on one line with such strokes for blanks.
     #[cold]
-    pub(super) fn settle_doubtful_rules(&mut self, faults: &mut LineFaults) {
+    pub(super) fn settle_doubtful_lines(&mut self, faults: &mut LineFaults) {
         let has_strokes = self.assembler.blank_sign.proven_bit() & Squares::RULE_LIKE != 0;
         for place in std::mem::take(&mut self.doubtful_rules) {
-            let lines = place.line..=place.line;
             if has_strokes && !self.assembler.has_grids() {
-                self.ledger.enter(lines, Account::Record);
                 faults.earlier.push(Finding::Fault(place.line, place, Fault::BoardOrRule));
             } else {
-                self.ledger.enter(lines, Account::Skipped);
+                self.skipped_lines += 1;
             }
+        }
+        for place in std::mem::take(&mut self.empty_rows) {
+            faults.earlier.push(Finding::Fault(place.line, place, Fault::EmptyBoardRow));
         }
     }
 }

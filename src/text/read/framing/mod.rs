@@ -15,7 +15,6 @@ use super::span::Span;
 use super::spelling::{Grammar, Miss, Squares};
 use crate::game::Size;
 use crate::problem::Problem;
-use crate::text::input::{Account, Ledger};
 use crate::text::report::Fault;
 use outer_lines::HeadingDoubt;
 
@@ -42,18 +41,11 @@ pub(crate) enum Purpose {
     Log,
 }
 
-/// What became of a line that has no fault.
-pub(super) enum Taken {
-    Case(Case),
-    /// By the assembler, which accounts for it when its block is read.
-    Held,
-    Other(Account),
-}
-
 #[derive(Debug)]
 pub(super) struct Framing {
     pub purpose: Purpose,
-    pub ledger: Ledger,
+    /// Those that were passed over with no warning of their own.
+    pub skipped_lines: u64,
     options: ReadOptions,
     pub grammar: Grammar,
     pub assembler: Assembler,
@@ -72,6 +64,8 @@ pub(super) struct Framing {
     unended_line: Option<u64>,
     /// Ruled lines at the top of a log, which the first board may show to be empty boards.
     doubtful_rules: Vec<Place>,
+    /// Rows of only separators that may be empty boards, unless they are the last of the input.
+    empty_rows: Vec<Place>,
 }
 
 impl Framing {
@@ -79,7 +73,7 @@ impl Framing {
         let grammar = Grammar::new(options.size, options.strict, marks);
         Framing {
             purpose: Purpose::Contest,
-            ledger: Ledger::default(),
+            skipped_lines: 0,
             options,
             assembler: Assembler::default(),
             grammar,
@@ -92,6 +86,7 @@ impl Framing {
             unended_line: None,
             doubtful_heading: None,
             doubtful_rules: Vec::new(),
+            empty_rows: Vec::new(),
         }
     }
 
@@ -122,17 +117,16 @@ impl Framing {
     }
 
     /// Accounts for such `boards`, which were read from `text` without this stage.
-    pub fn count_skipped(&mut self, boards: u64, text: &[u8], lines: std::ops::Range<u64>) {
-        self.ledger.enter(lines.start..=lines.end - 1, Account::Record);
+    pub fn count_skipped(&mut self, boards: u64, text: &[u8]) {
         self.boards += boards;
         if self.problem == Some(Problem::FinalState) {
             self.assembler.blank_sign.note_any_dot(text);
         }
     }
 
-    /// Reads the content of one line. `None` if it is refused.
+    /// Reads the content of one line. `None` unless it is a whole case, and sound.
     #[inline(always)]
-    pub fn read(&mut self, content: Span<'_>, faults: &mut LineFaults) -> Option<Taken> {
+    pub fn read(&mut self, content: Span<'_>, faults: &mut LineFaults) -> Option<Case> {
         let (mut label, mut span) = self.numbering.split(content);
         // Where numbers are signs, `1.` is how numpy writes one.
         if label.is_some() && self.grammar.marks.are_given() && self.grammar.spell(content).is_ok()
@@ -191,7 +185,7 @@ impl Framing {
         span: Span<'_>,
         spelled: Result<&Squares, Miss>,
         faults: &mut LineFaults,
-    ) -> Option<Taken> {
+    ) -> Option<Case> {
         let is_first = self.stage != Stage::Boards;
         let spelled = spelled.and_then(|squares| self.grammar.require_board(*squares, span));
         match spelled {
@@ -208,8 +202,8 @@ impl Framing {
         let squares = spelled.ok();
         let board =
             squares.and_then(|it| self.assembler.board_line(&self.grammar, span, &it, faults));
-        if !self.doubtful_rules.is_empty() {
-            self.settle_doubtful_rules(faults);
+        if !self.doubtful_rules.is_empty() || !self.empty_rows.is_empty() {
+            self.settle_doubtful_lines(faults);
         }
         let (squares, board) = squares.zip(board)?;
         let admitted = self.admit(Written::on_line(board, span, &squares), span.start);
@@ -219,7 +213,7 @@ impl Framing {
             let written = Written::on_line(board, span, &squares);
             admission::note_liberties(written, span.start, problem, faults);
         }
-        Some(Taken::Case(Case { problem, board, line: faults.line.number }))
+        Some(Case { problem, board, line: faults.line.number })
     }
 
     #[cold]

@@ -1,13 +1,14 @@
 //! A line that is not simply the next board: what it is, and who takes it.
 
 use super::outer_lines::FramingLine;
-use super::{Framing, Purpose, Taken};
-use crate::text::input::Account;
+use super::{Framing, Purpose};
+use crate::buffers::Buffer;
 use crate::text::read::assembler::Hold;
 use crate::text::read::drawing::Roles;
 use crate::text::read::line_faults::LineFaults;
 use crate::text::read::line_kind;
 use crate::text::read::numbering::Label;
+use crate::text::read::options::Case;
 use crate::text::read::span::Span;
 use crate::text::read::spelling::{Miss, Squares};
 use crate::text::report::Fault;
@@ -27,15 +28,16 @@ impl Framing {
         span: Span<'_>,
         spelled: Result<&Squares, Miss>,
         faults: &mut LineFaults,
-    ) -> Option<Taken> {
+    ) -> Option<Case> {
         let strict = self.options.strict;
         let word = if strict { span } else { span.trim_end(line_kind::is_filler) };
         if word.text.is_empty() && (spelled.is_err() || self.is_empty_row(span)) {
-            return Some(Taken::Other(self.read_blank(label, span, spelled.is_ok(), faults)));
+            self.read_blank(label, span, spelled.ok(), faults);
+            return None;
         }
         let is_first_line = faults.line.number == 1 && label.is_none();
         if !strict && is_first_line && line_kind::is_separator_hint(span.text) {
-            return Some(Taken::Other(Account::Structure));
+            return None;
         }
         if !self.is_closed() {
             self.assembler.text_line(&self.grammar, faults);
@@ -45,41 +47,51 @@ impl Framing {
         if let (Kind::Drawn(roles), false) = (&kind, self.is_closed()) {
             self.numbering.advance(label, span.start, faults);
             self.hold(span, *roles, faults);
-            return Some(Taken::Held);
+            return None;
         }
         let roles = || Roles::of(&self.grammar, word, spelled.ok());
         let is_border = !strict && self.assembler.is_border(roles());
         self.end_block(span.start, faults);
-        let account = match kind {
-            Kind::OtherText => Account::Skipped,
+        match kind {
+            Kind::OtherText => self.skipped_lines += 1,
             _ if self.is_closed() => self.read_after_close(label, word, is_border, faults),
             Kind::Framing(line) => self.read_framing_line(line, label, word, faults),
             Kind::Board | Kind::Drawn(_) => {
                 self.numbering.advance(label, span.start, faults);
                 return self.read_board_line(span, spelled, faults);
             }
-        };
-        Some(Taken::Other(account))
+        }
+        None
     }
 
-    /// Reads a line with no more than separators. Under some marks it `spells` a row of blanks.
+    /// Reads a line with no more than separators. Under some marks it spells a row or a board of blanks.
     fn read_blank(
         &mut self,
         label: Label,
         span: Span<'_>,
-        spells: bool,
+        spelled: Option<&Squares>,
         faults: &mut LineFaults,
-    ) -> Account {
+    ) {
         if label.is_some() {
             self.numbering.advance(label, span.start, faults);
         }
         self.assembler.blank_line(&self.grammar, faults);
         self.take_assembled(faults);
-        if spells {
-            self.set_aside(span.start, Fault::EmptyRow, faults)
-        } else {
-            Account::Structure
+        let has_room = self.empty_rows.len() < Buffer::BlockLines.size();
+        match spelled {
+            Some(squares) if squares.count == self.grammar.squares() && has_room => {
+                self.empty_rows.push(faults.place(span.start));
+            }
+            Some(_) => self.set_aside(span.start, Fault::EmptyRow, faults),
+            None => {}
         }
+    }
+
+    fn is_prose_in_list(&self, span: Span<'_>) -> bool {
+        let line = self.grammar.likeness(span.text);
+        let is_sentence =
+            span.text.contains(&' ') && line.is_heading() && !line.is_shaped_like_board();
+        self.purpose == Purpose::Records && self.count.is_none() && self.boards > 0 && is_sentence
     }
 
     /// `word` is `span` without what a spreadsheet pads it with.
@@ -113,6 +125,9 @@ impl Framing {
         }
         match framing {
             Some(line) => Kind::Framing(line),
+            None if hold == Hold::None && self.is_prose_in_list(span) => {
+                Kind::Framing(FramingLine::Fault(Fault::OtherText))
+            }
             None if hold == Hold::None => Kind::Board,
             None => Kind::Drawn(roles),
         }

@@ -2,7 +2,6 @@
 
 use super::{Framing, Purpose, STATEMENT_MAX_COUNT, Stage};
 use crate::problem::Problem;
-use crate::text::input::Account;
 use crate::text::moves::looks_like_moves;
 use crate::text::read::likeness::is_header;
 use crate::text::read::line_faults::{Finding, LineFaults};
@@ -64,12 +63,12 @@ impl Framing {
         label: Label,
         word: Span<'_>,
         faults: &mut LineFaults,
-    ) -> Account {
+    ) {
         if line != FramingLine::Heading || label.is_some() {
             self.numbering.advance(label, word.start, faults);
         }
         match line {
-            FramingLine::Heading => return self.read_heading(word, faults),
+            FramingLine::Heading => self.read_heading(word, faults),
             FramingLine::End => {
                 self.note_missing_boards(word.start, faults);
                 self.read_end(word, faults);
@@ -83,10 +82,9 @@ impl Framing {
             }
             FramingLine::Fault(fault) => faults.reject(word.start, fault),
         }
-        Account::Structure
     }
 
-    fn read_heading(&mut self, word: Span<'_>, faults: &mut LineFaults) -> Account {
+    fn read_heading(&mut self, word: Span<'_>, faults: &mut LineFaults) {
         self.stage = Stage::Opening { heading_seen: true };
         let (line, place) = (self.grammar.likeness(word.text), faults.place(word.start));
         let is_one_word =
@@ -99,10 +97,10 @@ impl Framing {
         };
         if may_be_case && !self.options.strict {
             self.doubtful_heading = Some((place, HeadingDoubt::MayBeCase));
-            return Account::Warned;
+            return;
         }
         self.doubtful_heading = line.could_be_row().then_some((place, HeadingDoubt::MayBeRow));
-        self.set_aside(word.start, Fault::Heading, faults)
+        self.set_aside(word.start, Fault::Heading, faults);
     }
 
     /// Rejects the first line if it is in this `doubt`, which no count can settle any more.
@@ -121,18 +119,13 @@ impl Framing {
     }
 
     /// Passes over the line. The first of its kind gets the `warning`, and the rest are counted.
-    pub(super) fn set_aside(
-        &mut self,
-        offset: usize,
-        warning: Fault,
-        faults: &mut LineFaults,
-    ) -> Account {
+    pub(super) fn set_aside(&mut self, offset: usize, warning: Fault, faults: &mut LineFaults) {
         if self.is_new(warning) {
             faults.warn(offset, warning);
-            return Account::Warned;
+        } else {
+            faults.tolerate(offset, warning);
+            self.skipped_lines += 1;
         }
-        faults.tolerate(offset, warning);
-        Account::Skipped
     }
 
     fn read_count(&mut self, span: Span<'_>, faults: &mut LineFaults) {
@@ -172,7 +165,7 @@ impl Framing {
         span: Span<'_>,
         is_border: bool,
         faults: &mut LineFaults,
-    ) -> Account {
+    ) {
         let line = self.grammar.likeness(span.text);
         let may_end = self.stage != Stage::Ended && self.options.problem.is_some();
         if may_end && line_kind::is_end(span.text) {
@@ -188,15 +181,17 @@ impl Framing {
             };
             faults.reject(span.start, fault);
         } else {
-            return self.set_aside(span.start, Fault::TrailingText, faults);
+            self.set_aside(span.start, Fault::TrailingText, faults);
         }
-        Account::Structure
     }
 
     /// Notes what the input still lacked when it ended, at `offset`.
     pub fn finish(&mut self, offset: usize, faults: &mut LineFaults) {
         self.end_block(offset, faults);
-        self.settle_doubtful_rules(faults);
+        for place in std::mem::take(&mut self.empty_rows) {
+            self.set_aside_earlier(place, Fault::EmptyRow, faults);
+        }
+        self.settle_doubtful_lines(faults);
         let is_counted = self.count == Some(self.boards);
         if self.is_closed() || is_counted || self.note_missing_boards(offset, faults) {
             return;
