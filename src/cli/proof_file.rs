@@ -1,12 +1,14 @@
 //! Where `oxo solve` puts a proof. A file appears whole or not at all.
 
-use std::io::{self, IsTerminal, Write};
+use std::fs::File;
+use std::io::{self, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
 use super::failure::Failure;
 use super::{runtime, signals};
+use crate::proof::MAGIC;
 use crate::solver::ProveError;
 
 pub(super) enum ProofFile {
@@ -69,6 +71,11 @@ fn writable_target(path: &Path) -> io::Result<PathBuf> {
         Ok(existing) if !existing.is_file() => {
             return Err(io::Error::other("it exists, and is not a regular file"));
         }
+        Ok(existing) if existing.len() > 0 && !is_proof(path)? => {
+            return Err(io::Error::other(
+                "it exists, and is no proof; name another file, or delete it first",
+            ));
+        }
         // Such as a name that is too long, or links that go round in a circle.
         Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
         _ => {}
@@ -82,6 +89,12 @@ fn writable_target(path: &Path) -> io::Result<PathBuf> {
         return Err(io::Error::other("that is the name of a folder"));
     }
     scratch_beside(&target).map(|_| target)
+}
+
+fn is_proof(path: &Path) -> io::Result<bool> {
+    let mut opening = Vec::new();
+    File::open(path)?.take(MAGIC.len() as u64).read_to_end(&mut opening)?;
+    Ok(opening == MAGIC)
 }
 
 /// The proof is written here, and then renamed.

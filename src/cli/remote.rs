@@ -46,6 +46,7 @@ impl RemoteFlags {
             ClientError::BadAddress => {
                 Failure::Usage(format!("--server takes an address: {error}"))
             }
+            ClientError::TokenInPlainText => Failure::Usage(error.to_string()),
             ClientError::TlsOverHttp => {
                 Failure::Usage("the --tls flags need a --server that starts with https://".into())
             }

@@ -5,7 +5,7 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
-use tokio::net::TcpListener;
+use tokio::net::{TcpListener, lookup_host};
 use tokio::runtime::Builder;
 use tokio::sync::oneshot;
 use tokio::task::JoinHandle;
@@ -45,20 +45,44 @@ pub struct ListenError {
     cause: io::Error,
 }
 
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "it is beyond loopback, and the server has no TLS or token; to allow that, call Server::start_insecure"
+)]
+struct Exposed;
+
 impl ListenError {
+    #[cfg(feature = "cli")]
+    pub(crate) fn is_for_exposure(&self) -> bool {
+        self.cause.get_ref().is_some_and(|cause| cause.is::<Exposed>())
+    }
+
     fn on(address: &str) -> impl Fn(io::Error) -> ListenError {
         move |cause| ListenError { address: address.into(), cause }
     }
 }
 
 impl Server {
-    /// Listens on `address`, a host and a port. Port 0 takes a free one.
+    /// Listens on `address`, a host on loopback and a port. Port 0 takes a free one.
+    ///
+    /// # Errors
+    ///
+    /// If the address cannot be bound, or other machines could reach it.
+    pub fn start(address: &str, engine: Engine) -> Result<Server, ListenError> {
+        Server::listen(address, engine, false)
+    }
+
+    /// The same on any address. Whoever can reach it can call it, and read and change others' calls.
     ///
     /// # Errors
     ///
     /// If the address cannot be bound.
-    pub fn start(address: &str, engine: Engine) -> Result<Server, ListenError> {
-        let settings = Settings { listen: address.into(), ..Settings::default() };
+    pub fn start_insecure(address: &str, engine: Engine) -> Result<Server, ListenError> {
+        Server::listen(address, engine, true)
+    }
+
+    fn listen(address: &str, engine: Engine, may_be_exposed: bool) -> Result<Server, ListenError> {
+        let settings = Settings { listen: address.into(), may_be_exposed, ..Settings::default() };
         let runtime = Background::start(settings.runtime()).map_err(ListenError::on(address))?;
         let listening = runtime.wait_for(async move { settings.listen(engine).await })?;
         let (address, (stop, stopped)) = (listening.address, oneshot::channel());
@@ -86,6 +110,8 @@ impl Drop for Server {
 #[derive(Clone)]
 pub struct Settings {
     pub listen: String,
+    /// Whether `listen` may be beyond loopback.
+    pub may_be_exposed: bool,
     pub metrics_listen: Option<String>,
     pub limits: Limits,
     pub credentials: Credentials,
@@ -101,6 +127,7 @@ impl Default for Settings {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         Settings {
             listen: "127.0.0.1:50051".into(),
+            may_be_exposed: false,
             metrics_listen: None,
             limits: Limits::DEFAULT,
             credentials: Credentials::default(),
@@ -133,9 +160,10 @@ impl Settings {
     }
 
     pub(crate) async fn listen(&self, engine: Engine) -> Result<Listening, ListenError> {
-        let (state, (listener, address)) = (self.assemble(engine), bind(&self.listen).await?);
+        let (state, (listener, address)) =
+            (self.assemble(engine), bind(&self.listen, self.may_be_exposed).await?);
         if let Some(metrics_listen) = &self.metrics_listen {
-            let (listener, address) = bind(metrics_listen).await?;
+            let (listener, address) = bind(metrics_listen, true).await?;
             tracing::info!(%address, "serving metrics");
             tokio::spawn(transport::serve_probes(listener, Arc::clone(&state)));
         }
@@ -158,8 +186,15 @@ impl Listening {
     }
 }
 
-async fn bind(address: &str) -> Result<(TcpListener, SocketAddr), ListenError> {
-    let listener = TcpListener::bind(address).await.map_err(ListenError::on(address))?;
+async fn bind(
+    address: &str,
+    may_be_exposed: bool,
+) -> Result<(TcpListener, SocketAddr), ListenError> {
+    let found: Vec<_> = lookup_host(address).await.map_err(ListenError::on(address))?.collect();
+    if !may_be_exposed && !found.iter().all(|it| it.ip().to_canonical().is_loopback()) {
+        return Err(ListenError::on(address)(io::Error::other(Exposed)));
+    }
+    let listener = TcpListener::bind(&found[..]).await.map_err(ListenError::on(address))?;
     let bound = listener.local_addr().map_err(ListenError::on(address))?;
     Ok((listener, bound))
 }

@@ -19,7 +19,7 @@ impl Engine {
         if sharing == Sharing::FirstComeFirstServed {
             return jobs.iter_mut().for_each(|job| self.search(job, budget));
         }
-        let mut open: Vec<_> = jobs.iter_mut().collect();
+        let mut open: Vec<_> = jobs.iter_mut().filter(|job| job.needs_search()).collect();
         // If these are the boards of one game, the table then knows what each leads to.
         open.sort_by_key(|job| job.blanks());
         search_in_rounds(open, budget, |job, share| {

@@ -4,7 +4,7 @@ use std::io::{self, BufRead, Write};
 
 use crate::game::{Board, Outcome, Player, Size, SquareSet};
 
-const MAGIC: &[u8] = b"oxo-proof ";
+pub(crate) const MAGIC: &[u8] = b"oxo-proof ";
 const VERSION: &[u8] = b"1\n";
 const NEWER: &str = "its format version is not 1, so it needs a newer Oxo";
 const CONVERTED: &str = "its line ends were converted, as if it were text; copy it again as binary";

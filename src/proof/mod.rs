@@ -6,6 +6,8 @@ mod check;
 mod format;
 
 pub use check::{Verified, VerifyError, verify};
+#[cfg(feature = "cli")]
+pub(crate) use format::MAGIC;
 #[cfg(feature = "fuzzing")]
 pub use format::{Checksum, Reader};
 pub use format::{Claim, Reference, Statement, Step, Writer};

@@ -172,13 +172,6 @@ fn a_bad_certificate_gives_a_one_line_cause() {
     }
 }
 
-#[test]
-fn only_listening_beyond_loopback_unprotected_earns_warnings() {
-    assert!(!Server::start(&[]).log().contains("WARN"));
-    let log = Server::start(&["--listen=0.0.0.0:0"]).log();
-    assert!(log.contains("without TLS") && log.contains("by any client"), "{log}");
-}
-
 #[cfg(unix)]
 #[tokio::test]
 async fn a_hang_up_reads_the_token_again_keeps_a_good_one_and_drops_no_call() {

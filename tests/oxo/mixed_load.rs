@@ -102,7 +102,7 @@ async fn assert_memory_holds(mebibytes: u64, table: &str, phases: &[(u64, u64)])
     }
     assert_at_most(
         kilobytes(server.child.id(), "VmHWM"),
-        mebibytes << 10,
+        (mebibytes << 10) / 10 * 9,
         &format!("peak kB of {mebibytes}M"),
     );
 }

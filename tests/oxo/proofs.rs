@@ -83,7 +83,7 @@ fn a_proof_that_is_cut_altered_misapplied_or_endless_in_its_counts_is_refused() 
 #[test]
 fn with_no_value_there_is_a_move_and_no_file() {
     let folder = Folder::new();
-    let proof = folder.file("proof", "mine");
+    let proof = folder.file("proof", "oxo-proof mine");
     let ran =
         oxo(&["solve", "--size=8x8", "--line=5", "--search-time=0.05", "--proof", &proof], "");
     assert!(
@@ -94,7 +94,7 @@ fn with_no_value_there_is_a_move_and_no_file() {
     );
     assert_eq!(
         (folder.read("proof").as_str(), std::fs::read_dir(folder.path("")).unwrap().count()),
-        ("mine", 1)
+        ("oxo-proof mine", 1)
     );
     for (flags, status) in [
         ("--size=8x8 --line=5 --proof=absent/proof", 3),

@@ -93,7 +93,10 @@ mod tests {
         "GAMES_PER_ROUND",
         "CASES_PER_BATCH",
         "PAGE_BYTES",
-        "MANY_CALLS",
+        "FREE_BYTES",
+        "FILE_BYTES",
+        "RESULT_BYTES",
+        "MAX_INFLATION",
         "of_pair:",
         "streams:",
     ];

@@ -3,15 +3,17 @@
 
 use std::convert::Infallible;
 use std::sync::Arc;
+use std::task::Poll;
 
 use bytes::Bytes;
 use futures_util::stream;
 use http::HeaderMap;
 use http_body_util::StreamBody;
 use hyper::body::Frame;
-use hyper_util::rt::{TokioExecutor, TokioIo};
+use hyper_util::rt::TokioIo;
 use oxo_judge::fuzzing::{State, in_memory};
 use prost::Message;
+use tokio::runtime::Runtime;
 use tonic::codec::{BufferSettings, CompressionEncoding};
 use tonic::{Code, Status, Streaming};
 use tonic_prost::ProstDecoder;
@@ -31,29 +33,68 @@ pub(crate) struct Reply<T> {
     pub code: Code,
 }
 
+/// What the client allocates is not the server's.
+async fn uncounted<T>(work: impl Future<Output = T>) -> T {
+    let mut work = std::pin::pin!(work);
+    std::future::poll_fn(|context| {
+        let mut polled = Poll::Pending;
+        allocation_counter::opt_out(|| polled = work.as_mut().poll(context));
+        polled
+    })
+    .await
+}
+
+#[derive(Clone)]
+struct Uncounted;
+
+impl<F: Future<Output = ()> + Send + 'static> hyper::rt::Executor<F> for Uncounted {
+    fn execute(&self, work: F) {
+        tokio::spawn(uncounted(work));
+    }
+}
+
+/// A call that ends at once is charged nothing, and the connection in memory has buffers of its own.
+const UNCHARGED_BYTES: usize = (40 << 10) + (128 << 10);
+
 impl Call<'_> {
+    /// Fails if the server allocates more than it charges, on any thread but a search's own.
+    pub fn make_within_its_charge<T: Message + Default + 'static>(
+        self,
+        runtime: &Runtime,
+        server: &Arc<State>,
+    ) -> Reply<T> {
+        let mut reply = None;
+        server.take_peak_bytes();
+        let taken =
+            allocation_counter::measure(|| reply = Some(runtime.block_on(self.make(server))));
+        let (taken, charged) = (taken.bytes_max as usize, server.take_peak_bytes());
+        assert!(taken <= charged + UNCHARGED_BYTES, "took {taken} bytes, and charged {charged}");
+        assert_eq!(server.bytes_held(), 0, "an ended call is still on the books");
+        reply.expect("the call was made")
+    }
+
     /// Returns once the server has let go of the connection and the call.
-    pub async fn make<T: Message + Default + 'static>(self, server: &Arc<State>) -> Reply<T> {
+    async fn make<T: Message + Default + 'static>(self, server: &Arc<State>) -> Reply<T> {
         let (client, socket) = tokio::io::duplex(1 << 16);
-        let (reply, ()) = tokio::join!(self.exchange(client), in_memory::serve(server, socket));
+        let (reply, ()) =
+            tokio::join!(uncounted(self.exchange(client)), in_memory::serve(server, socket));
         while Arc::strong_count(server) > 1 {
             tokio::task::yield_now().await;
         }
         reply
     }
 
-    async fn exchange<T: Message + Default + 'static>(
+    pub async fn exchange<T: Message + Default + 'static>(
         self,
         socket: tokio::io::DuplexStream,
     ) -> Reply<T> {
-        let (mut sender, connection) =
-            hyper::client::conn::http2::Builder::new(TokioExecutor::new())
-                .initial_stream_window_size(self.window)
-                .initial_connection_window_size(1 << 30)
-                .handshake(TokioIo::new(socket))
-                .await
-                .expect("the server speaks HTTP/2");
-        tokio::spawn(connection);
+        let (mut sender, connection) = hyper::client::conn::http2::Builder::new(Uncounted)
+            .initial_stream_window_size(self.window)
+            .initial_connection_window_size(1 << 30)
+            .handshake(TokioIo::new(socket))
+            .await
+            .expect("the server speaks HTTP/2");
+        tokio::spawn(uncounted(connection));
 
         let mut request = http::Request::post(format!("http://oxo{}", self.path));
         for (name, value) in self.headers {

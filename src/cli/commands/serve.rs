@@ -1,11 +1,10 @@
 //! `oxo serve`
 
-use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use clap::builder::RangedU64ValueParser;
+use clap::builder::{BoolishValueParser, RangedU64ValueParser};
 use futures_util::{FutureExt, StreamExt};
 use tracing::Level;
 
@@ -26,6 +25,7 @@ const PROGRAM_BYTES: usize = 26 << 20;
 const MAX_MESSAGE_BYTES: u64 = 1 << 30;
 /// Keeps the stream windows of one connection, added up, within its own window.
 const MAX_STREAMS_PER_CONNECTION: u64 = 1000;
+const EXPOSED: &str = "beyond loopback the server needs --tls-cert, and --token-file or --tls-client-ca; to serve without, add --insecure";
 
 /// Run the gRPC service
 #[derive(Debug, clap::Args)]
@@ -57,7 +57,7 @@ struct LimitFlags {
     #[arg(long, env = "OXO_MAX_MESSAGE_SIZE", value_name = "SIZE", default_value = "4M",
           value_parser = |text: &str| flags::bytes(text, MAX_MESSAGE_BYTES))]
     max_message_size: usize,
-    /// Memory for the whole server, table included; the heaviest calls are slowed or refused [default: 1G]
+    /// Memory for the whole server, table included; calls wait for their share [default: 1G]
     #[arg(long, env = "OXO_MAX_MEMORY", value_name = "SIZE", value_parser = |text: &str| flags::bytes(text, 1 << 40))]
     max_memory: Option<usize>,
     /// Connections open at once [default: 512, or as many as --max-memory holds]
@@ -106,17 +106,24 @@ struct AccessFlags {
     tls_client_ca: Option<PathBuf>,
     #[command(flatten)]
     token: TokenFlags,
+    /// Listen beyond loopback even without TLS, or with neither a token nor client certificates
+    #[arg(long, env = "OXO_INSECURE", value_parser = BoolishValueParser::new())]
+    insecure: bool,
 }
 
 impl Serve {
     pub(super) fn run(self) -> Exit {
         log::start(self.log_format, self.log_level);
         let defaults = Settings::default();
+        let (limits, credentials) = (self.limits.limits()?, self.access.credentials()?);
+        let (tls, token) = (credentials.tls.is_some(), credentials.token.is_some());
+        let is_guarded = tls && (token || self.access.tls_client_ca.is_some());
         let settings = Settings {
             listen: self.listen,
+            may_be_exposed: is_guarded || self.access.insecure,
             metrics_listen: self.metrics_listen,
-            limits: self.limits.limits()?,
-            credentials: self.access.credentials()?,
+            limits,
+            credentials,
             shutdown: Shutdown {
                 delay: self.limits.shutdown_delay,
                 drain_time: self.limits.drain_timeout,
@@ -130,8 +137,13 @@ impl Serve {
         block_on_with(runtime, async {
             let (stop, mut hang_ups) = (signals::stop()?, signals::hang_ups()?);
             let server =
-                settings.listen(Engine::new(flags::solver(self.limits.table_size))).await?;
-            self.access.announce(server.address, &settings.credentials);
+                match settings.listen(Engine::new(flags::solver(self.limits.table_size))).await {
+                    Err(error) if error.is_for_exposure() => {
+                        return Err(Failure::Usage(EXPOSED.into()));
+                    }
+                    listening => listening?,
+                };
+            tracing::info!(address = %server.address, tls, token, "listening");
             let state = Arc::clone(&server.state);
             let reload = async {
                 while hang_ups.next().await.is_some() {
@@ -166,19 +178,6 @@ impl AccessFlags {
         });
         let tls = files.as_ref().map(TlsFiles::acceptor).transpose()?;
         Ok(Credentials { tls, token })
-    }
-
-    fn announce(&self, address: SocketAddr, Credentials { tls, token }: &Credentials) {
-        let is_exposed = !address.ip().to_canonical().is_loopback();
-        if is_exposed && tls.is_none() {
-            tracing::warn!("reachable beyond loopback without TLS: see --tls-cert");
-        }
-        if is_exposed && token.is_none() && self.tls_client_ca.is_none() {
-            tracing::warn!(
-                "reachable beyond loopback by any client: see --token-file and --tls-client-ca"
-            );
-        }
-        tracing::info!(%address, tls = tls.is_some(), token = token.is_some(), "listening");
     }
 }
 

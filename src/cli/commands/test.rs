@@ -4,6 +4,9 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use same_file::is_same_file;
+use walkdir::{DirEntry, WalkDir};
+
 use crate::cli::failure::{Exit, Failure, REJECTED, SUCCESS};
 use crate::cli::flags::{self, SampleFlags, SearchFlags, SizeFlags};
 use crate::cli::runtime::block_on;
@@ -59,6 +62,7 @@ pub(crate) struct Test {
 impl Test {
     pub(super) fn run(self) -> Exit {
         let size = self.size.size()?;
+        self.check_save()?;
         let (files, program) = (
             self.files(size)?,
             Program { command: self.command.clone(), time_limit: self.time_limit },
@@ -75,6 +79,28 @@ impl Test {
             };
             signals::die_of(signal)
         })
+    }
+
+    /// `--save solution.py -- python solution.py` is an easy slip, and would destroy the program.
+    fn check_save(&self) -> Result<(), Failure> {
+        let Some(save) = self.save.as_ref().filter(|it| it.is_file()) else { return Ok(()) };
+        let words = self.command.iter().flat_map(|word| {
+            // A word may be a script for a shell, or an option with its value.
+            let text = word.to_string_lossy();
+            let parts = text.split(|it: char| it.is_whitespace() || "=<>|;&'\"".contains(it));
+            parts.map(PathBuf::from).chain([word.into()]).collect::<Vec<_>>()
+        });
+        let tests = self.tests.iter().flat_map(WalkDir::new).flatten().map(DirEntry::into_path);
+        if words
+            .chain(tests)
+            .any(|named| named.is_file() && is_same_file(&named, save).unwrap_or(false))
+        {
+            let save = printable(&save.to_string_lossy());
+            return Err(Failure::Usage(format!(
+                "--save would replace {save}, which this command uses; name another file, or delete it first"
+            )));
+        }
+        Ok(())
     }
 
     fn files(&self, size: Size) -> Result<Vec<TestFile>, Failure> {

@@ -9,6 +9,7 @@
 //! | `report` | say all that |
 
 mod attempt;
+mod environment;
 mod files;
 mod groups;
 mod input_file;

@@ -48,6 +48,8 @@ impl Program {
         let shared = input.share().map_err(Failure::io("open", "a temporary file"))?;
         command
             .args(&self.command[1..])
+            .env_clear()
+            .envs(super::environment::variables())
             .stdin(shared)
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());

@@ -36,30 +36,25 @@ impl Handler {
         if results.len() == batch.count() {
             return Either::Left(ready(Ok(self.respond(batch, results))));
         }
-        Either::Right(Box::pin(self.clone().judge_rest(batch, question, time, results)))
+        Either::Right(Box::pin(self.clone().judge_each(batch, question, time)))
     }
 
-    async fn judge_rest(
+    async fn judge_each(
         self,
         batch: JudgeBatch,
         question: Question,
         search_time: Option<Duration>,
-        mut results: Vec<pb::CaseResult>,
     ) -> Result<pb::JudgeResponse, Status> {
         let (problem, reading) = (question.problem, question.reading());
-        let boards = batch.boards().skip(results.len());
+        let boards = batch.boards();
         let spending = Spending {
-            bytes: batch.bytes(),
-            moves: if batch.fields.explain {
-                boards.len() * question.size.squares() as usize
-            } else {
-                0
-            },
+            request_bytes: batch.bytes(),
+            moves: if batch.fields.explain { batch.squares(question.size) } else { 0 },
             search_time,
             call_seconds: batch.fields.call_seconds,
             sharing: Sharing::FirstComeFirstServed,
         };
-        let (rest, cut_short) = if batch.fields.explain {
+        let (results, cut_short) = if batch.fields.explain {
             let ask = move |board| ExplanationJob::new(problem, board);
             let jobs = boards.map(|text: &str| BoardJob::new(text, reading, ask));
             self.run_jobs(jobs, spending, |job| convert::explained(job.finish())).await?
@@ -68,7 +63,6 @@ impl Handler {
             let jobs = boards.map(|text: &str| BoardJob::new(text, reading, ask));
             self.run_jobs(jobs, spending, |job| convert::answered(job.finish())).await?
         };
-        results.extend(rest);
         Ok(pb::JudgeResponse { cut_short, ..self.respond(batch, results) })
     }
 
@@ -83,6 +77,7 @@ impl Handler {
             }
             None
         }));
+        self.call.note_answered();
         pb::JudgeResponse { id: batch.fields.id, results, ..Default::default() }
     }
 }

@@ -5,11 +5,14 @@ use std::io::{self, Read};
 use bytes::{Buf, Bytes};
 use tonic::Status;
 
+use super::cost::{FILE_BYTES, THREAD_BYTES};
 use super::handler::Handler;
 use super::request;
 use crate::buffers::Buffer;
+use crate::game::Size;
 use crate::grpc::messages::pb::check_request::{Input, Output};
 use crate::grpc::messages::{convert, pb};
+use crate::grpc::transport::Share;
 use crate::judge::Stopped;
 use crate::judge::check::{CheckError, CheckOptions};
 use crate::solver::Budget;
@@ -34,6 +37,10 @@ pub(super) async fn check(
     });
     let searches =
         handler.shared.pool.searches(&handler.call, request::search_time(message.search_seconds)?);
+    // `data` keeps alive the whole message, beside which `text` is a copy.
+    let request_bytes = 2 * (input.len() + output.len());
+    let share = if size == Size::CLASSIC { Share::Messages } else { Share::Searches };
+    handler.call.reserve(share, request_bytes + FILE_BYTES + THREAD_BYTES, request_bytes).await?;
     let (engine, budget) = (handler.shared.engine.clone(), searches.budget.clone());
     let step = Buffer::ShortStep.size();
     let work = move || {
@@ -44,7 +51,10 @@ pub(super) async fn check(
     let checked = searches.run(work).await?;
     checked.map(convert::checked).map_err(|error| match error {
         CheckError::Input(Stopped::Undecided(why)) => {
-            Status::resource_exhausted(format!("input: {why}"))
+            handler.call.failed(why.code(), Status::resource_exhausted(format!("input: {why}")))
+        }
+        CheckError::Input(Stopped::Rejected(ref why)) => {
+            handler.call.failed(why.code(), request::bad_request("input", &error))
         }
         error => request::bad_request("input", error),
     })

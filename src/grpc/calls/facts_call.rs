@@ -1,7 +1,5 @@
 //! One batch of boards or games, in a call to `Analyze`, `AnalyzeStream` or `Review`.
 
-use std::sync::Arc;
-
 use tonic::Status;
 
 use super::handler::Handler;
@@ -24,15 +22,15 @@ impl Handler {
             let options = AnalyzeOptions { played: played.and_then(Square::named), ..options };
             BoardJob::new(text, reading, move |board| AnalysisJob::new(board, options))
         };
-        let moves = if options.move_values { batch.count() * size.squares() as usize } else { 0 };
+        let moves = if options.move_values { batch.squares(size) } else { 0 };
         let spending = Spending {
-            bytes: batch.bytes(),
+            request_bytes: batch.bytes() + size_of_val(&batch.fields.played[..]),
             moves,
             search_time,
             call_seconds: batch.fields.call_seconds,
             sharing: Sharing::Rounds,
         };
-        let shared = Arc::clone(&self.shared);
+        let shared = &self.shared;
         let present = move |job: BoardJob<AnalysisJob, _>| match job.finish() {
             Ok(AnalysisJob { analysis, .. }) => {
                 shared.metrics.count_analysis(&analysis, analysis.grade);
@@ -45,6 +43,7 @@ impl Handler {
         };
         let (results, cut_short) =
             self.run_jobs(batch.boards().enumerate().map(job), spending, present).await?;
+        self.call.note_answered();
         Ok(pb::AnalyzeResponse { id: batch.fields.id, results, cut_short, warnings: Vec::new() })
     }
 
@@ -58,21 +57,24 @@ impl Handler {
                 .one_of(batch.games.len())
         };
         let most_moves = if batch.retries { usize::MAX } else { MAX_GAME_MOVES };
+        let game_bytes =
+            |game: &pb::Game| size_of_val(game) + game.moves.capacity() * size_of::<pb::Square>();
         let moves = batch.games.iter().map(|game| game.moves.len().min(most_moves)).sum();
         let spending = Spending {
-            bytes: 0,
+            request_bytes: batch.games.iter().map(game_bytes).sum(),
             moves,
             search_time,
             call_seconds: batch.call_seconds,
             sharing: Sharing::Rounds,
         };
-        let shared = Arc::clone(&self.shared);
+        let shared = &self.shared;
         let present = move |ReviewJob { review, .. }| {
             shared.metrics.count_analysis(&review.analysis, review.moves.iter().map(|it| it.grade));
             facts::review(&review)
         };
-        let (results, cut_short) =
-            self.run_jobs(batch.games.iter().zip(options).map(job), spending, present).await?;
+        let (results, cut_short) = self
+            .run_jobs(batch.games.iter().zip(options.iter().copied()).map(job), spending, present)
+            .await?;
         Ok(pb::ReviewResponse { id: batch.id, results, cut_short })
     }
 }

@@ -2,6 +2,7 @@
 
 mod batch_call;
 mod check_call;
+mod cost;
 mod facts_call;
 mod handler;
 mod health;

@@ -12,6 +12,7 @@ use tonic::codec::CompressionEncoding::Gzip;
 use tonic::codegen::Service;
 use tonic_reflection::pb::v1::server_reflection_server::{self, ServerReflectionServer};
 
+use super::cost;
 use super::handler::{Handler, Shared};
 use super::health::Health;
 use super::reflection::Reflection;
@@ -56,12 +57,15 @@ pub(crate) fn routes(
         let (path, limit) = (format!("/{service}/{}", method.name()), MAX_AUXILIARY_MESSAGE_BYTES);
         let (shared, health, reflection) =
             (Arc::clone(&shared), Arc::clone(&health), Arc::clone(&reflection));
+        let is_stream = method.client_streaming();
         match service {
             judge_service_server::SERVICE_NAME => Route {
                 path,
                 label: method.name().into(),
                 access: Access::Guarded,
+                is_stream,
                 message_bytes,
+                work_bytes: cost::most_for(method.name()),
                 handler: Box::new(move |request, call| {
                     let handler = Handler { shared: Arc::clone(&shared), call: Arc::clone(call) };
                     call!(JudgeServiceServer::new(handler), message_bytes, request)
@@ -71,7 +75,9 @@ pub(crate) fn routes(
                 path,
                 label: format!("Health{}", method.name()),
                 access: if method.server_streaming() { Access::OpenWatch } else { Access::Open },
+                is_stream,
                 message_bytes: limit,
+                work_bytes: |_| 0,
                 handler: Box::new(move |request, _| {
                     call!(HealthServer::from_arc(Arc::clone(&health)), limit, request)
                 }),
@@ -86,7 +92,9 @@ pub(crate) fn routes(
                 }
                 .into(),
                 access: Access::Guarded,
+                is_stream,
                 message_bytes: limit,
+                work_bytes: |_| 0,
                 handler: Box::new(move |mut request, _| {
                     *request.uri_mut() = Uri::from_static(
                         "/grpc.reflection.v1.ServerReflection/ServerReflectionInfo",
@@ -110,7 +118,9 @@ pub(crate) fn routes(
             path: String::new(),
             label: "Unknown".into(),
             access: Access::Guarded,
+            is_stream: false,
             message_bytes: 0,
+            work_bytes: |_| 0,
             handler,
         },
     )

@@ -12,8 +12,6 @@ use crate::solver::Budget;
 /// A search stops this long before the call's deadline at most, so that "undecided" reaches the
 /// client in time to be read.
 const MAX_REPLY_MARGIN: Duration = Duration::from_millis(250);
-/// The stack of a thread that searches, the search's own lists, and the allocator's pages for it.
-const THREAD_BYTES: usize = 256 << 10;
 
 #[derive(Debug)]
 pub(crate) struct SearchPool {
@@ -66,14 +64,8 @@ impl SearchPool {
 }
 
 impl Searches {
-    /// Waits until there is memory for a thread. False if there is none by `deadline`.
-    pub async fn has_room_by(&self, deadline: Option<Instant>) -> Result<bool, Status> {
-        let room = self.call.wait_for_room(THREAD_BYTES);
-        let Some(deadline) = deadline else { return room.await.map(|()| true) };
-        Ok(tokio::time::timeout_at(deadline.into(), room).await.ok().transpose()?.is_some())
-    }
-
     /// Runs `work`, which must consult the budget often, since that is where it waits for a time slice.
+    /// The call must have reserved the memory of a thread.
     pub async fn run<T: Send + 'static>(
         &self,
         work: impl FnOnce() -> T + Send + 'static,
@@ -85,9 +77,7 @@ impl Searches {
                 self.0.stand();
             }
         }
-        self.call.wait_for_room(THREAD_BYTES).await?;
-        let (_not_idle, mut holding) = (self.call.working(), self.call.holding());
-        holding.set(THREAD_BYTES);
+        let _not_idle = self.call.working();
         let seated = Seated(Arc::clone(&self.seat));
         let job = tokio::task::spawn_blocking(move || {
             let _seated = seated;

@@ -6,13 +6,14 @@ use std::time::Instant;
 use bytes::Bytes;
 use tonic::{Status, Streaming};
 
+use super::cost::THREAD_BYTES;
 use super::handler::Handler;
 use super::request::TextOptions;
 use super::searches::Searches;
 use crate::buffers::Buffer;
 use crate::game::{Board, Size};
 use crate::grpc::messages::{convert, pb};
-use crate::grpc::transport::Holding;
+use crate::grpc::transport::{Holding, Share};
 use crate::judge::{CheapCases, Entry, EntryReader, Stopped, Transcript};
 use crate::problem::Job;
 use crate::text::write_answers;
@@ -38,6 +39,7 @@ struct OpenFile {
     searches: Searches,
     /// `None` once the file has ended.
     unread: Option<Bytes>,
+    chunk_length: usize,
     joins: Joins,
     holding: Holding,
     reader: EntryReader,
@@ -78,6 +80,7 @@ impl TextCall {
             transcript: Transcript::new(options.structured),
             options,
             searches,
+            chunk_length: unread.len(),
             unread: Some(unread),
             joins,
             holding: call.holding(),
@@ -92,7 +95,7 @@ impl TextCall {
         mut file: Box<OpenFile>,
     ) -> Result<Option<pb::JudgeTextResponse>, Status> {
         let outcome = self.advance(&mut file).await?.map_err(|stopped| file.joins.explain(stopped));
-        let metrics = &self.handler.shared.metrics;
+        let (metrics, call) = (&self.handler.shared.metrics, &self.handler.call);
         metrics.count_answers(file.transcript.answers().iter().copied());
         let response = file.take_response(outcome.as_ref().err());
         self.stage = match outcome {
@@ -100,11 +103,13 @@ impl TextCall {
             Ok(()) => Stage::Reading(file),
             Err(Stopped::Rejected(why)) => {
                 metrics.count_rejection(why.code());
-                Stage::Over(Err(Status::invalid_argument(why.to_string())))
+                Stage::Over(Err(call.failed(why.code(), Status::invalid_argument(why.to_string()))))
             }
             Err(Stopped::Undecided(why)) => {
                 metrics.count_undecided();
-                Stage::Over(Err(Status::resource_exhausted(why.to_string())))
+                Stage::Over(Err(
+                    call.failed(why.code(), Status::resource_exhausted(why.to_string()))
+                ))
             }
         };
         Ok(response)
@@ -116,6 +121,8 @@ impl TextCall {
         if let Some(Entry::Job(line, job)) = file.waiting.pop_front() {
             let (engine, budget) =
                 (self.handler.shared.engine.clone(), file.searches.budget.clone());
+            let held = file.chunk_length;
+            self.handler.call.reserve(Share::Searches, held + THREAD_BYTES, held).await?;
             let job = file.searches.run(move || engine.run(job, &budget)).await?;
             outcome = Entry::Job(line, job).record(&mut file.transcript);
         } else {
@@ -142,6 +149,7 @@ impl TextCall {
                 .await?
                 .map(|message| file.options.chunk(message))
                 .transpose()?;
+            file.chunk_length = file.unread.as_ref().map_or(0, Bytes::len);
             file.joins.note(file.unread.as_deref().unwrap_or_default(), size);
         }
         call.yield_if_due().await;

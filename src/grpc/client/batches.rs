@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 use tonic::{Code, Status};
 
 use super::asynchronous::AsyncClient;
+use super::connection::PUSHBACK;
 use super::error::{ClientError, cause_of, is_lost, is_timeout};
 use super::jobs::{RemoteJob, Times};
 use crate::grpc::messages::pb::CutShort;
@@ -124,6 +125,15 @@ impl<J: RemoteJob> Calls<'_, J> {
                 Code::OutOfRange if count > 1 => {
                     batch_limit.fetch_min(count / 2, Relaxed);
                     continue;
+                }
+                // A gateway says this of a message that is too large, and a server of a passing want.
+                Code::ResourceExhausted
+                    if count > 1
+                        && began.elapsed() < SLOW_FAILURE
+                        && !status.metadata().contains_key(PUSHBACK) =>
+                {
+                    self.most_jobs = count / 2;
+                    failures = 0;
                 }
                 Code::ResourceExhausted | Code::DeadlineExceeded => {}
                 _ if is_lost(&status) => {}

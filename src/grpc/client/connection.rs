@@ -4,10 +4,11 @@
 //! only once in five minutes, and cut off a client that sends more.
 
 use std::error::Error;
+use std::future::pending;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use futures_util::future::select_all;
+use futures_util::future::{FutureExt, select_all};
 use tokio::time::{sleep, timeout};
 use tonic::metadata::{Ascii, MetadataValue};
 use tonic::transport::{Channel, Endpoint};
@@ -29,6 +30,12 @@ const PROBE_INTERVAL: Duration = Duration::from_secs(3);
 const PROBE_TIME: Duration = Duration::from_millis(4500);
 /// Behind a proxy, one may go to the only replica that is frozen.
 const PROBES_AT_ONCE: usize = 3;
+/// Probes queue behind calls at HTTP/2's limit on streams. So after this time, one goes on a new connection.
+const SPARE_PROBE_DELAY: Duration = Duration::from_secs(1);
+/// How often in a row only that one may be answered. It may have reached another replica.
+const SPARE_PROBES: u32 = 8;
+/// A server's own choice of the pause, in milliseconds. Anything but a number says not to call again.
+pub(super) const PUSHBACK: &str = "grpc-retry-pushback-ms";
 
 /// Clones share one channel, which connects again if it is lost.
 #[derive(Clone, Debug)]
@@ -92,7 +99,7 @@ impl Connection {
                     farewell = Some(status).filter(|said| said.source().is_none()).or(farewell)
                 }
                 // A proxy need not pass health calls on.
-                _ => return std::future::pending().await,
+                _ => return pending().await,
             }
             if let Err(status) = self.call_empty(is_lost).await
                 && is_lost(&status)
@@ -133,9 +140,19 @@ impl Connection {
         call: impl Future<Output = Result<T, Status>>,
     ) -> Result<T, Status> {
         let falls_silent = async {
-            sleep(PROBE_INTERVAL).await;
-            while self.is_alive().await {
+            let mut spares_left = SPARE_PROBES;
+            while spares_left > 0 {
                 sleep(PROBE_INTERVAL).await;
+                let mut has_spare_reply = false;
+                let is_alive = tokio::select! {
+                    is_alive = self.is_alive() => is_alive,
+                    () = self.probe_anew().then(|()| { has_spare_reply = true; pending() }) => false,
+                };
+                spares_left = match (is_alive, has_spare_reply) {
+                    (true, _) => SPARE_PROBES,
+                    (false, true) => spares_left - 1,
+                    (false, false) => 0,
+                };
             }
         };
         tokio::select! {
@@ -156,6 +173,16 @@ impl Connection {
         timeout(PROBE_TIME, select_all((0..PROBES_AT_ONCE).map(probe))).await.is_ok()
     }
 
+    /// Completes only if the server replies on a new connection.
+    async fn probe_anew(&self) {
+        sleep(SPARE_PROBE_DELAY).await;
+        let mut health = HealthClient::new(Proxied(self.endpoint.connect_lazy()));
+        let reply = health.check(health_pb::HealthCheckRequest::default()).await;
+        if reply.is_err_and(|status| status.source().is_some()) {
+            pending().await
+        }
+    }
+
     /// Waits until a call that failed with `status` may be made again, or gives that back.
     pub(super) async fn pause_after(
         &self,
@@ -166,7 +193,13 @@ impl Connection {
         if *failures == RETRIES || is_silence(&status) && !self.is_alive().await {
             return Err(status);
         }
-        sleep(FIRST_PAUSE * (1 << *failures)).await;
+        let asked = status.metadata().get(PUSHBACK).map(|it| it.to_str().ok()?.parse::<u32>().ok());
+        let pause = match asked {
+            Some(milliseconds) => Duration::from_millis(milliseconds.ok_or(status)?.into()),
+            // Clients that failed together must not call again together.
+            None => (FIRST_PAUSE * (1 << *failures)).mul_f64(0.8 + 0.4 * fastrand::f64()),
+        };
+        sleep(pause).await;
         *failures += 1;
         Ok(())
     }

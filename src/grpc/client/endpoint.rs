@@ -1,6 +1,7 @@
 //! Where a server is, and how to reach it.
 
 use std::fs;
+use std::net::IpAddr;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -22,7 +23,7 @@ const CONNECT_TIME: Duration = Duration::from_secs(10);
 pub struct ClientOptions {
     /// The time for each board's search, and zero for none. The server's own limit also applies.
     pub search_time: Option<Duration>,
-    /// The bearer token.
+    /// The bearer token. Beyond loopback it goes only over TLS, or to an address that begins with `http://`.
     pub token: Option<String>,
     /// A PEM file with the authority to trust in place of the system's.
     pub tls_ca: Option<PathBuf>,
@@ -61,7 +62,12 @@ impl ClientOptions {
         if needs_tls && scheme == "http" {
             return Err(ClientError::TlsOverHttp);
         }
-        url_of(scheme, address, server.contains("://")).ok_or(ClientError::BadAddress)
+        let is_url = server.contains("://");
+        let url = url_of(scheme, address, is_url).ok_or(ClientError::BadAddress)?;
+        if self.token.is_some() && !needs_tls && !is_url && !url.host().is_some_and(is_loopback) {
+            return Err(ClientError::TokenInPlainText);
+        }
+        Ok(url)
     }
 
     fn tls(&self) -> Result<ClientTlsConfig, TlsError> {
@@ -83,6 +89,12 @@ impl ClientOptions {
     }
 }
 
+fn is_loopback(host: &str) -> bool {
+    let address = host.trim_matches(['[', ']']).parse::<IpAddr>();
+    host.eq_ignore_ascii_case("localhost")
+        || address.is_ok_and(|it| it.to_canonical().is_loopback())
+}
+
 /// A bare host has Oxo's own port, and a URL that of its scheme.
 fn url_of(scheme: &str, address: &str, is_url: bool) -> Option<Uri> {
     let url: Uri = format!("{scheme}://{address}").parse().ok()?;
@@ -100,6 +112,21 @@ fn url_of(scheme: &str, address: &str, is_url: bool) -> Option<Uri> {
 
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn a_token_goes_in_plain_text_only_to_loopback_or_where_the_address_says_so() {
+        let options = super::ClientOptions { token: Some("t".into()), ..Default::default() };
+        for server in
+            ["localhost", "127.0.0.2:1", "[::1]:1", "http://oxo.example", "https://oxo.example"]
+        {
+            assert!(options.url(server).is_ok(), "{server}");
+        }
+        for server in
+            ["oxo.example", "192.0.2.1:1", "localhost.example", "127.0.0.1.example", "[::]:1"]
+        {
+            assert_eq!(options.url(server), Err(super::ClientError::TokenInPlainText), "{server}");
+        }
+    }
+
     #[test]
     fn a_bare_host_gets_oxos_port_and_a_url_that_of_its_scheme() {
         let url =

@@ -5,6 +5,7 @@ use std::error::Error;
 use http::Uri;
 use tonic::{Code, Status};
 
+use super::proxied::WAS_SENT;
 use crate::grpc::transport::certificate_advice;
 
 /// Why a [`Client`](super::Client) has no answers.
@@ -22,6 +23,11 @@ pub enum ClientError {
     /// Files for TLS were given, with an address that begins with `http://`.
     #[error("TLS needs an address that starts with https://")]
     TlsOverHttp,
+    /// The token would go unencrypted to another machine, and the address does not say that this is meant.
+    #[error(
+        "the token would cross the network in plain text; begin the address with https://, or with http:// to allow that"
+    )]
+    TokenInPlainText,
     /// A file for TLS is unusable.
     #[error("{0}")]
     Tls(String),
@@ -95,9 +101,9 @@ impl ClientError {
 pub(super) fn is_lost(status: &Status) -> bool {
     match status.code() {
         Code::Unavailable | Code::Cancelled | Code::Unknown | Code::Aborted => true,
-        // tonic also makes this status up for a broken stream. One that a server sent comes with
-        // the other headers of its reply, and calling again would only repeat the fault.
-        Code::Internal => status.metadata().is_empty(),
+        // tonic makes this status up for a broken reply. If a server sent it, calling again would
+        // only repeat the fault.
+        Code::Internal => !status.metadata().contains_key(WAS_SENT),
         _ => false,
     }
 }

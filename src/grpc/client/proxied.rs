@@ -4,7 +4,7 @@ use std::task::{Context, Poll};
 
 use futures_util::TryFutureExt;
 use futures_util::future::MapOk;
-use http::{Request, Response};
+use http::{HeaderValue, Request, Response};
 use tonic::body::Body;
 use tonic::codegen::Service;
 use tonic::transport::Channel;
@@ -32,7 +32,7 @@ impl Service<Request<Body>> for Proxied {
 /// By the table in gRPC's own `http-grpc-status-mapping.md`.
 fn as_grpc(response: Response<Body>) -> Response<Body> {
     let code = match response.status().as_u16() {
-        _ if response.headers().contains_key("grpc-status") => return response,
+        _ if response.headers().contains_key("grpc-status") => return as_sent(response),
         200 => return response,
         400 => Code::Internal,
         401 => Code::Unauthenticated,
@@ -41,5 +41,15 @@ fn as_grpc(response: Response<Body>) -> Response<Body> {
         429 | 502..=504 => Code::Unavailable,
         _ => Code::Unknown,
     };
-    Status::new(code, format!("a proxy answered with HTTP {}", response.status())).into_http()
+    as_sent(
+        Status::new(code, format!("a proxy answered with HTTP {}", response.status())).into_http(),
+    )
+}
+
+/// Marks a status that the other end sent in place of a reply, unlike those that tonic makes up.
+pub(super) const WAS_SENT: &str = "oxo-status-was-sent";
+
+fn as_sent(mut response: Response<Body>) -> Response<Body> {
+    response.headers_mut().insert(WAS_SENT, HeaderValue::from_static(""));
+    response
 }

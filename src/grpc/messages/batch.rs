@@ -8,6 +8,8 @@ use prost::encoding::{self, DecodeContext, WireType};
 use prost::{DecodeError, Message};
 
 use super::pb;
+use crate::buffers::Buffer;
+use crate::game::Size;
 use crate::problem::MAX_ATTEMPTS;
 
 pub(crate) const MAX_BOARDS: usize = 4096;
@@ -19,6 +21,7 @@ pub(crate) const MAX_MOVES: usize = 64 * MAX_GAMES;
 /// No board has room for the last of so many, and without retries nothing after it counts.
 pub(crate) const MAX_GAME_MOVES: usize = 65;
 const BOARDS_TAG: u32 = 2;
+const GAMES_TAG: u32 = 2;
 
 pub(crate) type JudgeBatch = Batch<pb::JudgeRequest>;
 pub(crate) type AnalyzeBatch = Batch<pb::AnalyzeRequest>;
@@ -29,8 +32,17 @@ pub trait Repeating: Message + Default {
     /// Those under the tag above, if it has boards.
     fn boards(&mut self) -> Option<&mut Vec<String>>;
 
-    /// Cuts each other list down to one item more than it may hold.
-    fn trim(&mut self) {}
+    /// Decodes a field, and keeps of any other list one item more than it may hold.
+    fn merge_within_limits(
+        &mut self,
+        tag: u32,
+        wire_type: WireType,
+        buf: &mut impl Buf,
+        context: DecodeContext,
+        _moves: &mut usize,
+    ) -> Result<(), DecodeError> {
+        self.merge_field(tag, wire_type, buf, context)
+    }
 }
 
 impl Repeating for pb::JudgeRequest {
@@ -44,8 +56,17 @@ impl Repeating for pb::AnalyzeRequest {
         Some(&mut self.boards)
     }
 
-    fn trim(&mut self) {
+    fn merge_within_limits(
+        &mut self,
+        tag: u32,
+        wire_type: WireType,
+        buf: &mut impl Buf,
+        context: DecodeContext,
+        _moves: &mut usize,
+    ) -> Result<(), DecodeError> {
+        self.merge_field(tag, wire_type, buf, context)?;
         self.played.truncate(MAX_BOARDS + 1);
+        Ok(())
     }
 }
 
@@ -54,16 +75,60 @@ impl Repeating for pb::ReviewRequest {
         None
     }
 
-    fn trim(&mut self) {
-        self.games.truncate(MAX_GAMES + 1);
-        if let [earlier @ .., last] = &mut self.games[..]
-            && last.moves.len() > MAX_GAME_MOVES
-        {
-            // `retries` may yet follow, but then the request is refused if it has too many in all.
-            let has_room = earlier.iter().map(|game| game.moves.len()).sum::<usize>() <= MAX_MOVES;
-            last.moves.truncate(if has_room { MAX_ATTEMPTS + 1 } else { MAX_GAME_MOVES });
-            last.moves.shrink_to_fit();
+    fn merge_within_limits(
+        &mut self,
+        tag: u32,
+        wire_type: WireType,
+        buf: &mut impl Buf,
+        context: DecodeContext,
+        moves: &mut usize,
+    ) -> Result<(), DecodeError> {
+        if tag != GAMES_TAG {
+            return self.merge_field(tag, wire_type, buf, context);
         }
+        // `retries` may yet follow, but then the request is refused if it has too many in all.
+        let most_moves = if *moves <= MAX_MOVES { MAX_ATTEMPTS + 1 } else { MAX_GAME_MOVES };
+        let mut game = ShortGame { game: pb::Game::default(), most_moves };
+        encoding::message::merge(wire_type, &mut game, buf, context)?;
+        *moves += game.game.moves.len();
+        self.games.push(game.game);
+        if self.games.len() > MAX_GAMES {
+            // It will be refused, whatever follows.
+            buf.advance(buf.remaining());
+        }
+        Ok(())
+    }
+}
+
+/// A game that drops, as it is decoded, the moves after so many.
+struct ShortGame {
+    game: pb::Game,
+    most_moves: usize,
+}
+
+impl Message for ShortGame {
+    fn merge_field(
+        &mut self,
+        tag: u32,
+        wire_type: WireType,
+        buf: &mut impl Buf,
+        context: DecodeContext,
+    ) -> Result<(), DecodeError> {
+        self.game.merge_field(tag, wire_type, buf, context)?;
+        self.game.moves.truncate(self.most_moves);
+        Ok(())
+    }
+
+    fn encode_raw(&self, buf: &mut impl BufMut) {
+        self.game.encode_raw(buf);
+    }
+
+    fn encoded_len(&self) -> usize {
+        self.game.encoded_len()
+    }
+
+    fn clear(&mut self) {
+        self.game.clear();
     }
 }
 
@@ -75,6 +140,8 @@ pub struct Batch<T> {
     /// Where each board but the first begins in `text`.
     starts: Vec<usize>,
     count: usize,
+    /// Those that its games have kept.
+    moves: usize,
 }
 
 impl<T: Default> Batch<T> {
@@ -89,12 +156,18 @@ impl<T: Default> Batch<T> {
         self.count
     }
 
-    /// The length of the boards that were kept, in all.
+    /// The memory of the boards that were kept. A long one is copied for its job.
     pub(crate) fn bytes(&self) -> usize {
-        self.text.len()
+        let long = self.boards().map(str::len).filter(|&it| it > Buffer::CheapBoard.size());
+        self.text.capacity() + size_of_val(&self.starts[..]) + long.sum::<usize>()
     }
 
-    pub(crate) fn boards(&self) -> impl ExactSizeIterator<Item = &str> {
+    /// The most squares that its boards can have. Each takes a byte to write.
+    pub(crate) fn squares(&self, size: Size) -> usize {
+        self.text.len().min(self.count * size.squares() as usize)
+    }
+
+    pub(crate) fn boards(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
         let mut start = 0;
         (0..self.count.min(MAX_BOARDS)).map(move |index| {
             let end = self.starts.get(index).copied().unwrap_or(self.text.len());
@@ -127,8 +200,12 @@ impl<T: Repeating> Message for Batch<T> {
         buf: &mut impl Buf,
         context: DecodeContext,
     ) -> Result<(), DecodeError> {
-        if tag == BOARDS_TAG
-            && self.fields.boards().is_some()
+        let is_board = tag == BOARDS_TAG && self.fields.boards().is_some();
+        if is_board && self.count == 0 {
+            // Growing by doubling could take twice as much.
+            self.text.reserve_exact(buf.remaining());
+        }
+        if is_board
             && wire_type == WireType::LengthDelimited
             && let Some(board) = short_string(buf.chunk())
         {
@@ -137,8 +214,7 @@ impl<T: Repeating> Message for Batch<T> {
             buf.advance(length);
             return Ok(());
         }
-        self.fields.merge_field(tag, wire_type, buf, context)?;
-        self.fields.trim();
+        self.fields.merge_within_limits(tag, wire_type, buf, context, &mut self.moves)?;
         if let Some(board) = self.fields.boards().and_then(Vec::pop) {
             self.push(&board);
         }

@@ -5,7 +5,6 @@
 
 use std::pin::pin;
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use futures_util::FutureExt;
@@ -14,9 +13,10 @@ use tokio::time::{sleep, sleep_until, timeout};
 use tonic::body::Body;
 use tonic::{Code, Status};
 
-use super::context::{CallContext, out_of_memory};
+use super::context::CallContext;
 use super::gate::{self, Admission};
 use super::inbox::Inbox;
+use super::memory::OPEN_CALL_BYTES;
 use super::phase::Phase;
 use super::reply::Reply;
 use super::route::{Access, Route};
@@ -28,8 +28,8 @@ pub(super) const GRACE: Duration = Duration::from_secs(1);
 /// The time that a health `Watch` stays open at shutdown, to deliver NOT_SERVING.
 const WATCH_FAREWELL: Duration = Duration::from_millis(100);
 
-/// What any call that stays open holds: its task, its headers, and tonic's two small buffers.
-const OPEN_CALL_BYTES: usize = 40 << 10;
+/// A call ends if its client is quiet for so long while it holds memory that others lack.
+const STALL_TIME: Duration = Duration::from_secs(1);
 
 /// Answers the request, or refuses it, or cuts it short at a limit.
 pub(super) async fn run(
@@ -43,7 +43,7 @@ pub(super) async fn run(
         return drop(reply.send_page(page));
     }
     let route = state.route(request.uri().path());
-    let mut record = state.metrics.open_call(&route.label);
+    let mut record = state.metrics.open_call(&route.label, &call);
     if let Some(page) = gate::refusal_page(&request) {
         return record.end(reply.send_page(page).ok().map(|()| Code::Internal));
     }
@@ -55,7 +55,7 @@ pub(super) async fn run(
             // Most unary calls end in their first poll, and then set no timer.
             tokio::select! {
                 biased;
-                sent = call.paced(&state.commons, sending) => return record.end(sent.ok()),
+                sent = call.paced(&state.busy_calls, sending) => return record.end(sent.ok()),
                 status = async { Box::pin(overrun(state, &call, route.access)).await } => status,
             }
         }
@@ -67,7 +67,7 @@ pub(super) async fn run(
         // Resetting the stream first would turn that into CANCELLED.
         Code::Unavailable => 2 * GRACE,
         // Its memory is wanted now.
-        _ if call.account.is_evicted() => GRACE / 50,
+        Code::ResourceExhausted => GRACE / 50,
         _ => GRACE,
     };
     if !matches!(Box::pin(timeout(time_to_end, reply.end_early(status))).await, Ok(Ok(_))) {
@@ -81,7 +81,7 @@ fn answer(
     call: &Arc<CallContext>,
 ) -> impl Future<Output = Response<Body>> + use<> {
     let accepts_gzip = gate::sends_gzip(request.headers());
-    let request = request.map(|inbox| Upload::new(inbox, call, route.message_bytes, accepts_gzip));
+    let request = request.map(|inbox| Upload::new(inbox, call, route, accepts_gzip));
     (route.handler)(request, call).map(move |Ok(mut response)| {
         if accepts_gzip {
             let accepted = HeaderValue::from_static("gzip,identity");
@@ -102,12 +102,15 @@ async fn overrun(state: &State, call: &CallContext, access: Access) -> Status {
             None => std::future::pending().await,
         }
     };
-    let mut seen = 0;
-    let is_active = move || {
-        let progress = account.progress.load(Relaxed);
-        std::mem::replace(&mut seen, progress) != progress
-            || account.working.load(Relaxed) > 0
-            || is_watch
+    let (mut is_active, mut has_moved) = (call.activity(), call.activity());
+    // Anyone may open a health call, so those give way to the rest.
+    let is_in_the_way =
+        || account.is_in_the_way() || access != Access::Guarded && state.memory.is_short();
+    let stall = async {
+        sleep(STALL_TIME).await;
+        while has_moved() || !is_in_the_way() {
+            sleep(STALL_TIME).await;
+        }
     };
     let shutdown = async {
         if is_watch {
@@ -119,11 +122,12 @@ async fn overrun(state: &State, call: &CallContext, access: Access) -> Status {
     };
     tokio::select! {
         () = deadline => gate::deadline_passed(),
-        () = account.eviction() => out_of_memory(),
-        () = quiet_for(state.limits.idle, is_active) => Status::deadline_exceeded(format!(
+        () = account.refusal.notified() => call.out_of_memory(),
+        () = stall => call.out_of_memory(),
+        () = quiet_for(state.limits.idle, || is_active() || is_watch) => call.failed("idle-timeout", Status::deadline_exceeded(format!(
             "nothing was sent or read for {:?}, the server's idle limit",
             state.limits.idle
-        )),
+        ))),
         () = shutdown => Status::unavailable("the server is shutting down; call again"),
     }
 }

@@ -1,6 +1,7 @@
 //! One connection: TLS, HTTP/2, and when to close it.
 
 use std::future::poll_fn;
+use std::net::SocketAddr;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::task::{Context, Poll, ready};
@@ -48,6 +49,7 @@ pub(crate) const MAX_FRAME_BYTES: u32 = 80 << 10;
 
 struct Connection {
     state: Arc<State>,
+    peer: Option<SocketAddr>,
     admission: Admission,
     calls: TaskTracker,
     had_a_call: AtomicBool,
@@ -55,16 +57,18 @@ struct Connection {
 
 pub(super) async fn serve(
     socket: impl AsyncRead + AsyncWrite + Unpin,
+    peer: Option<SocketAddr>,
     state: Arc<State>,
     admission: Admission,
     closing: CancellationToken,
 ) {
     let _open = state.metrics.open_connection();
-    let mut holding = Holding::new(&Account::new(&state.commons.ledger));
+    let mut holding = Holding::new(&Account::new(&state.memory, false));
     holding.set(Limits::CONNECTION_BYTES);
     let tls = state.credentials().tls.clone();
     let connection = Arc::new(Connection {
         state,
+        peer,
         admission,
         calls: TaskTracker::new(),
         had_a_call: AtomicBool::new(false),
@@ -90,16 +94,17 @@ impl Connection {
         if opening.first().is_some_and(u8::is_ascii_uppercase) && !b"PRI ".starts_with(opening) {
             return drop(timeout(REFUSAL_TIME, explain_to_http1(socket)).await);
         }
+        let window = Buffer::StreamWindow.size().min(self.state.memory.stream_window());
         let handshake = h2::server::Builder::new()
             .max_send_buffer_size(Buffer::UnsentReply.size())
-            .initial_window_size(Buffer::StreamWindow.size() as u32)
+            .initial_window_size(window as u32)
             .initial_connection_window_size(CONNECTION_WINDOW)
             .max_frame_size(MAX_FRAME_BYTES)
             .max_header_list_size(MAX_HEADER_BYTES)
             .max_concurrent_streams(self.state.limits.streams_per_connection)
             .max_local_error_reset_streams(Some(MAX_RESETS))
             .max_pending_accept_reset_streams(MAX_RESETS)
-            .handshake(YieldingReader::new(&mut socket, &self.state.commons.ledger));
+            .handshake(YieldingReader::new(&mut socket));
         let Some(mut http2) = self.shake_hands(handshake, closing).await else { return };
         let mut unanswered = std::pin::pin!(self.ping_until_unanswered(http2.ping_pong()));
         let mut driver = Driver { http2, collectors: FuturesUnordered::new(), connection: self };
@@ -213,7 +218,10 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Driver<'_, S> {
 
     fn start_call(&mut self, request: Request<RecvStream>, respond: SendResponse<Bytes>) {
         let connection = Arc::clone(self.connection);
-        let call = CallContext::new(&connection.state.commons, gate::deadline(request.headers()));
+        let state = &connection.state;
+        let account = Account::new(&state.memory, state.route(request.uri().path()).is_stream);
+        let call =
+            Arc::new(CallContext::new(account, gate::deadline(request.headers()), connection.peer));
         let request = request.map(|stream| {
             let (inbox, collector) = Inbox::new(stream, &call);
             self.collectors.extend(collector.map(FutureExt::boxed));
@@ -256,7 +264,7 @@ mod tests {
             sleep(LINGER_TIME).await;
             std::io::Result::Ok((in_time.is_ok(), client.write_all(b"too late").await.is_ok()))
         };
-        let serving = serve(socket, state, Admission::Admitted, CancellationToken::new());
+        let serving = serve(socket, None, state, Admission::Admitted, CancellationToken::new());
         assert_eq!(tokio::join!(serving, talk).1.unwrap(), (true, false));
     }
 }

@@ -6,72 +6,83 @@
 //! learns of a deadline or a cancel.
 
 use std::future::poll_fn;
+use std::net::SocketAddr;
 use std::pin::Pin;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 use std::task::Poll;
 use std::time::{Duration, Instant};
 
 use tokio::sync::Semaphore;
 use tonic::Status;
 
-use super::memory::{Account, Holding, Ledger, NoRoom};
+use super::memory::{Account, Holding, Share};
 use crate::buffers::Buffer;
 
 /// How long a work quota of the dearest bytes takes.
 const QUOTA_TIME: Duration = Duration::from_millis(1);
 
-/// What all calls draw on.
-#[derive(Debug)]
-pub(super) struct Commons {
-    pub ledger: Arc<Ledger>,
-    /// One for each call that may be at work on a second or later work quota.
-    busy_calls: Semaphore,
-}
-
-impl Commons {
-    pub fn new(memory_bytes: usize) -> Commons {
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        Commons {
-            ledger: Arc::new(Ledger::new(memory_bytes)),
-            busy_calls: Semaphore::new(2 * cores),
-        }
-    }
-}
-
 #[derive(Debug)]
 pub(crate) struct CallContext {
     pub deadline: Option<Instant>,
+    pub(super) peer: Option<SocketAddr>,
     pub(super) account: Arc<Account>,
+    /// For the log: the limit or the diagnostic code that ended the call.
+    pub(super) cause: OnceLock<String>,
+    /// Counts the call's reads and writes.
+    progress: AtomicUsize,
+    /// While this is not 0, the call's silence is the server's doing and not the client's.
+    working: AtomicUsize,
     spent: AtomicUsize,
 }
 
-/// While this lives, the call's silence is the server's doing and not the client's.
+/// While this lives, the call is not idle.
 pub(crate) struct Working<'a>(&'a CallContext);
 
 impl Drop for Working<'_> {
     fn drop(&mut self) {
-        self.0.account.working.fetch_sub(1, Relaxed);
+        self.0.working.fetch_sub(1, Relaxed);
         self.0.note_progress();
     }
 }
 
 impl CallContext {
-    pub(super) fn new(commons: &Commons, deadline: Option<Instant>) -> Arc<CallContext> {
-        Arc::new(CallContext {
-            deadline,
-            account: Account::new(&commons.ledger),
-            spent: AtomicUsize::new(0),
-        })
+    pub(super) fn new(
+        account: Arc<Account>,
+        deadline: Option<Instant>,
+        peer: Option<SocketAddr>,
+    ) -> CallContext {
+        let [progress, working, spent] = Default::default();
+        CallContext { deadline, peer, account, cause: OnceLock::new(), progress, working, spent }
     }
 
     pub fn working(&self) -> Working<'_> {
-        self.account.working.fetch_add(1, Relaxed);
+        self.working.fetch_add(1, Relaxed);
         Working(self)
     }
 
     pub(super) fn note_progress(&self) {
-        self.account.progress.fetch_add(1, Relaxed);
+        self.progress.fetch_add(1, Relaxed);
+    }
+
+    /// Says each time whether the call has done anything since the time before.
+    pub(super) fn activity(&self) -> impl FnMut() -> bool {
+        let mut seen = 0;
+        move || {
+            let progress = self.progress.load(Relaxed);
+            std::mem::replace(&mut seen, progress) != progress || self.working.load(Relaxed) > 0
+        }
+    }
+
+    /// Gives back `status`, with which the call is to end for `cause`.
+    pub fn failed(&self, cause: &str, status: Status) -> Status {
+        self.cause.get_or_init(|| cause.into());
+        status
+    }
+
+    pub(super) fn out_of_memory(&self) -> Status {
+        let message = "the server is at its limit of memory; send less at once, read the replies, or call again later";
+        self.failed("max-memory", Status::resource_exhausted(message))
     }
 
     /// Nothing yet, on this call's account.
@@ -79,13 +90,33 @@ impl CallContext {
         Holding::new(&self.account)
     }
 
-    /// Waits until the server can spare `bytes` more.
-    pub async fn wait_for_room(&self, bytes: usize) -> Result<(), Status> {
-        let _not_idle = self.working();
-        self.account.wait_for_room(bytes).await.map_err(|lack| match lack {
-            NoRoom::Now => out_of_memory(),
-            NoRoom::Ever => Status::out_of_range("this request can never fit in the server's memory; send fewer boards or games at once"),
-        })
+    /// Has `bytes` of `share` in place of what it was admitted for, if that takes no waiting.
+    pub fn try_reserve(&self, share: Share, bytes: usize) -> bool {
+        self.account.try_lease(share, bytes)
+    }
+
+    /// Waits for that. The caller must hold nothing but its `request_bytes`.
+    pub async fn reserve(
+        &self,
+        share: Share,
+        bytes: usize,
+        request_bytes: usize,
+    ) -> Result<(), Status> {
+        if bytes > self.account.memory.most(share) {
+            let message = "this request can never fit in the server's memory; send fewer boards or games at once";
+            return Err(self.failed("max-memory", Status::out_of_range(message)));
+        } else if !self.try_reserve(share, bytes) {
+            let _not_idle = self.working();
+            Box::pin(self.account.lease(share, bytes, request_bytes)).await;
+        }
+        Ok(())
+    }
+
+    /// The reply of a stream is standing memory, so one that is not read delays no other message.
+    pub fn note_answered(&self) {
+        if self.account.is_stream {
+            self.account.release();
+        }
     }
 
     pub fn spend(&self, bytes: usize) {
@@ -114,7 +145,7 @@ impl CallContext {
     /// Runs the call's `work`, with a new work quota each time that it has given way.
     pub(super) async fn paced<T>(
         &self,
-        commons: &Commons,
+        busy_calls: &Semaphore,
         mut work: Pin<&mut impl Future<Output = T>>,
     ) -> T {
         let mut permit = None;
@@ -131,15 +162,9 @@ impl CallContext {
                 return done;
             }
             let _not_idle = self.working();
-            permit = commons.busy_calls.acquire().await.ok();
+            permit = busy_calls.acquire().await.ok();
             tokio::task::yield_now().await;
             self.spent.store(0, Relaxed);
         }
     }
-}
-
-pub(super) fn out_of_memory() -> Status {
-    Status::resource_exhausted(
-        "the server is at its limit of memory; send less at once, read the replies, or call again later",
-    )
 }

@@ -8,7 +8,7 @@ use http::{HeaderMap, HeaderValue, Method, Request, Response, StatusCode};
 use tokio::sync::OwnedSemaphorePermit;
 use tonic::Status;
 
-use super::context::{CallContext, out_of_memory};
+use super::context::CallContext;
 use super::phase::Lifecycle;
 use super::route::{Access, Route};
 use super::state::State;
@@ -116,15 +116,11 @@ pub(super) fn admit(
         ));
     }
     let full = |limit: usize, what: &str| {
-        Status::resource_exhausted(format!(
-            "the server is at its limit of {limit} {what}; call again later"
-        ))
+        let message = format!("the server is at its limit of {limit} {what}; call again later");
+        call.failed(&format!("max-{what}"), Status::resource_exhausted(message))
     };
     if admission == Admission::OverLimit {
         return Err(full(limits.connections, "connections"));
-    }
-    if !state.commons.ledger.has_room() {
-        return Err(out_of_memory());
     }
     Arc::clone(&state.call_slots)
         .try_acquire_owned()

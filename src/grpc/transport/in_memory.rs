@@ -10,8 +10,14 @@ use super::state::State;
 
 /// Serves one connection that came through no listener.
 pub async fn serve(state: &Arc<State>, socket: tokio::io::DuplexStream) {
-    connection::serve(socket, Arc::clone(state), Admission::Admitted, CancellationToken::new())
-        .await;
+    connection::serve(
+        socket,
+        None,
+        Arc::clone(state),
+        Admission::Admitted,
+        CancellationToken::new(),
+    )
+    .await;
 }
 
 pub fn metrics_page(state: &State) -> Option<String> {

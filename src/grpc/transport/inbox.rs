@@ -13,7 +13,7 @@ use bytes::{Bytes, BytesMut};
 use h2::RecvStream;
 use tonic::Status;
 
-use super::context::{CallContext, out_of_memory};
+use super::context::CallContext;
 use super::memory::Holding;
 use crate::buffers::Buffer;
 
@@ -62,10 +62,11 @@ impl Blocks {
                 Poll::Ready(end) => self.ended_whole = Some(end.is_none()),
             }
         }
-        if self.call.account.is_evicted() {
-            (self.blocks, self.bytes, self.ended_whole) = (VecDeque::new(), 0, Some(false));
-        }
         self.holding.set(self.bytes);
+        if self.call.account.is_refused() {
+            (self.blocks, self.bytes, self.ended_whole) = (VecDeque::new(), 0, Some(false));
+            self.holding.set(0);
+        }
         if self.ended_whole.is_some() { Poll::Ready(()) } else { Poll::Pending }
     }
 
@@ -123,8 +124,8 @@ impl Inbox {
                 Poll::Ready(Some(Ok(block.freeze())))
             }
             (None, Some(true)) => Poll::Ready(None),
-            (None, Some(false)) if inbox.call.account.is_evicted() => {
-                Poll::Ready(Some(Err(out_of_memory())))
+            (None, Some(false)) if inbox.call.account.is_refused() => {
+                Poll::Ready(Some(Err(inbox.call.out_of_memory())))
             }
             // Not CANCELLED, which tonic would pass to the handler as the clean end of a whole file.
             (None, Some(false)) => {

@@ -28,13 +28,7 @@ impl Limits {
         keepalive: Duration::from_secs(60),
     };
 
-    /// What calls and connections may hold by their own account. The rest is for the allocator's
-    /// slack.
-    pub(super) fn accounted_bytes(&self) -> usize {
-        self.memory_bytes / 2
-    }
-
     /// The `memory_bytes` that each connection calls for. No connection is ended to make room, so
-    /// together they may have only half of what is accounted.
+    /// together they may have only a quarter of it.
     pub const MEMORY_PER_CONNECTION: usize = 4 * Limits::CONNECTION_BYTES;
 }

@@ -103,8 +103,10 @@ impl Acceptor<'_> {
         };
         // Without this, each small exchange waits about 40 ms for a delayed acknowledgement.
         let _ = socket.set_nodelay(true);
+        let peer = socket.peer_addr().ok();
         let serving = connection::serve(
             socket,
+            peer,
             Arc::clone(self.state),
             admission,
             generation.closing.clone(),

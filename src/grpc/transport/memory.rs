@@ -1,220 +1,185 @@
-//! One bound on the memory of all calls together.
+//! The server's memory, in three shares.
 //!
-//! Each call has an account. What it can ask for beforehand, such as room for a large message, it
-//! waits for while memory is short. What arrives unasked is charged at once, and if that passes the
-//! limit, calls are ended: heavy ones before light ones, and of those the stalled first.
-//!
-//! An ended call takes a moment to let go of its memory, and its client may call again at once. So
-//! new calls are refused, and room is granted, by what is really held.
+//! A message waits once, in order of arrival, for all that it can need through to its reply. One that
+//! turns out to need a search gives that back, and waits for the share of searches instead. What
+//! nobody asks for, such as unread bytes, is *standing* memory. Nothing waits for that: a call that
+//! would take more than there is ends.
 
-use std::collections::HashMap;
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
-use std::time::{Duration, Instant};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use tokio::sync::Notify;
+use tokio::sync::{Notify, OwnedSemaphorePermit, Semaphore};
 
-use super::limits::Limits;
-
-/// A call that holds no more than this is light.
+const PAGE_BYTES: usize = 4096;
+/// What any call that stays open holds: its task, its headers, and tonic's two small buffers.
+pub(super) const OPEN_CALL_BYTES: usize = 40 << 10;
+/// Work that needs no more than this waits for nothing.
+const FREE_BYTES: usize = 16 << 10;
+/// A call that holds no more standing memory than this may be quiet while memory is short.
 const LIGHT_BYTES: usize = 128 << 10;
-pub(super) const PAGE_BYTES: usize = 4096;
-const MANY_CALLS: usize = 4096;
-const STALL_TIME: Duration = Duration::from_millis(500);
-/// How often a call that waits for room looks again, and for how long.
-const RETRY_TIME: Duration = Duration::from_millis(50);
-const MAX_WAIT: Duration = Duration::from_secs(10);
+const SHORT_EIGHTHS: usize = 6;
 
-pub(super) enum NoRoom {
-    Now,
-    /// Not even with no other call open.
-    Ever,
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Share {
+    Messages,
+    Searches,
 }
 
 #[derive(Debug)]
-pub(super) struct Ledger {
-    limit: usize,
-    total: AtomicUsize,
-    /// The part of the total that calls hold which have been told to end.
-    leaving: AtomicUsize,
+pub(super) struct Memory {
+    standing_limit: usize,
+    standing: AtomicUsize,
+    /// For each [`Share`], its free pages and how many it has in all.
+    shares: [(Arc<Semaphore>, usize); 2],
     peak: AtomicUsize,
-    /// The calls that can be ended, by the address of their account.
-    watched: Mutex<Watched>,
 }
 
-#[derive(Debug, Default)]
-struct Watched {
-    calls: HashMap<usize, Watch>,
-    /// When a search for calls to end last found too few.
-    failed_at: Option<Instant>,
-}
-
-#[derive(Debug)]
-struct Watch {
-    account: Weak<Account>,
-    /// The call's progress when it was last seen to have made any, and when that was.
-    progress: u64,
-    since: Instant,
-}
-
-#[derive(Debug)]
-pub(super) struct Account {
-    ledger: Arc<Ledger>,
-    held: Mutex<Held>,
-    evicted: Notify,
-    /// Counts the call's reads and writes.
-    pub progress: AtomicU64,
-    /// While this is not 0, the call's silence is the server's doing and not the client's.
-    pub working: AtomicUsize,
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-struct Held {
-    bytes: usize,
-    is_evicted: bool,
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-impl Ledger {
-    pub fn new(bytes: usize) -> Ledger {
-        Ledger {
-            limit: bytes,
-            total: AtomicUsize::new(0),
-            leaving: AtomicUsize::new(0),
+impl Memory {
+    pub fn new(bytes: usize) -> Memory {
+        let share = |sixteenths: usize| {
+            let pages = bytes / 16 * sixteenths / PAGE_BYTES;
+            (Arc::new(Semaphore::new(pages)), pages)
+        };
+        Memory {
+            standing_limit: bytes / 16 * 6,
+            standing: AtomicUsize::new(0),
+            shares: [share(5), share(4)],
             peak: AtomicUsize::new(0),
-            watched: Mutex::default(),
         }
     }
 
+    /// The most that one call can have of `share`. A share is thus empty only if calls compete.
+    pub fn most(&self, share: Share) -> usize {
+        (self.shares[share as usize].1 - 1) * PAGE_BYTES
+    }
+
+    /// How much a client may send on a stream unasked, so that some hundreds of calls can wait.
+    pub fn stream_window(&self) -> usize {
+        (self.standing_limit / 256).max(u16::MAX.into())
+    }
+
     pub fn total(&self) -> usize {
-        self.total.load(Relaxed)
-    }
-
-    /// What will be held once the ended calls have let go.
-    fn staying(&self) -> usize {
-        self.total().saturating_sub(self.leaving.load(Relaxed))
-    }
-
-    /// Whether a new call may begin.
-    pub fn has_room(&self) -> bool {
-        self.total() <= self.limit
+        let leased = self.shares.iter().map(|(free, pages)| pages - free.available_permits());
+        self.standing.load(Relaxed) + leased.sum::<usize>() * PAGE_BYTES
     }
 
     pub fn take_peak(&self) -> usize {
         self.peak.swap(0, Relaxed)
     }
 
-    /// Ends calls until no more than `target` will stay.
-    #[cold]
-    fn shed(&self, target: usize, only_stalled: bool) {
-        let (mut watched, now) = (lock(&self.watched), Instant::now());
-        // With many calls and none to end, a search on every charge would take all the time.
-        if watched.failed_at.is_some_and(|then| now < then + RETRY_TIME)
-            && (only_stalled || watched.calls.len() > MANY_CALLS)
-        {
-            return;
-        }
-        let mut candidates = Vec::new();
-        for watch in watched.calls.values_mut() {
-            let Some(account) = watch.account.upgrade() else { continue };
-            let (progress, held) = (account.progress.load(Relaxed), *lock(&account.held));
-            if std::mem::replace(&mut watch.progress, progress) != progress
-                || account.working.load(Relaxed) > 0
-            {
-                watch.since = now;
-            }
-            let (is_heavy, is_stalled) =
-                (held.bytes > LIGHT_BYTES, now >= watch.since + STALL_TIME);
-            if !held.is_evicted && (!only_stalled || is_heavy && is_stalled) {
-                candidates.push(((is_heavy, is_stalled, held.bytes), account));
-            }
-        }
-        candidates.sort_by_key(|&(rank, _)| std::cmp::Reverse(rank));
-        for (_, account) in candidates.iter().take_while(|_| self.staying() > target) {
-            let mut held = lock(&account.held);
-            held.is_evicted = true;
-            self.leaving.fetch_add(held.bytes, Relaxed);
-            account.evicted.notify_one();
-        }
-        watched.failed_at = (self.staying() > target).then_some(now);
+    /// Whether standing memory, with `more`, is past so many eighths of its limit.
+    fn is_past(&self, eighths: usize, more: usize) -> bool {
+        self.standing.load(Relaxed) + more > self.standing_limit / 8 * eighths
     }
+
+    pub fn is_short(&self) -> bool {
+        self.is_past(SHORT_EIGHTHS, 0)
+    }
+}
+
+/// The memory of one call or connection.
+#[derive(Debug)]
+pub(super) struct Account {
+    pub memory: Arc<Memory>,
+    /// Whether other messages may arrive, and earlier replies wait, beside the one that is admitted.
+    pub is_stream: bool,
+    held: Mutex<Held>,
+    /// Tells the call that it must end.
+    pub refusal: Notify,
+}
+
+#[derive(Debug, Default)]
+struct Held {
+    /// Of all its holdings.
+    bytes: usize,
+    /// The part of them that counts as standing memory.
+    standing: usize,
+    lease: Option<(Share, OwnedSemaphorePermit)>,
+    is_refused: bool,
 }
 
 impl Account {
-    pub fn new(ledger: &Arc<Ledger>) -> Arc<Account> {
-        Arc::new(Account {
-            ledger: Arc::clone(ledger),
-            held: Mutex::default(),
-            evicted: Notify::new(),
-            progress: AtomicU64::new(0),
-            working: AtomicUsize::new(0),
+    pub fn new(memory: &Arc<Memory>, is_stream: bool) -> Arc<Account> {
+        let (memory, held) = (Arc::clone(memory), Mutex::default());
+        Arc::new(Account { memory, is_stream, held, refusal: Notify::new() })
+    }
+
+    fn held(&self) -> MutexGuard<'_, Held> {
+        self.held.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn is_refused(&self) -> bool {
+        self.held().is_refused
+    }
+
+    /// Whether it holds memory that other calls lack.
+    pub fn is_in_the_way(&self) -> bool {
+        let (held, memory) = (self.held(), &self.memory);
+        held.lease.as_ref().is_some_and(|(_, pages)| pages.semaphore().available_permits() == 0)
+            || held.standing > LIGHT_BYTES && memory.is_short()
+    }
+
+    /// Makes its lease just `bytes` of `share`, if that takes no waiting.
+    pub fn try_lease(&self, share: Share, bytes: usize) -> bool {
+        if bytes <= FREE_BYTES {
+            self.release();
+            return true;
+        }
+        let pages = bytes.div_ceil(PAGE_BYTES);
+        self.change(|held| match &mut held.lease {
+            Some((own, lease)) if *own == share && lease.num_permits() >= pages => {
+                lease.split(lease.num_permits() - pages).is_some()
+            }
+            lease => {
+                let free = Arc::clone(&self.memory.shares[share as usize].0);
+                let granted = free.try_acquire_many_owned(pages as u32);
+                granted.map(|granted| *lease = Some((share, granted))).is_ok()
+            }
         })
     }
 
-    pub fn is_evicted(&self) -> bool {
-        lock(&self.held).is_evicted
+    /// Waits for that, and meanwhile holds only the `request_bytes` that it cannot let go of.
+    pub async fn lease(self: &Arc<Self>, share: Share, bytes: usize, request_bytes: usize) {
+        // Searches never wait for messages, so this cannot deadlock, and it spares the call a refusal.
+        let keeps_lease = share == Share::Searches
+            && self.memory.is_past(SHORT_EIGHTHS, request_bytes)
+            && matches!(self.held().lease, Some((Share::Messages, _)));
+        let mut request = Holding::new(self);
+        if !keeps_lease {
+            self.release();
+            request.set(request_bytes);
+        }
+        let free = Arc::clone(&self.memory.shares[share as usize].0);
+        let granted = free.acquire_many_owned(bytes.div_ceil(PAGE_BYTES) as u32).await;
+        self.change(|held| held.lease = granted.ok().map(|granted| (share, granted)));
     }
 
-    /// Completes when the call must end to make room. Until it is polled, the call is not at risk.
-    pub async fn eviction(self: &Arc<Self>) {
-        struct Listed<'a>(&'a Ledger, usize);
-        impl Drop for Listed<'_> {
-            fn drop(&mut self) {
-                lock(&self.0.watched).calls.remove(&self.1);
-            }
-        }
-        let watch = Watch {
-            account: Arc::downgrade(self),
-            progress: self.progress.load(Relaxed),
-            since: Instant::now(),
-        };
-        let listed = Listed(&self.ledger, Arc::as_ptr(self).addr());
-        lock(&self.ledger.watched).calls.insert(listed.1, watch);
-        self.evicted.notified().await;
+    pub fn release(&self) {
+        self.change(|held| held.lease = None);
     }
 
-    /// Waits until `bytes` more would leave room to spare.
-    pub async fn wait_for_room(&self, bytes: usize) -> Result<(), NoRoom> {
-        let ledger = &self.ledger;
-        let target = (ledger.limit / 8 * 7).checked_sub(bytes).ok_or(NoRoom::Ever)?;
-        let mut waited = Duration::ZERO;
-        while bytes > LIGHT_BYTES && ledger.total() > target {
-            // By now it has let go of any earlier reply that its client is reading.
-            if waited >= STALL_TIME && lock(&self.held).bytes + Limits::CONNECTION_BYTES > target {
-                return Err(NoRoom::Ever);
-            } else if waited >= MAX_WAIT {
-                return Err(NoRoom::Now);
-            }
-            ledger.shed(target, true);
-            tokio::time::sleep(RETRY_TIME).await;
-            waited += RETRY_TIME;
+    fn change<T>(&self, change: impl FnOnce(&mut Held) -> T) -> T {
+        let (mut held, memory) = (self.held(), &self.memory);
+        let (before, result) = (held.standing, change(&mut held));
+        let leased = held.lease.as_ref().map_or(0, |(_, pages)| pages.num_permits() * PAGE_BYTES);
+        held.standing = held.bytes.saturating_sub(if self.is_stream { 0 } else { leased });
+        if held.standing != before {
+            memory.standing.fetch_add(held.standing.wrapping_sub(before), Relaxed);
         }
-        Ok(())
-    }
-
-    fn change(&self, from: usize, to: usize) {
-        let difference = to.wrapping_sub(from);
-        let mut held = lock(&self.held);
-        held.bytes = held.bytes.wrapping_add(difference);
-        if held.is_evicted {
-            self.ledger.leaving.fetch_add(difference, Relaxed);
+        if held.standing > before || leased > 0 {
+            memory.peak.fetch_max(memory.total(), Relaxed);
         }
-        let total = self.ledger.total.fetch_add(difference, Relaxed).wrapping_add(difference);
-        drop(held);
-        if total > self.ledger.peak.load(Relaxed) {
-            self.ledger.peak.store(total, Relaxed);
+        // The last eighth is kept for calls that hold next to nothing.
+        let eighths = if held.standing <= OPEN_CALL_BYTES { 8 } else { 7 };
+        if held.standing > before && memory.is_past(eighths, 0) {
+            held.is_refused = true;
+            self.refusal.notify_one();
         }
-        if to > from && self.ledger.staying() > self.ledger.limit {
-            // A little more than is needed, so that the next charge does not start another search.
-            self.ledger.shed(self.ledger.limit / 32 * 31, false);
-        }
+        result
     }
 }
 
-/// Some of a call's memory, which is on its account until this is dropped.
+/// Memory that a call holds without having asked, until this is dropped.
 #[derive(Debug)]
 pub(crate) struct Holding {
     account: Arc<Account>,
@@ -226,15 +191,12 @@ impl Holding {
         Holding { account: Arc::clone(account), bytes: 0 }
     }
 
-    pub fn bytes(&self) -> usize {
-        self.bytes
-    }
-
     pub fn set(&mut self, bytes: usize) {
         // Whole pages, so that a stream of small messages seldom touches the shared total.
         let bytes = bytes / PAGE_BYTES * PAGE_BYTES;
-        if bytes != self.bytes {
-            self.account.change(std::mem::replace(&mut self.bytes, bytes), bytes);
+        let before = std::mem::replace(&mut self.bytes, bytes);
+        if bytes != before {
+            self.account.change(|held| held.bytes = held.bytes + bytes - before);
         }
     }
 

@@ -10,6 +10,7 @@ use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::Registry;
 use tonic::Code;
 
+use super::context::CallContext;
 use crate::problem::{Analysis, Answer, Grade};
 
 type Labels<const N: usize> = [(&'static str, String); N];
@@ -122,11 +123,16 @@ impl Metrics {
         self.0.as_ref().map(|instruments| Raised::new(&instruments.open_connections))
     }
 
-    pub(super) fn open_call<'a>(&'a self, method: &'a str) -> CallRecord<'a> {
+    pub(super) fn open_call<'a>(
+        &'a self,
+        method: &'a str,
+        call: &'a CallContext,
+    ) -> CallRecord<'a> {
         let is_observed = self.0.is_some() || tracing::enabled!(tracing::Level::DEBUG);
         CallRecord {
             metrics: self,
             method,
+            call,
             status: None,
             began: is_observed.then(Instant::now),
             _open: self.0.as_ref().map(|instruments| Raised::new(&instruments.open_streams)),
@@ -154,6 +160,7 @@ impl Drop for Raised {
 pub(super) struct CallRecord<'a> {
     metrics: &'a Metrics,
     method: &'a str,
+    call: &'a CallContext,
     status: Option<Code>,
     began: Option<Instant>,
     _open: Option<Raised>,
@@ -171,7 +178,9 @@ impl Drop for CallRecord<'_> {
         let Some(began) = self.began else { return };
         let (seconds, status) =
             (began.elapsed().as_secs_f64(), self.status.unwrap_or(Code::Cancelled));
-        tracing::debug!(method = %self.method, ?status, seconds, "call ended");
+        let peer = self.call.peer.filter(|_| status != Code::Ok).map(tracing::field::display);
+        let cause = self.call.cause.get();
+        tracing::debug!(method = %self.method, ?status, seconds, peer, cause, "call ended");
         if let Some(instruments) = &self.metrics.0 {
             let method = ("method", self.method.to_owned());
             instruments

@@ -19,7 +19,7 @@
 //! | `state`, `limits`, `metrics`, `route` | what all connections share, and the methods that they serve |
 //! | `inbox`, `upload`, `reply` | a call's two byte streams, under flow control |
 //! | `context` | what a handler knows of its call: its deadline, and its share of time and memory |
-//! | `memory`, `phase` | the bound on all calls together, and how far shutdown has come |
+//! | `memory`, `phase` | the shares of memory that calls wait for, and how far shutdown has come |
 //! | `in_memory` | all that with no network under it, for the fuzz oracles |
 
 mod call;
@@ -48,7 +48,7 @@ pub mod in_memory;
 pub(super) use context::CallContext;
 pub use credentials::{Credentials, Token};
 pub use limits::Limits;
-pub(super) use memory::Holding;
+pub(super) use memory::{Holding, Share};
 pub(super) use metrics::Metrics;
 pub use phase::Shutdown;
 pub(super) use phase::{Lifecycle, Phase};

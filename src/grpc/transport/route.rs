@@ -28,6 +28,10 @@ pub(crate) struct Route {
     /// For metrics and logs, which never hold a client's own words.
     pub label: String,
     pub access: Access,
+    /// Whether its request is a stream of messages.
+    pub is_stream: bool,
     pub message_bytes: usize,
+    /// The most that answering a message of a given length can take, beside the message.
+    pub work_bytes: fn(usize) -> usize,
     pub handler: Box<Handler>,
 }

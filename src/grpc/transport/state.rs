@@ -4,9 +4,9 @@ use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
 
 use tokio::sync::Semaphore;
 
-use super::context::Commons;
 use super::credentials::Credentials;
 use super::limits::Limits;
+use super::memory::Memory;
 use super::metrics::Metrics;
 use super::phase::Lifecycle;
 use super::route::Route;
@@ -15,7 +15,9 @@ pub struct State {
     pub(super) limits: Limits,
     pub(super) metrics: Metrics,
     pub(super) lifecycle: Lifecycle,
-    pub(super) commons: Arc<Commons>,
+    pub(super) memory: Arc<Memory>,
+    /// One for each call that may be at work on a second or later work quota.
+    pub(super) busy_calls: Semaphore,
     pub(super) call_slots: Arc<Semaphore>,
     credentials: RwLock<Credentials>,
     routes: Vec<Route>,
@@ -31,11 +33,13 @@ impl State {
         metrics: Metrics,
         lifecycle: Lifecycle,
     ) -> State {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
         State {
             limits,
             metrics,
             lifecycle,
-            commons: Arc::new(Commons::new(limits.accounted_bytes())),
+            memory: Arc::new(Memory::new(limits.memory_bytes)),
+            busy_calls: Semaphore::new(2 * cores),
             call_slots: Arc::new(Semaphore::new(limits.streams)),
             credentials: RwLock::new(credentials),
             routes,
@@ -58,11 +62,11 @@ impl State {
 
     /// The memory that calls and connections hold now, by their own account.
     pub fn bytes_held(&self) -> usize {
-        self.commons.ledger.total()
+        self.memory.total()
     }
 
     /// The most that they have held since this was last asked.
     pub fn take_peak_bytes(&self) -> usize {
-        self.commons.ledger.take_peak()
+        self.memory.take_peak()
     }
 }

@@ -1,7 +1,7 @@
 //! A request's messages on their way to tonic.
 //!
 //! tonic would take the memory for a message unasked, and inflate it in one go. So each message's
-//! length is read here first, and gzip is undone here, a little at a time and by its real size.
+//! length is read here first and the message admitted, and gzip is undone here, a little at a time.
 
 use std::io::Write;
 use std::pin::Pin;
@@ -16,14 +16,16 @@ use tonic::Status;
 
 use super::context::CallContext;
 use super::inbox::Inbox;
-use super::memory::{Holding, PAGE_BYTES};
+use super::memory::{Holding, Share};
+use super::route::Route;
 use crate::buffers::Buffer;
 
 /// A flag for compression, and the length in four bytes.
 pub(super) const PREFIX_BYTES: usize = 5;
-/// The memory for each byte of a message: tonic's buffer, which it keeps for the life of the call
-/// and may double, and the decoded copy.
+/// The memory for each byte of a message: tonic's buffer, and two copies while it is decoded.
 const COST_PER_BYTE: usize = 3;
+/// No byte of gzip stands for more than this.
+const MAX_INFLATION: usize = 1032;
 /// What setting up to inflate a message, or its next member, costs, in bytes of a work quota.
 const INFLATER_COST: usize = 4 << 10;
 /// The memory of an inflater: its window, its tables, its buffer, and the output of one step.
@@ -33,45 +35,61 @@ pub(crate) struct Upload {
     inbox: Inbox,
     call: Arc<CallContext>,
     limit: usize,
+    work_bytes: fn(usize) -> usize,
+    is_stream: bool,
     accepts_gzip: bool,
     /// Taken from the inbox, and not yet passed on.
     block: Bytes,
     /// The start of a prefix that the end of a block has cut.
     prefix: Vec<u8>,
+    /// A whole prefix, which tonic gets once its message is admitted.
+    checked_prefix: Option<Bytes>,
+    is_compressed: bool,
+    /// Whether the current message has asked for memory.
+    is_admitted: bool,
+    /// The length of the longest message so far.
+    longest: usize,
     /// What is still to come of the current message.
     remaining: usize,
     inflater: Option<Box<MultiGzDecoder<Vec<u8>>>>,
     /// For an inflater that is kept between steps. A small message needs only one step.
     inflater_holding: Holding,
+    /// For tonic's buffer, which it keeps for the life of a stream and may double.
     holding: Holding,
-    room: Option<(usize, BoxFuture<'static, Result<(), Status>>)>,
+    admission: Option<BoxFuture<'static, Result<(), Status>>>,
 }
 
 impl Upload {
     pub(super) fn new(
         inbox: Inbox,
         call: &Arc<CallContext>,
-        limit: usize,
+        route: &Route,
         accepts_gzip: bool,
     ) -> Upload {
         Upload {
             inbox,
             call: Arc::clone(call),
-            limit,
+            limit: route.message_bytes,
+            work_bytes: route.work_bytes,
+            is_stream: route.is_stream,
             accepts_gzip,
             block: Bytes::new(),
             prefix: Vec::new(),
+            checked_prefix: None,
+            is_compressed: false,
+            is_admitted: false,
+            longest: 0,
             remaining: 0,
             inflater: None,
             inflater_holding: call.holding(),
             holding: call.holding(),
-            room: None,
+            admission: None,
         }
     }
 
     /// Works on the block, and returns any bytes that are ready for tonic.
     fn advance(&mut self) -> Result<Option<Bytes>, Status> {
-        if self.inflater.is_some() {
+        if self.is_compressed {
             return self.inflate();
         }
         let ready = self.plain_bytes();
@@ -87,21 +105,27 @@ impl Upload {
         self.remaining = u32::from_be_bytes(*length) as usize;
         let prefix = std::mem::take(&mut self.prefix);
         // tonic refuses a message that is too long, or has a flag that it does not know.
-        if self.remaining <= self.limit && flag == 1 && self.accepts_gzip {
-            self.inflater = Some(Box::new(MultiGzDecoder::new(vec![0; PREFIX_BYTES])));
-            return self.inflate();
-        } else if self.remaining <= self.limit {
-            self.ask_room_for(self.remaining);
+        if self.remaining > self.limit {
+            self.call.cause.get_or_init(|| "max-message-size".into());
+        } else if flag == 1 && self.accepts_gzip {
+            self.admit(self.remaining.saturating_mul(MAX_INFLATION).min(self.limit));
+            self.is_compressed = true;
+            return if self.remaining == 0 { self.inflate() } else { Ok(None) };
+        } else {
+            self.admit(self.remaining);
+            self.longest = self.longest.max(self.remaining);
         }
-        Ok(Some(prefix.into()))
+        self.checked_prefix = Some(prefix.into());
+        Ok(None)
     }
 
-    /// How much of the block is plain messages for which there is room already.
+    /// How much of the block is the rest of this message, and then small plain ones.
     fn plain_bytes(&mut self) -> usize {
         if !self.prefix.is_empty() {
             return 0;
         }
-        let (mut end, largest) = (self.remaining, self.largest_message());
+        self.is_admitted &= self.remaining > self.block.len();
+        let (mut end, largest) = (self.remaining, Buffer::SmallMessage.size().min(self.limit));
         while let Some(&[0, ref length @ ..]) =
             self.block.get(end..).and_then(<[u8]>::first_chunk::<PREFIX_BYTES>)
         {
@@ -114,22 +138,22 @@ impl Upload {
         end.min(self.block.len())
     }
 
-    /// Small messages are part of what every call is charged.
-    fn largest_message(&self) -> usize {
-        (self.holding.bytes() / COST_PER_BYTE).max(Buffer::SmallMessage.size())
-    }
-
-    fn ask_room_for(&mut self, length: usize) {
-        if length > self.largest_message() {
+    /// A small message is part of what every call is charged, and its handler waits for the rest.
+    fn admit(&mut self, length: usize) {
+        if length > Buffer::SmallMessage.size() {
             let (call, bytes) =
-                (Arc::clone(&self.call), (COST_PER_BYTE * length).next_multiple_of(PAGE_BYTES));
-            let more = bytes - self.holding.bytes();
-            self.room = Some((bytes, Box::pin(async move { call.wait_for_room(more).await })));
+                (Arc::clone(&self.call), COST_PER_BYTE * length + (self.work_bytes)(length));
+            // Few messages need the most that their length allows. The handler refuses one that does not fit.
+            let bytes = bytes.min(call.account.memory.most(Share::Messages));
+            self.admission =
+                Some(Box::pin(async move { call.reserve(Share::Messages, bytes, 0).await }));
+            self.is_admitted = true;
         }
     }
 
     fn inflate(&mut self) -> Result<Option<Bytes>, Status> {
-        let Some(mut inflater) = self.inflater.take() else { return Ok(None) };
+        let begin = || Box::new(MultiGzDecoder::new(vec![0; PREFIX_BYTES]));
+        let mut inflater = self.inflater.take().unwrap_or_else(begin);
         let not_gzip = |error| Status::internal(format!("cannot decompress the message: {error}"));
         let (input, before) =
             (&self.block[..self.block.len().min(self.remaining)], inflater.get_ref().len());
@@ -144,12 +168,9 @@ impl Upload {
         self.call.spend(INFLATER_COST + taken + inflater.get_ref().len() - before);
         if length > self.limit {
             let limit = self.limit;
-            return Err(Status::resource_exhausted(format!(
-                "decompressed, the message is over the server's limit of {limit} bytes"
-            )));
-        }
-        if length > self.largest_message() {
-            self.ask_room_for((2 * length).min(self.limit));
+            let message =
+                format!("decompressed, the message is over the server's limit of {limit} bytes");
+            return Err(self.call.failed("max-message-size", Status::resource_exhausted(message)));
         }
         if self.remaining > 0 {
             self.inflater = Some(inflater);
@@ -157,6 +178,8 @@ impl Upload {
             return Ok(None);
         }
         self.inflater_holding.set(0);
+        (self.is_compressed, self.is_admitted) = (false, false);
+        self.longest = self.longest.max(length);
         let mut message = std::mem::take(inflater.get_mut());
         message[1..PREFIX_BYTES].copy_from_slice(&(length as u32).to_be_bytes());
         Ok(Some(message.into()))
@@ -172,13 +195,19 @@ impl Body for Upload {
         context: &mut Context<'_>,
     ) -> Poll<Option<Result<Frame<Bytes>, Status>>> {
         let upload = &mut *self;
+        // tonic asks for more of a stream only when all that it has been given is answered.
+        if upload.is_stream && !upload.is_admitted {
+            upload.call.account.release();
+        }
         loop {
             ready!(upload.call.poll_yield());
-            if let Some((bytes, waiting)) = &mut upload.room {
-                let (bytes, granted) = (*bytes, ready!(waiting.as_mut().poll(context)));
-                upload.room = None;
+            if let Some(waiting) = &mut upload.admission {
+                let granted = ready!(waiting.as_mut().poll(context));
+                upload.admission = None;
                 granted?;
-                upload.holding.raise_to(bytes);
+            }
+            if let Some(prefix) = upload.checked_prefix.take() {
+                return Poll::Ready(Some(Ok(Frame::data(prefix))));
             }
             if upload.block.is_empty() {
                 upload.block = match ready!(upload.inbox.poll_block(context)) {
@@ -193,6 +222,9 @@ impl Body for Upload {
                     }
                 };
             } else if let Some(bytes) = upload.advance()? {
+                if upload.is_stream && !upload.is_admitted {
+                    upload.holding.set(2 * upload.longest);
+                }
                 return Poll::Ready(Some(Ok(Frame::data(bytes))));
             }
         }

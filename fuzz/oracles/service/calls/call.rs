@@ -86,11 +86,7 @@ impl Wire {
             frames: body.chunks(frame).map(Bytes::copy_from_slice).collect(),
             window: self.window.map_or(1 << 20, |more| 64 + u32::from(more)),
         };
-        WORLD.with(|(runtime, server, _)| {
-            let reply = runtime.block_on(call.make(server));
-            assert_eq!(server.bytes_held(), 0, "an ended call is still on the books");
-            reply
-        })
+        WORLD.with(|(runtime, server, _)| call.make_within_its_charge(runtime, server))
     }
 
     pub fn judge<T: Message + Default + 'static>(
