@@ -129,6 +129,14 @@ fn numbered_keys_are_each_records_own() {
 }
 
 #[test]
+fn a_lost_id_begins_no_game() {
+    let log = |id: &str| {
+        games("--game-column game --played move", &format!("game,move\n{id},b2\n1,a1\n1,c3\n"))
+    };
+    assert!(log("NaN") == log("") && log("NaN")[0] == "error -");
+}
+
+#[test]
 fn two_tabs_have_an_empty_field_between_them() {
     assert_eq!(games("", "a1\t\tc3\na1\tb2\tc3\t\t\n"), ["error -", "in-progress 3"]);
 }

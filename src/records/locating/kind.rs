@@ -164,7 +164,13 @@ fn has_games(table: &Table<'_>, opening: &Opening<'_>) -> bool {
         [id, rest @ ..] => is_one_word(id) && rest.iter().any(|it| contents.count_moves(it) > 1),
         [] => false,
     };
+    // On a wide board, `m1` and `m2` are squares too.
+    let has_other_square =
+        |name: &String| !name.starts_with(['m', 'M']) && name.starts_with(char::is_alphabetic);
     match table.header.map(|header| table.rows[header].cells()) {
+        Some(header) if table.is_named => {
+            !(is_game(opening.first_line()) && header.words().iter().any(has_other_square))
+        }
         _ if table.is_named => true,
         Some(_) if contents.options.skip_text && has_game => false,
         Some(header) if table.format == ONE_COLUMN => {

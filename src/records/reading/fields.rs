@@ -65,6 +65,8 @@ impl Fields<'_> {
         let (options, layout) = (&self.contents.options, self.layout);
         let id = self.whole_texts(&layout.main).and_then(|texts| match texts.joined().trim() {
             "" => Err(self.missing(&layout.main, "nothing")),
+            // What pandas, R and spreadsheets write for a lost value would split its game in two.
+            lost @ ("NaN" | "nan" | "NA" | "N/A" | "#N/A") => Err(self.missing(&layout.main, lost)),
             id => Ok(id.into()),
         });
         let attempt = layout.played.as_ref().map_or(Ok(Attempt::Nothing), |place| {

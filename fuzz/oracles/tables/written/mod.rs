@@ -38,11 +38,13 @@ enum Interlude {
     Text,
 }
 
+type Content = Result<(Board, String), String>;
+
 /// All that a reader gives.
 #[derive(Debug, Default, PartialEq, Eq)]
 struct Reading {
     /// Each with its line and, if it is sound, its note.
-    records: Vec<(u64, Result<(Board, String), String>)>,
+    records: Vec<(u64, Content)>,
     warnings: Vec<String>,
     has_note: bool,
     skipped_lines: u64,
