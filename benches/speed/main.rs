@@ -19,6 +19,7 @@ mod server;
 mod service;
 mod shell;
 mod solver;
+mod sparse;
 mod stock_server;
 mod tables;
 
@@ -63,8 +64,11 @@ fn main() -> Fallible {
         ("opponent", opponent::run),
         ("threads", solver::run_on_threads),
     ];
-    let on_request =
-        [("every-game", every_game::run as fn() -> Fallible), ("8x8", solver::run_largest)];
+    let on_request = [
+        ("every-game", every_game::run as fn() -> Fallible),
+        ("8x8", solver::run_largest),
+        ("sparse", sparse::run),
+    ];
     let names_none = arguments.iter().all(|argument| argument.starts_with("--"));
     let usual = usual.into_iter().filter(|(name, _)| names_none || is_named(name));
     usual

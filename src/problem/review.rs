@@ -16,7 +16,7 @@ pub struct ReviewOptions {
     /// Who made the first move.
     pub first: Player,
     /// Only replay the game, and analyse its last position. Its move is then a quickest win or a
-    /// longest defence, as far as half a second can tell.
+    /// longest defence, as far as half a second can tell. If it can, the game has its [`plies`](Analysis::plies).
     pub skip_grades: bool,
     /// After an illegal attempt, the same player goes on.
     pub retries: bool,
@@ -197,8 +197,6 @@ impl ReviewJob {
         }
         if let Some(last) = self.positions.last() {
             self.review.analysis.clone_from(&last.analysis);
-            // Whether there was time for it must not show in a review.
-            self.review.analysis.plies.take_if(|_| self.options.size != Size::CLASSIC);
         }
         if !self.positions.iter().any(Job::needs_search) {
             self.positions = Vec::new();

@@ -7,6 +7,7 @@ use super::geometry::{Geometry, for_words};
 use super::node::Node;
 use super::search::Search;
 pub use super::table::{Bound, Key, Table, UNLIMITED};
+pub use super::win_zone::WinZones;
 use super::{Budget, Solver, defences, forcing, pairing, threats};
 use crate::game::{Size, SquareSet};
 
@@ -18,17 +19,26 @@ pub struct Claim {
     pub zone: Option<u64>,
     /// If not.
     pub winning_move: u64,
+    /// Outside it, the defender may have an extra mark against that win.
+    pub win_zone: u64,
 }
 
 /// Every proved claim in the table.
 pub fn claims(solver: &Solver) -> Vec<Claim> {
     let claim = |([attacker, defender], depth_limit, bound): ([u64; 2], u8, Bound)| match bound {
-        Bound::Wins { by } => Some(Claim { attacker, defender, zone: None, winning_move: 1 << by }),
+        Bound::Wins { by, zones } => Some(Claim {
+            attacker,
+            defender,
+            zone: None,
+            winning_move: 1 << by,
+            win_zone: zones.first().0,
+        }),
         Bound::Held { zone } => (depth_limit == UNLIMITED).then_some(Claim {
             attacker,
             defender,
             zone: Some(zone.0),
             winning_move: 0,
+            win_zone: 0,
         }),
     };
     solver.resources.table.contents().filter_map(claim).collect()
@@ -43,6 +53,25 @@ pub fn defences(solver: &Solver) -> Vec<(u64, u64)> {
         zones.into_iter().map(move |zone| (defender.0, zone.0))
     };
     lists.into_iter().flat_map(pairs).collect()
+}
+
+/// The zones of a win for `attacker`, who is to move, if one is found under `depth_limit`.
+pub fn win_zones(
+    solver: &Solver,
+    size: Size,
+    [attacker, defender]: [u64; 2],
+    depth_limit: u8,
+    budget: &Budget,
+) -> Option<[u64; 3]> {
+    let (allowance, resources) = (budget.start(), &solver.resources);
+    for_words!(size, W => {
+        let geometry = &Geometry::<W>::of(size);
+        let mut search = Search::new(geometry, resources, Meter::new(&allowance), None);
+        match search.attack(&Node::new(geometry, SquareSet(attacker), SquareSet(defender)), depth_limit).ok()? {
+            Bound::Wins { zones, .. } => Some(zones.0.map(|zone| zone.0)),
+            Bound::Held { .. } => None,
+        }
+    })
 }
 
 /// Whether `attacker`, to move, can force a win. The counts of marks need not be those of a game.
@@ -70,7 +99,7 @@ pub fn forcing_run(size: Size, attacker: u64, defender: u64) -> Option<u64> {
         let geometry = &Geometry::<W>::of(size);
         let node = &Node::new(geometry, SquareSet(attacker), SquareSet(defender));
         let first_move = match threats::wins(geometry, &node.mover).first() {
-            None => forcing::find(geometry, node, &mut Meter::new(&allowance)).ok()?,
+            None => forcing::find(geometry, node, &mut Meter::new(&allowance)).ok()?.map(|(by, _)| by),
             win_at_once => win_at_once,
         };
         first_move.map(|square| 1 << square)

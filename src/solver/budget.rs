@@ -125,7 +125,11 @@ impl Budget {
 
     pub(crate) fn start(&self) -> Allowance<'_> {
         let began = || self.began.unwrap_or_else(|| self.shared.clock());
-        Allowance { end: self.per_search.and_then(|time| began().checked_add(time)), budget: self }
+        Allowance {
+            end: self.per_search.and_then(|time| began().checked_add(time)),
+            deadline: self.deadline,
+            budget: self,
+        }
     }
 }
 
@@ -144,21 +148,23 @@ impl Shared {
 
 /// A budget whose clock has started.
 pub(crate) struct Allowance<'a> {
+    /// By the budget's own clock.
     end: Option<Instant>,
+    deadline: Option<Instant>,
     budget: &'a Budget,
 }
 
 impl<'a> Allowance<'a> {
-    /// The same, for at most any `time` from now.
+    /// The same, for at most any `time` from now, in which waiting for a time slice counts too.
     pub fn at_most(&self, time: Option<Duration>) -> Allowance<'a> {
-        let end = time.map(|time| self.budget.clock() + time);
-        Allowance { end: self.end.into_iter().chain(end).min(), budget: self.budget }
+        let deadline = time.map(|time| Instant::now() + time);
+        Allowance { deadline: self.deadline.into_iter().chain(deadline).min(), ..*self }
     }
 
     /// Whether the search may go on, which it may first have to wait to be told.
     pub fn check(&self) -> Result<(), Undecided> {
-        let Budget { deadline, shared, .. } = self.budget;
-        let is_spent = !self.budget.wait_for_time_slice_until(*deadline)
+        let (deadline, shared) = (self.deadline, &self.budget.shared);
+        let is_spent = !self.budget.wait_for_time_slice_until(deadline)
             || self.end.is_some_and(|end| shared.clock() >= end)
             || deadline.is_some_and(|deadline| Instant::now() >= deadline);
         if is_spent { Err(Undecided) } else { Ok(()) }

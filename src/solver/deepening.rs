@@ -3,21 +3,20 @@
 //! A short win can hide behind one poor move that takes hours to refute, and only a search with a
 //! low depth limit finds it soon. But only an unlimited one can prove a draw. Nobody knows beforehand which is
 //! needed, so they alternate with growing quotas of nodes, and the table carries each one's work forward.
+//! The one that looks likelier to succeed gets the larger quota.
 
-use super::budget::{Halt, Meter, Undecided};
-use super::busy_nodes::BusyNodes;
-use super::geometry::Geometry;
-use super::resources::{Resources, join, start_thread};
+use super::budget::{Halt, Undecided};
 use super::root::Root;
-use super::search::Search;
+use super::search::QuietMoves;
 use super::table::UNLIMITED;
+use super::team::Team;
 use crate::game::{Outcome, Player};
 
 const FIRST_NODE_QUOTA: u64 = 4096;
-/// A win that has not shown itself by now is unlikely to, so the limited searches' quota grows more slowly.
-const LARGE_NODE_QUOTA: u64 = 8 << 20;
-/// The same holds once the limit is this high.
-const HIGH_LIMIT: u8 = 8;
+/// A win that has not shown itself under this limit is unlikely to.
+const HIGH_LIMIT: u8 = 9;
+/// A win is likely if one in so many quiet moves wins.
+const PROMISING_ODDS: u64 = 300;
 /// A smaller quota would be spent before another thread had started.
 const SHARED_NODE_QUOTA: u64 = 16 << 10;
 
@@ -27,28 +26,27 @@ pub(super) fn highest_limit(blanks: u32) -> u8 {
 }
 
 pub(super) struct Deepening<'a, const W: usize> {
-    pub resources: &'a Resources,
-    pub geometry: &'a Geometry<W>,
-    pub meter: Meter<'a>,
+    pub team: Team<'a, W>,
     pub root: Root<W>,
+    pub quiet_moves: QuietMoves,
 }
 
-type Verdict = Result<Option<Player>, Halt>;
-
-impl<'a, const W: usize> Deepening<'a, W> {
+impl<const W: usize> Deepening<'_, W> {
     pub fn solve(&mut self, blanks: u32) -> Result<Outcome, Undecided> {
-        let resources = self.resources;
+        let resources = self.team.resources;
         resources.table.begin_search();
-        let highest_limit = if self.resources.rules.in_force().limited_searches {
-            highest_limit(blanks)
-        } else {
-            0
-        };
+        let highest_limit =
+            if resources.rules.in_force().limited_searches { highest_limit(blanks) } else { 0 };
         let (mut depth_limit, mut node_quota, mut own_thread) =
-            (0, self.scaled_quota(FIRST_NODE_QUOTA), None);
+            (0, self.team.scaled(FIRST_NODE_QUOTA), None);
         loop {
-            let large_quota = if depth_limit < HIGH_LIMIT { LARGE_NODE_QUOTA } else { 0 };
-            self.meter.grant(node_quota.min(large_quota + node_quota / 16))?;
+            let QuietMoves { tried, winning } = self.quiet_moves;
+            let [limited_quota, unlimited_quota] = match depth_limit {
+                _ if depth_limit >= HIGH_LIMIT.min(highest_limit) => [node_quota / 16, node_quota],
+                _ if winning * PROMISING_ODDS >= tried => [node_quota, node_quota / 8],
+                _ => [node_quota / 2, node_quota],
+            };
+            self.team.meter.grant(limited_quota)?;
             while depth_limit < highest_limit {
                 match self.find_winner(depth_limit, own_thread.is_some()) {
                     Ok(Some(winner)) => return Ok(Outcome::Win(winner)),
@@ -56,7 +54,7 @@ impl<'a, const W: usize> Deepening<'a, W> {
                     Err(Halt) => break,
                 }
             }
-            self.meter.grant(node_quota)?;
+            self.team.meter.grant(unlimited_quota)?;
             if let Ok(winner) = self.find_winner(UNLIMITED, own_thread.is_some()) {
                 return Ok(winner.map_or(Outcome::Draw, Outcome::Win));
             }
@@ -65,42 +63,15 @@ impl<'a, const W: usize> Deepening<'a, W> {
         }
     }
 
-    fn scaled_quota(&self, nodes: u64) -> u64 {
-        if self.resources.rules.in_force().large_quotas { nodes } else { nodes / 128 }
-    }
-
-    /// One search from the root. It divides the quota with any threads that no other search is using.
-    fn find_winner(&mut self, depth_limit: u8, may_share: bool) -> Verdict {
-        let (resources, geometry) = (self.resources, self.geometry);
-        let is_long = may_share && self.meter.quota() >= self.scaled_quota(SHARED_NODE_QUOTA);
-        let spare = is_long.then(|| resources.spare_threads());
-        let helpers = spare.as_ref().map_or(0, |threads| threads.count);
-        let busy_nodes = (helpers > 0).then(|| Box::new(BusyNodes::new()));
-        let run = |mut root: Root<W>, meter: Meter<'a>| {
-            let mut search = Search::new(geometry, resources, meter, busy_nodes.as_deref());
-            let verdict = root.find_winner(&mut search, depth_limit);
-            busy_nodes.as_deref().inspect(|busy_nodes| busy_nodes.end_search());
-            (verdict, root, search.meter.nodes())
-        };
-        let share = || (self.root.clone(), self.meter.part(helpers + 1));
-        let (verdict, root, nodes) = std::thread::scope(|scope| {
-            let start = |_| {
-                let (root, meter) = share();
-                start_thread(scope, move || run(root, meter))
-            };
-            let started: Vec<_> = (0..helpers).filter_map(start).collect();
-            let (root, meter) = share();
-            let (mut verdict, mut root, mut nodes) = run(root, meter);
-            for (their_verdict, their_root, their_nodes) in started.into_iter().map(join) {
-                nodes += their_nodes;
-                if verdict.is_err() && their_verdict.is_ok() {
-                    (verdict, root) = (their_verdict, their_root);
-                }
-            }
-            (verdict, root, nodes)
+    /// One search from the root.
+    fn find_winner(&mut self, depth_limit: u8, may_share: bool) -> Result<Option<Player>, Halt> {
+        let is_long = may_share && self.team.meter.quota() >= self.team.scaled(SHARED_NODE_QUOTA);
+        let verdict;
+        (verdict, (self.root, self.quiet_moves)) = self.team.search(is_long, |search| {
+            let mut root = self.root.clone();
+            search.quiet_moves = self.quiet_moves;
+            (root.find_winner(search, depth_limit), (root, search.quiet_moves))
         });
-        self.root = root;
-        self.meter.deduct(nodes);
         verdict
     }
 }

@@ -8,17 +8,18 @@ use super::budget::{Halt, Meter};
 use super::geometry::{Geometry, LineSet};
 use super::node::Node;
 use super::threats;
+use super::win_zone::WinZones;
 use crate::game::SquareSet;
 
 /// How many threats after the first may be unrelated to the one before.
 const FRESH_STARTS: u8 = 1;
 
-/// The first move of such a win for the mover, who must have no win at once.
+/// The first move and the zones of such a win for the mover, who must have no win at once.
 pub(super) fn find<const W: usize>(
     geometry: &Geometry<W>,
     node: &Node<W>,
     meter: &mut Meter<'_>,
-) -> Result<Option<usize>, Halt> {
+) -> Result<Option<(usize, WinZones)>, Halt> {
     Run { geometry, meter }.extend(node, geometry.all, FRESH_STARTS)
 }
 
@@ -34,24 +35,29 @@ impl<const W: usize> Run<'_, '_, W> {
         node: &Node<W>,
         related: LineSet<W>,
         fresh_starts: u8,
-    ) -> Result<Option<usize>, Halt> {
+    ) -> Result<Option<(usize, WinZones)>, Halt> {
         let (geometry, attacker) = (self.geometry, &node.mover);
         let forcing = threats::forcing_moves(geometry, attacker);
         let must_block = threats::wins(geometry, &node.waiter);
         if let Some(block) = must_block.first() {
             let keeps_the_lead = !must_block.has_several() && forcing.contains(block);
-            let wins = keeps_the_lead && self.wins_by(node, block, related, fresh_starts)?;
-            return Ok(wins.then_some(block));
+            return if keeps_the_lead {
+                self.wins_by(node, block, related, fresh_starts)
+            } else {
+                Ok(None)
+            };
         }
         if let Some(fork) = threats::forks(geometry, attacker).next() {
-            return Ok(Some(fork.square));
+            return Ok(Some((fork.square, WinZones::of_fork(geometry, node, &fork))));
         }
         let sequels: SquareSet = attacker.needs(geometry, attacker.needing(2) & related).collect();
         for square in if fresh_starts > 0 { forcing } else { sequels }.indices() {
             let prepares_another = !(geometry.through(square) & attacker.needing(3)).is_empty();
             let fresh_starts = fresh_starts - u8::from(!sequels.contains(square));
-            if prepares_another && self.wins_by(node, square, LineSet::EMPTY, fresh_starts)? {
-                return Ok(Some(square));
+            if prepares_another
+                && let Some(win) = self.wins_by(node, square, LineSet::EMPTY, fresh_starts)?
+            {
+                return Ok(Some(win));
             }
         }
         Ok(None)
@@ -64,16 +70,20 @@ impl<const W: usize> Run<'_, '_, W> {
         square: usize,
         still_related: LineSet<W>,
         fresh_starts: u8,
-    ) -> Result<bool, Halt> {
+    ) -> Result<Option<(usize, WinZones)>, Halt> {
         let geometry = self.geometry;
         self.meter.count_node(|| false)?;
         let threatened = node.play(geometry, square);
         let threats = threats::wins(geometry, &threatened.waiter);
+        let zones = || {
+            WinZones::of(threats.with(square)) | WinZones::of_lines(geometry, &threatened.mover, 0)
+        };
         if threats.has_several() {
-            return Ok(true);
+            return Ok(Some((square, zones())));
         }
         let block = threats.first().expect("a forcing move makes a threat");
         let related = still_related | geometry.through(square);
-        Ok(self.extend(&threatened.play(geometry, block), related, fresh_starts)?.is_some())
+        let sequel = self.extend(&threatened.play(geometry, block), related, fresh_starts)?;
+        Ok(sequel.map(|(_, later)| (square, later | zones())))
     }
 }

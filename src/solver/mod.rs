@@ -24,7 +24,9 @@ mod search;
 mod shards;
 mod spare_memory;
 mod table;
+mod team;
 mod threats;
+mod win_zone;
 
 use std::fmt;
 use std::ops::ControlFlow;
@@ -40,8 +42,9 @@ pub use prover::ProveError;
 use resources::Resources;
 use root::Root;
 pub use rules::Rules;
-use search::Search;
+use search::QuietMoves;
 use table::Table;
+use team::Team;
 
 use crate::game::{Outcome, Player, Position, Square};
 
@@ -132,7 +135,8 @@ impl Solver {
         for_words!(board.size(), W => {
             let geometry = &Geometry::<W>::of(board.size());
             let (root, at_a_glance) = Root::new(geometry, position, mover);
-            let mut search = Deepening { resources: &self.resources, geometry, meter: Meter::new(allowance), root };
+            let team = Team { resources: &self.resources, geometry, meter: Meter::new(allowance) };
+            let mut search = Deepening { team, root, quiet_moves: QuietMoves::default() };
             let value = at_a_glance.map_or_else(|| search.solve(board.blanks().len()), Ok);
             Advice { value, square: search.root.choice }
         })
@@ -152,15 +156,8 @@ impl Solver {
         self.resources.table.begin_search();
         for_words!(size, W => {
             let geometry = &Geometry::<W>::of(size);
-            let mut search = Search::new(geometry, &self.resources, Meter::new(allowance), None);
-            let root = node::Node::root(geometry, position, mover);
-            if mover != winner {
-                return Some(2 * u32::from(search.longest_defence(&root, choice).ok()?));
-            }
-            // One limit at a time, so that the table keeps each for a later try.
-            let win = (1..=32).find_map(|limit| search.quickest_win(&root, limit).transpose())?.ok()?;
-            *choice = win.by;
-            Some(2 * u32::from(win.moves) - 1)
+            let mut team = Team { resources: &self.resources, geometry, meter: Meter::new(allowance) };
+            team.race(&node::Node::root(geometry, position, mover), mover == winner, choice)
         })
     }
 

@@ -193,7 +193,7 @@ impl<'a, const W: usize> Prover<'a, W> {
     ) -> Result<(), ProveError> {
         let geometry = self.search.geometry;
         let attacked = node.play(geometry, square);
-        let defence = self.search.find_defence(&attacked, others, UNLIMITED)?;
+        let defence = self.search.find_defence(&attacked, others, UNLIMITED)?.ok();
         let reply = defence.expect("the search has found that this is held").reply;
         let defended = reply.map_or(attacked.passed(), |square| attacked.play(geometry, square));
         let (step, zone) = self.hold(&defended, others)?;
@@ -240,7 +240,7 @@ impl<'a, const W: usize> Prover<'a, W> {
         for depth_limit in
             (0..highest_limit(node.blanks(self.search.geometry).len())).chain([UNLIMITED])
         {
-            if let Bound::Wins { by } = self.search.attack(node, depth_limit)? {
+            if let Bound::Wins { by, .. } = self.search.attack(node, depth_limit)? {
                 return Ok(by);
             }
         }

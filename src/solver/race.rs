@@ -19,20 +19,62 @@ use super::node::Node;
 use super::potential::Scores;
 use super::search::Search;
 use super::table::{Bound, Found, Key};
+use super::team::Team;
 use super::threats;
+use super::win_zone::WinZones;
 use crate::game::{SquareSet, Symmetries};
 
 /// Choosing among equally long defences may take so many nodes, however few it took to find one.
 const TIE_BREAK_NODES: u64 = 1 << 17;
 
 #[derive(Clone, Copy)]
-pub(super) struct Win {
-    pub by: usize,
-    pub moves: u8,
+struct Win {
+    by: usize,
+    moves: u8,
+}
+
+/// A race that takes fewer nodes stays on one thread, and so always chooses the same move.
+const SHORT_RACE_NODES: u64 = 1 << 18;
+
+impl<const W: usize> Team<'_, W> {
+    /// How many more moves the game lasts, which the mover wins or loses. `choice` becomes the best so far.
+    pub fn race(&mut self, root: &Node<W>, mover_wins: bool, choice: &mut usize) -> Option<u32> {
+        let (mut plies, mut own_thread) = (Err(Halt), None);
+        for quota in [self.scaled(SHORT_RACE_NODES), u64::MAX] {
+            if self.meter.grant(quota).is_err() {
+                break;
+            }
+            let so_far = *choice;
+            let (found, chosen) = self.search(own_thread.is_some(), |search| {
+                let mut choice = so_far;
+                (search.plies(root, mover_wins, &mut choice), choice)
+            });
+            if found.is_ok() || plies.is_err() {
+                (plies, *choice) = (found, chosen);
+            }
+            // With no nodes left, the choice among equally long defences may have been cut short.
+            if plies.is_ok() && self.meter.quota() > 0 {
+                break;
+            }
+            own_thread.get_or_insert_with(|| self.resources.own_thread());
+        }
+        plies.ok()
+    }
 }
 
 impl<const W: usize> Search<'_, W> {
-    pub fn quickest_win(&mut self, node: &Node<W>, limit: u8) -> Result<Option<Win>, Halt> {
+    fn plies(&mut self, root: &Node<W>, mover_wins: bool, choice: &mut usize) -> Result<u32, Halt> {
+        if !mover_wins {
+            return Ok(2 * u32::from(self.longest_defence(root, choice)?));
+        }
+        // One limit at a time, so that the table keeps each for a later try.
+        let win =
+            (1..=32).find_map(|limit| self.quickest_win(root, limit).transpose()).ok_or(Halt)??;
+        *choice = win.by;
+        Ok(2 * u32::from(win.moves) - 1)
+    }
+
+    fn quickest_win(&mut self, node: &Node<W>, limit: u8) -> Result<Option<Win>, Halt> {
         let (geometry, rules) = (self.geometry, self.rules.in_force());
         self.count_node()?;
         if let Some(by) = threats::wins(geometry, &node.mover).first() {
@@ -52,15 +94,17 @@ impl<const W: usize> Search<'_, W> {
         let found = self.table.get(&key).filter(|_| rules.table);
         let too_few = found.as_ref().map_or(1, |found| found.depth_limit);
         if let Some(Found { bound, .. }) = found
-            && let Bound::Wins { by } = self.image(bound, Symmetries::inverse(symmetry))
+            && let Bound::Wins { by, .. } = self.image(bound, Symmetries::inverse(symmetry))
         {
             return Ok(Some(Win { by, moves: too_few }).filter(|win| win.moves <= limit));
         }
         for moves in too_few + 1..=limit {
             let by = self.win_within(&node.within(moves.into()), must_block, moves)?;
             if by.is_some() || moves == limit {
-                let bound =
-                    by.map_or(Bound::Held { zone: SquareSet::EMPTY }, |by| Bound::Wins { by });
+                let bound = by.map_or(Bound::Held { zone: SquareSet::EMPTY }, |by| Bound::Wins {
+                    by,
+                    zones: WinZones::of(node.blanks(geometry)),
+                });
                 let work = self.meter.nodes() - nodes_before;
                 self.store(&Key { depth_limit: moves, ..key }, self.image(bound, symmetry), work)?;
                 return Ok(by.map(|by| Win { by, moves }));
@@ -81,7 +125,8 @@ impl<const W: usize> Search<'_, W> {
             return Ok(None);
         }
         let squares = if must_block.is_empty() { node.live(geometry) } else { must_block };
-        for square in Scores::attacking(geometry, node, squares).ranked(squares) {
+        let (mut left, scores) = (self.moves(squares), Scores::attacking(geometry, node, squares));
+        while let Some((square, _claim)) = self.next(node, &mut left, &scores) {
             if !self.holds_out(&node.play(geometry, square), moves - 1)? {
                 return Ok(Some(square));
             }
@@ -106,7 +151,8 @@ impl<const W: usize> Search<'_, W> {
                 _ => node.live(geometry),
             }
         };
-        for square in Scores::defending(geometry, node, squares).ranked(squares) {
+        let (mut left, scores) = (self.moves(squares), Scores::defending(geometry, node, squares));
+        while let Some((square, _claim)) = self.next(node, &mut left, &scores) {
             if self.quickest_win(&node.play(geometry, square), moves)?.is_none() {
                 return Ok(true);
             }
@@ -116,7 +162,7 @@ impl<const W: usize> Search<'_, W> {
 
     /// How many moves the waiter needs, who can force a win. `choice` is at every moment the
     /// mover's longest defence so far.
-    pub fn longest_defence(&mut self, node: &Node<W>, choice: &mut usize) -> Result<u8, Halt> {
+    fn longest_defence(&mut self, node: &Node<W>, choice: &mut usize) -> Result<u8, Halt> {
         let geometry = self.geometry;
         // Against two threats every move loses as soon, and a block is still the natural one.
         let must_block = threats::wins(geometry, &node.waiter);

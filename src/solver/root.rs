@@ -68,19 +68,20 @@ impl<const W: usize> Root<W> {
         search: &mut Search<'_, W>,
         depth_limit: u8,
     ) -> Result<Option<Player>, Halt> {
-        if let Bound::Wins { by } = search.attack(&self.node, depth_limit)? {
+        if let Bound::Wins { by, .. } = search.attack(&self.node, depth_limit)? {
             self.choice = by;
             return Ok(Some(self.mover));
         }
         let most_stubborn = self.choice;
         while let Some(square) = self.scores.best(self.hopes) {
             self.choice = square;
-            if let Bound::Held { .. } =
+            let Bound::Wins { zones, .. } =
                 search.attack(&self.node.play(search.geometry, square), depth_limit)?
-            {
+            else {
                 return Ok(None);
-            }
+            };
             self.hopes = self.hopes.without(SquareSet::only(square));
+            search.drop_beaten(&mut self.hopes, zones);
         }
         self.choice = most_stubborn;
         Ok(Some(self.mover.opponent()))

@@ -3,6 +3,7 @@
 #[derive(Clone, Copy, Debug)]
 pub struct Rules {
     pub zones: bool,
+    pub win_zones: bool,
     pub pairings: bool,
     pub forks: bool,
     pub table: bool,
@@ -16,6 +17,7 @@ pub struct Rules {
 impl Rules {
     pub const ALL: Rules = Rules {
         zones: true,
+        win_zones: true,
         pairings: true,
         forks: true,
         table: true,
@@ -26,7 +28,7 @@ impl Rules {
     };
 
     #[cfg(feature = "fuzzing")]
-    pub const SWITCHES: u8 = 7;
+    pub const SWITCHES: u8 = 8;
 
     #[cfg(feature = "fuzzing")]
     pub fn without(rule: u8) -> Rules {
@@ -39,6 +41,7 @@ impl Rules {
             limited_searches: is_on(4),
             known_defences: is_on(5),
             forcing_runs: is_on(6),
+            win_zones: is_on(7),
             large_quotas: true,
         }
     }

@@ -9,7 +9,7 @@
 //! who must have no win at once. Neither side has a line. Each returns a [`Bound`]:
 //!
 //! - `Wins`: the attacker can force a win, under any limit. From `attack`, `by` is a blank that
-//!   keeps it.
+//!   keeps it. `win_zone.rs` says which extra marks for the defender would leave it standing.
 //! - `Held`: with [`UNLIMITED`] depth the attacker cannot, even if given every blank outside
 //!   `zone`, which is all blanks. Under a limit, it says only that no win was found.
 //!
@@ -29,11 +29,12 @@ use super::potential::Scores;
 use super::resources::Resources;
 use super::rules::Rules;
 use super::table::{self, Bound, Found, Key, Table, UNLIMITED};
+use super::win_zone::WinZones;
 use super::{forcing, pairing, threats};
 use crate::game::{SquareSet, Symmetries};
 
 /// Each so many quiet moves count for one more than those before them.
-const QUIET_MOVES_PER_DEPTH: u8 = 8;
+const QUIET_MOVES_PER_DEPTH: u8 = 5;
 /// A move whose search takes fewer nodes is not worth sharing out.
 const SHARED_WORK: u64 = 64;
 const STORES_PER_REPORT: u64 = 64;
@@ -45,6 +46,7 @@ pub(super) struct Search<'a, const W: usize> {
     defences: &'a Defences,
     pub rules: Rules,
     pub busy_nodes: Option<&'a BusyNodes>,
+    pub quiet_moves: QuietMoves,
     /// The nodes that the table has saved.
     saved: u64,
     stores: u64,
@@ -53,6 +55,15 @@ pub(super) struct Search<'a, const W: usize> {
 }
 
 type Proof = Result<Bound, Halt>;
+/// How the defender holds, or else the zones of the attacker's win, less those of the defender's lines.
+type Defended = Result<Result<Defence, WinZones>, Halt>;
+
+/// Those that limited searches have met. The more of them win, the nearer the attacker is to a win.
+#[derive(Clone, Copy, Default)]
+pub(super) struct QuietMoves {
+    pub tried: u64,
+    pub winning: u64,
+}
 
 /// How the defender holds.
 pub(super) struct Defence {
@@ -63,7 +74,7 @@ pub(super) struct Defence {
 }
 
 /// The moves of one node that are still to be searched.
-struct Moves {
+pub(super) struct Moves {
     left: SquareSet,
     /// Those that another thread was busy with.
     put_off: SquareSet,
@@ -85,6 +96,7 @@ impl<'a, const W: usize> Search<'a, W> {
             defences,
             rules: *rules,
             busy_nodes,
+            quiet_moves: QuietMoves::default(),
             saved: 0,
             stores: 0,
             cuts: 0,
@@ -96,7 +108,7 @@ impl<'a, const W: usize> Search<'a, W> {
         self.count_node()?;
         let bound = self.attack_with_threats(node, depth_limit)?;
         debug_assert!(match bound {
-            Bound::Wins { by } => node.blanks(self.geometry).contains(by),
+            Bound::Wins { by, .. } => node.blanks(self.geometry).contains(by),
             Bound::Held { zone } => zone.is_within(node.blanks(self.geometry)),
         });
         debug_assert!(
@@ -110,7 +122,7 @@ impl<'a, const W: usize> Search<'a, W> {
     fn attack_with_threats(&mut self, node: &Node<W>, depth_limit: u8) -> Proof {
         let (geometry, rules) = (self.geometry, self.rules.in_force());
         if let Some(by) = threats::wins(geometry, &node.mover).first() {
-            return Ok(Bound::Wins { by });
+            return Ok(Bound::Wins { by, zones: WinZones::of(SquareSet::only(by)) });
         }
         let must_block = threats::wins(geometry, &node.waiter);
         if let Some(by) = must_block.first() {
@@ -118,7 +130,9 @@ impl<'a, const W: usize> Search<'a, W> {
                 true => SquareSet::EMPTY,
                 false => {
                     match self.defend(&node.play(geometry, by), SquareSet::EMPTY, depth_limit)? {
-                        Bound::Wins { .. } => return Ok(Bound::Wins { by }),
+                        Bound::Wins { zones, .. } => {
+                            return Ok(Bound::Wins { by, zones: zones.with(by) });
+                        }
                         Bound::Held { zone } => zone,
                     }
                 }
@@ -129,7 +143,10 @@ impl<'a, const W: usize> Search<'a, W> {
             });
         }
         if let Some(fork) = threats::forks(geometry, &node.mover).next().filter(|_| rules.forks) {
-            return Ok(Bound::Wins { by: fork.square });
+            return Ok(Bound::Wins {
+                by: fork.square,
+                zones: WinZones::of_fork(geometry, node, &fork),
+            });
         }
         if depth_limit == 0 {
             self.cuts += 1;
@@ -137,9 +154,10 @@ impl<'a, const W: usize> Search<'a, W> {
                 true => forcing::find(geometry, node, &mut self.meter)?,
                 false => None,
             };
-            return Ok(win.map_or(Bound::Held { zone: node.blanks(self.geometry) }, |by| {
-                Bound::Wins { by }
-            }));
+            return Ok(win
+                .map_or(Bound::Held { zone: node.blanks(self.geometry) }, |(by, zones)| {
+                    Bound::Wins { by, zones }
+                }));
         }
         let (key, symmetry) = self.key(node, depth_limit);
         if let Some(found @ Found { bound, work, .. }) =
@@ -210,10 +228,11 @@ impl<'a, const W: usize> Search<'a, W> {
                 continue;
             };
             let cuts = self.cuts;
-            let Bound::Held { zone } =
-                self.defend(&node.play(geometry, square), unrefuted, depth_left)?
-            else {
-                return Ok(Bound::Wins { by: square });
+            let zone = match self.defend(&node.play(geometry, square), unrefuted, depth_left)? {
+                Bound::Wins { zones, .. } => {
+                    return Ok(Bound::Wins { by: square, zones: zones.with(square) });
+                }
+                Bound::Held { zone } => zone,
             };
             if self.cuts == cuts {
                 self.remember_defence(node, zone);
@@ -265,21 +284,19 @@ impl<'a, const W: usize> Search<'a, W> {
     /// Can the waiter force a win?
     fn defend(&mut self, node: &Node<W>, avoid: SquareSet, depth_limit: u8) -> Proof {
         Ok(match self.find_defence(node, avoid, depth_limit)? {
-            Some(Defence { reply, zone }) => {
+            Ok(Defence { reply, zone }) => {
                 Bound::Held { zone: reply.map_or(zone, |square| zone.with(square)) }
             }
-            None => Bound::Wins { by: 0 },
+            Err(zones) => Bound::Wins {
+                by: 0,
+                zones: zones | WinZones::of_lines(self.geometry, &node.mover, 0),
+            },
         })
     }
 
     /// `avoid` are the attacker's other moves, which the defence also answers if its zone lacks them.
     #[inline]
-    pub fn find_defence(
-        &mut self,
-        node: &Node<W>,
-        avoid: SquareSet,
-        depth_limit: u8,
-    ) -> Result<Option<Defence>, Halt> {
+    pub fn find_defence(&mut self, node: &Node<W>, avoid: SquareSet, depth_limit: u8) -> Defended {
         let geometry = self.geometry;
         debug_assert!(
             threats::wins(geometry, &node.mover).is_empty(),
@@ -287,51 +304,105 @@ impl<'a, const W: usize> Search<'a, W> {
         );
         self.count_node()?;
         if node.waiter.open().is_empty() {
-            return Ok(Some(Defence { reply: None, zone: SquareSet::EMPTY }));
+            return Ok(Ok(Defence { reply: None, zone: SquareSet::EMPTY }));
         }
-        let hold = |search: &mut Self, square| match search
-            .attack(&node.play(geometry, square), depth_limit)?
-        {
-            Bound::Held { zone } => Ok(Some(Defence { reply: Some(square), zone })),
-            Bound::Wins { .. } => Ok(None),
-        };
         let must_block = threats::wins(geometry, &node.waiter);
         if let Some(square) = must_block.first() {
-            return if must_block.has_several() { Ok(None) } else { hold(self, square) };
+            let threats = WinZones::of(must_block);
+            return Ok(if must_block.has_several() {
+                Err(threats)
+            } else {
+                self.reply(node, Some(square), depth_limit)?.map_err(|zones| zones | threats)
+            });
         }
         let defences =
             threats::fork_defences(geometry, node).filter(|_| self.rules.in_force().forks);
+        let forks = || WinZones::of_ignored_forks(geometry, node);
         if let Some(only) = defences.filter(|defences| !defences.has_several()) {
-            return only.first().map_or(Ok(None), |square| hold(self, square));
+            let Some(square) = only.first() else { return Ok(Err(forks())) };
+            return Ok(self
+                .reply(node, Some(square), depth_limit)?
+                .map_err(|zones| zones | forks()));
         }
         let mut moves = self.moves(defences.unwrap_or_else(|| node.live(geometry)));
         let scores = Scores::defending(geometry, node, moves.left);
         // A move that leaves a pairing ends the matter, and is often not the one that looks best.
         let likeliest = match geometry.size.line() {
-            _ if depth_limit == 0 => 0,
+            _ if depth_limit != UNLIMITED => 0,
             ..=4 => 3,
             _ => 12,
         };
         for square in scores.ranked(moves.left).take(likeliest) {
             if let Some(zone) = self.pairing(&node.play(geometry, square), avoid) {
-                return Ok(Some(Defence { reply: Some(square), zone }));
+                return Ok(Ok(Defence { reply: Some(square), zone }));
             }
         }
+        if defences.is_none() {
+            return self.find_free_defence(node, moves, &scores, depth_limit);
+        }
+        let mut needed = WinZones::of(SquareSet::EMPTY);
         while let Some((square, _claim)) = self.next(node, &mut moves, &scores) {
-            if let Some(held) = hold(self, square)? {
-                return Ok(Some(held));
+            match self.reply(node, Some(square), depth_limit)? {
+                Ok(held) => return Ok(Ok(held)),
+                Err(zones) => needed = needed | zones,
             }
         }
-        Ok(None)
+        Ok(Err(needed | forks()))
     }
 
-    fn moves(&self, squares: SquareSet) -> Moves {
+    /// Against a quiet move, to which any of many `moves` may be the reply.
+    fn find_free_defence(
+        &mut self,
+        node: &Node<W>,
+        mut moves: Moves,
+        scores: &Scores,
+        depth_limit: u8,
+    ) -> Defended {
+        let (mut needed, is_limited) = (WinZones::of(SquareSet::EMPTY), depth_limit != UNLIMITED);
+        self.quiet_moves.tried += u64::from(is_limited);
+        // A move that would not win sooner even if it were ignored is left to a higher limit.
+        if is_limited && depth_limit > 0 {
+            match self.reply(node, None, depth_limit - 1)? {
+                Ok(held) => return Ok(Ok(held)),
+                Err(zones) => needed = self.drop_beaten(&mut moves.left, zones),
+            }
+        }
+        while let Some((square, _claim)) = self.next(node, &mut moves, scores) {
+            match self.reply(node, Some(square), depth_limit)? {
+                Ok(held) => return Ok(Ok(held)),
+                Err(zones) => needed = needed | self.drop_beaten(&mut moves.left, zones),
+            }
+        }
+        self.quiet_moves.winning += u64::from(is_limited);
+        Ok(Err(needed))
+    }
+
+    /// Whether the defender holds by playing `reply`, or by passing, which is never better than a move.
+    #[inline]
+    fn reply(&mut self, node: &Node<W>, reply: Option<usize>, depth_limit: u8) -> Defended {
+        let next = reply.map_or_else(|| node.passed(), |square| node.play(self.geometry, square));
+        Ok(match self.attack(&next, depth_limit)? {
+            Bound::Held { zone } => Ok(Defence { reply, zone }),
+            Bound::Wins { zones, .. } => Err(zones),
+        })
+    }
+
+    /// Drops the `replies` that a win with these `zones` beats as well, and gives the zones that it then needs.
+    pub fn drop_beaten(&self, replies: &mut SquareSet, zones: WinZones) -> WinZones {
+        if replies.is_within(zones.first()) || !self.rules.in_force().win_zones {
+            return zones;
+        }
+        *replies &= zones.first();
+        zones.after_extra_mark()
+    }
+
+    pub fn moves(&self, squares: SquareSet) -> Moves {
         Moves { left: squares, put_off: SquareSet::EMPTY, work_before: self.work() }
     }
 
     /// Takes the best of `moves` that no other thread has, or else the best that one does.
     #[inline]
-    fn next(
+    pub fn next(
         &self,
         node: &Node<W>,
         moves: &mut Moves,
@@ -374,7 +445,10 @@ impl<'a, const W: usize> Search<'a, W> {
     #[inline]
     pub fn image(&self, bound: Bound, symmetry: usize) -> Bound {
         match bound {
-            Bound::Wins { by } => Bound::Wins {
+            Bound::Wins { by, zones } => Bound::Wins {
+                zones: WinZones::only_first(
+                    self.geometry.apply(symmetry, zones.first() & self.geometry.size.all_squares()),
+                ),
                 by: self.geometry.apply(symmetry, SquareSet::only(by)).first().unwrap_or(by),
             },
             Bound::Held { zone } => Bound::Held { zone: self.geometry.apply(symmetry, zone) },

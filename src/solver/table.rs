@@ -13,13 +13,14 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, fence};
 use std::sync::{Mutex, OnceLock};
 
 use super::spare_memory;
+use super::win_zone::WinZones;
 use crate::game::{Size, SquareSet};
 
 /// A bound on the value of a position, for the side that tries to win it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Bound {
     /// The value is a win. If the attacker is to move, playing `by` keeps it.
-    Wins { by: usize },
+    Wins { by: usize, zones: WinZones },
     /// The value is at most a draw, and stays so if the attacker is given every blank square
     /// outside `zone`.
     Held { zone: SquareSet },
@@ -53,7 +54,7 @@ pub struct Key {
     pub is_race: bool,
 }
 
-/// Both sides' marks, the zone or the winning move, and a [`Tag`].
+/// Both sides' marks, the zone or the first of a win's, and a [`Tag`].
 type Entry = [AtomicU64; 4];
 
 /// One line of the processor's cache.
@@ -62,7 +63,7 @@ type Entry = [AtomicU64; 4];
 struct Bucket([Entry; 2]);
 
 /// From the lowest bit: the size and whether it is of a race (21 bits), the depth limit (8), whether it is a win (1), the logarithm
-/// of the proof's work (6), the age (4), and the version (24). It is 0 in an unused entry.
+/// of the proof's work (6), the age (4), the winning move (6), and the version (18). It is 0 in an unused entry.
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Tag(u64);
 
@@ -72,7 +73,8 @@ impl Tag {
     const WINS: u32 = 29;
     const WORK: u32 = 30;
     const AGE: u32 = 36;
-    const VERSION: u32 = 40;
+    const BY: u32 = 40;
+    const VERSION: u32 = 46;
 
     fn field(self, shift: u32, end: u32) -> u64 {
         self.0 >> shift & ((1 << (end - shift)) - 1)
@@ -88,7 +90,7 @@ impl Tag {
 
     /// What an entry is worth keeping: its work, which counts for a quarter as much with each age.
     fn worth(self, now: u64) -> i64 {
-        let age = now.wrapping_sub(self.field(Tag::AGE, Tag::VERSION)) % 16;
+        let age = now.wrapping_sub(self.field(Tag::AGE, Tag::BY)) % 16;
         if self.size() == 0 {
             i64::MIN
         } else {
@@ -99,7 +101,10 @@ impl Tag {
     fn bound(self, squares: u64) -> Bound {
         match self.field(Tag::WINS, Tag::WORK) {
             0 => Bound::Held { zone: SquareSet(squares) },
-            _ => Bound::Wins { by: squares as usize },
+            _ => Bound::Wins {
+                by: self.field(Tag::BY, Tag::VERSION) as usize,
+                zones: WinZones::only_first(SquareSet(squares)),
+            },
         }
     }
 }
@@ -241,14 +246,14 @@ impl Table {
     /// Stores a bound whose proof took `work` nodes.
     #[inline]
     pub fn put(&self, key: &Key, bound: Bound, work: u64) {
-        let (squares, wins) = match bound {
-            Bound::Wins { by } => (by as u64, 1),
+        let (squares, win) = match bound {
+            Bound::Wins { by, zones } => (zones.first().0, (by as u64) << Tag::BY | 1 << Tag::WINS),
             Bound::Held { zone } => (zone.0, 0),
         };
         let (work, now) = (u64::from(work.max(1).ilog2().min(40)), self.age.load(Relaxed) % 16);
         let tag = now << Tag::AGE
             | work << Tag::WORK
-            | wins << Tag::WINS
+            | win
             | u64::from(key.depth_limit) << Tag::DEPTH_LIMIT
             | size_tag(key);
         write(self.buckets(), [key.squares[0].0, key.squares[1].0, squares], Tag(tag), now);

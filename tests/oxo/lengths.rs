@@ -69,3 +69,41 @@ fn moves_in_place_of_a_board_must_be_legal() {
         ".X..O.... o-wins"
     );
 }
+
+#[test]
+fn a_review_says_who_was_lost_from_the_start_and_names_a_missed_win() {
+    let show = |game| oxo(&words("review --size=6x6 --line=4 --format=text"), game).stdout;
+    let (direct, slow) = (show("c3 a1 c4 a2 c5 f6 c6"), show("c3 a1 c4 a2 c5 f6 f1"));
+    assert!(
+        direct.contains("O was lost from the start")
+            && !direct.contains("Neither")
+            && !direct.contains("misses"),
+        "{direct}"
+    );
+    assert!(slow.contains("Move 7, X f1, misses a win on the spot at c2."), "{slow}");
+}
+
+#[tokio::test]
+async fn a_game_that_is_not_graded_has_its_length() {
+    let moves =
+        [(3, 3), (1, 1), (3, 4), (1, 6)].map(|(row, column)| pb::Square { row, column }).to_vec();
+    let (games, size) =
+        (vec![pb::Game { moves, first: 0 }], Some(pb::BoardSize { rows: 6, columns: 6, line: 4 }));
+    let server = Server::start(&[]);
+    let request = pb::ReviewRequest { games, size, skip_grades: true, ..Default::default() };
+    assert_eq!(
+        server.client().await.review(request).await.unwrap().get_ref().results[0].plies,
+        Some(3)
+    );
+}
+
+#[test]
+fn the_proof_comes_before_a_length_that_takes_all_the_time() {
+    let folder = Folder::new();
+    let flags = format!(
+        "solve --size=4x16 --line=4 --moves=h2,a1 --plies --search-time=10 --proof={}",
+        folder.path("p")
+    );
+    assert_eq!(oxo(&words(&flags), "").status, 0);
+    assert_eq!(oxo(&["verify", &folder.path("p")], "").status, 0);
+}

@@ -91,7 +91,10 @@ pub fn check(Input { claim, game: MiddleGame(grid) }: Input) {
     match claim {
         Claim::Table => check_table(&solver, &grid),
         Claim::Defences => check_defences(&grid),
-        Claim::ForcingRun => check_forcing_run(&grid),
+        Claim::ForcingRun => {
+            check_forcing_run(&grid);
+            check_win_zones(&grid);
+        }
         Claim::Pairing => check_pairings(&grid),
         Claim::LimitedSearch { gifts } => check_limited_search(&solver, &grid, gifts),
         Claim::Cancel { at_check } => check_cancel(&solver, &grid, (at_check % 4).into()),
@@ -175,7 +178,10 @@ fn check_published(grid: &Grid) {
         let (_, usual) = search(Rules::ALL, nodes);
         assert_eq!([usual - 1, usual].map(|most| search(Rules::ALL, most).0), [false, true]);
         // A switch that did nothing would make the comparison without its rule an empty one.
-        assert!((0..Rules::SWITCHES).all(|rule| search(Rules::without(rule), nodes).1 != usual));
+        // This game is a draw, so the zones of wins, which come last, are left to a test of their own.
+        assert!(
+            (0..Rules::SWITCHES - 1).all(|rule| search(Rules::without(rule), nodes).1 != usual)
+        );
     }
 }
 
@@ -224,7 +230,7 @@ fn check_table(solver: &Solver, grid: &Grid) {
     solve(solver, grid, NODES / 2);
     let (size, all) = (grid.size, u64::MAX >> (64 - grid.size.squares()));
     let claims = audit::claims(solver);
-    for &audit::Claim { attacker, defender, zone, winning_move } in
+    for &audit::Claim { attacker, defender, zone, winning_move, win_zone } in
         claims.iter().step_by(claims.len() / 6 + 1)
     {
         let blanks = all & !(attacker | defender);
@@ -238,6 +244,9 @@ fn check_table(solver: &Solver, grid: &Grid) {
             );
         } else {
             assert!(winning_move.is_power_of_two() && winning_move & blanks != 0);
+            for extra in squares_in(blanks & !win_zone).step_by(7).take(2) {
+                assert_win_stands(size, attacker, defender | extra);
+            }
             let replies = squares_in(blanks ^ winning_move).step_by(5);
             for defended in replies.map(|reply| defender | reply).take(3) {
                 assert!(
@@ -245,6 +254,35 @@ fn check_table(solver: &Solver, grid: &Grid) {
                         && attacker_wins(size, attacker | winning_move, defended) != Some(false)
                 );
             }
+        }
+    }
+}
+
+fn assert_win_stands(size: Size, attacker: u64, defender: u64) {
+    let solver = Solver::with_table_size(1 << 14).using(Rules { win_zones: false, ..Rules::ALL });
+    let budget = Budget::unlimited().at_most_nodes(NODES / 8);
+    let is_spoiled =
+        audit::attacker_wins(&solver, size, attacker, defender, &budget) == Some(false);
+    assert!(!is_spoiled, "{attacker:x} against {defender:x} on {size}");
+}
+
+/// The defender gets a mark outside each zone in turn, on the line that it has come furthest with.
+fn check_win_zones(grid: &Grid) {
+    let ((attacker, mut defender), size) = (grid.sides(), grid.size);
+    let (solver, budget) =
+        (Solver::with_table_size(1 << 14), Budget::unlimited().at_most_nodes(NODES / 4));
+    for zone in
+        audit::win_zones(&solver, size, [attacker, defender], 3, &budget).into_iter().flatten()
+    {
+        let free = u64::MAX >> (64 - size.squares()) & !(attacker | defender | zone);
+        let lines = lines_of(size);
+        let progress = |&square: &u64| {
+            let open = lines.iter().filter(|&line| line & square != 0 && line & attacker == 0);
+            open.map(|line| (line & defender).count_ones()).max()
+        };
+        defender |= squares_in(free).max_by_key(progress).unwrap_or(0);
+        if !holds_line(size, defender) {
+            assert_win_stands(size, attacker, defender);
         }
     }
 }
@@ -359,4 +397,15 @@ fn check_pairings(grid: &Grid) {
             |line: &u64| line & defender != 0 || pairs.iter().any(|pair| pair & !line == 0);
         assert!(lines_of(grid.size).iter().all(is_stopped), "{pairs:x?} on {grid:?}");
     }
+}
+
+#[test]
+fn the_zones_of_wins_save_nodes() {
+    let nodes = |win_zones| {
+        let (solver, budget) =
+            (Solver::default().using(Rules { win_zones, ..Rules::ALL }), Budget::unlimited());
+        solver.solve(oxo_judge::Position::start(Size::new(6, 6, 4).unwrap()), &budget).unwrap();
+        budget.nodes()
+    };
+    assert!(nodes(true) < nodes(false));
 }

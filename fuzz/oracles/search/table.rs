@@ -6,9 +6,13 @@ use std::collections::HashMap;
 use arbitrary::Arbitrary;
 use oxo_judge::Size;
 use oxo_judge::fuzzing::SquareSet;
-use oxo_judge::fuzzing::audit::{Bound, Key, Table, UNLIMITED};
+use oxo_judge::fuzzing::audit::{Bound, Key, Table, UNLIMITED, WinZones};
 
 use crate::common::inputs::Amount;
+
+fn win(by: u8, zone: u64) -> Bound {
+    Bound::Wins { by: by.into(), zones: WinZones::only_first(SquareSet(zone)) }
+}
 
 /// One use of a table.
 #[derive(Arbitrary, Debug)]
@@ -82,7 +86,7 @@ fn check_puts(bytes: usize, puts: &[Put]) {
             .map(|bits| SquareSet([0, 1, 1 << 63, u64::MAX][usize::from(bits % 4)]));
         let bound = put.bound.map_or_else(
             |zone| Bound::Held { zone: SquareSet(zone) },
-            |by| Bound::Wins { by: usize::from(by % 64) },
+            |by| win(by % 64, u64::from(by).wrapping_mul(0x9e37_79b9_7f4a_7c15)),
         );
         let work_bits = put.work_bits % 64;
         table.put(
@@ -118,9 +122,9 @@ fn check_eviction(work_bits: [u8; 2], searches: [u8; 2], is_idle: bool) {
             table.report_stored(if is_idle { 0 } else { 2 });
             table.begin_search();
         }
-        table.put(&key_of(nth, 0), Bound::Wins { by: 0 }, 1 << bits);
+        table.put(&key_of(nth, 0), win(0, 0), 1 << bits);
     }
-    table.put(&key_of(2, 0), Bound::Wins { by: 0 }, 0);
+    table.put(&key_of(2, 0), win(0, 0), 0);
     let is_kept = [0, 1].map(|nth| table.get(&key_of(nth, 0)).is_some());
     let ages = if is_idle { 0 } else { i32::from(searches[1]) };
     let lead = i32::from(work_bits[0]) - 2 * ages - i32::from(work_bits[1]);
@@ -144,7 +148,7 @@ mod tests {
         // Like those of a search, the keys share most of their bits.
         let key = |nth: usize| key_of((nth as u64 % 64) << 20, (nth as u64 / 64) << 40);
         for nth in 1..=3 * room {
-            table.put(&key(nth), Bound::Wins { by: 0 }, 1);
+            table.put(&key(nth), win(0, 0), 1);
             table.report_stored(1);
             assert!(
                 table.bytes_taken() <= if nth < 100 && bytes > 1 << 17 { bytes / 8 } else { bytes }

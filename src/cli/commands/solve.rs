@@ -67,11 +67,25 @@ impl Solve {
             .shared_from_now();
         let (engine, began, progress) =
             (self.search.engine(), Instant::now(), Progress::start(&budget, None));
-        let facts = engine.analyze(
+        let options = self.turns.options()?;
+        let mut facts = engine.analyze(
             board,
-            AnalyzeOptions { plies: self.plies, ..self.turns.options()? },
+            AnalyzeOptions { plies: self.plies && proof.is_none(), ..options },
             &budget,
         );
+        let prove = |proof: &ProofFile| {
+            let (engine, budget) = (engine.clone(), budget.clone());
+            proof.write(move |out| engine.prove(position, out, &budget).map(drop))
+        };
+        // A length can take all the time that there is, so it comes after the proof.
+        let proved = proof.as_ref().filter(|_| self.plies).map(prove);
+        if proved.is_some() {
+            let with_length =
+                engine.analyze(board, AnalyzeOptions { plies: true, ..options }, &budget);
+            if !with_length.is_undecided() {
+                facts = with_length;
+            }
+        }
         let (nodes, seconds) = (budget.nodes(), began.elapsed().as_secs_f64());
         let value = facts.value.expect("a position has a value");
         let known = value.ok().filter(|_| self.plies && facts.plies.is_some());
@@ -115,9 +129,7 @@ impl Solve {
             Some(ProofFile::StandardOutput) => terminal::lines(&verdict),
             _ => terminal::print_verdict(verdict)?,
         }
-        if let Some(proof) = proof {
-            proof.write(move |out| engine.prove(position, out, &budget).map(drop))?;
-        }
+        proved.or_else(|| proof.as_ref().map(prove)).transpose()?;
         drop(progress);
         Ok(if value.is_ok() { SUCCESS } else { NOT_DONE })
     }

@@ -113,6 +113,7 @@ pub fn review(review: &Review) -> pb::GameReview {
         value: last.value,
         r#move: last.r#move,
         winning_squares: last.winning_squares,
+        plies: last.plies,
         length: review.length(),
         first_mistake: review.first_mistake().map(|mistake| mistake.number),
         x_mistakes: review.mistakes(Player::X),
@@ -155,8 +156,11 @@ pub fn accept_review(message: &pb::GameReview, known: &mut Review) -> Option<()>
     let board = known.analysis.board;
     (message.board == board.to_string() && message.moves.len() == known.moves.len())
         .then_some(())?;
-    if is_news(known.analysis.value, message.value)? {
-        known.analysis.value = Some(value_from(message.value)?);
+    if is_news(known.analysis.value, message.value)?
+        && (known.analysis.plies.is_none() || message.plies.is_some())
+    {
+        (known.analysis.value, known.analysis.plies) =
+            (Some(value_from(message.value)?), message.plies);
         known.analysis.best_move = move_from(message.r#move, board.size())?;
     }
     for (each, found) in known.moves.iter_mut().zip(&message.moves) {
