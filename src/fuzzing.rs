@@ -10,7 +10,7 @@ use crate::game::{Board, Player, Position, Square};
 pub use crate::game::{ClassicBoard, SquareSet, Symmetries};
 #[cfg(feature = "service")]
 pub use crate::grpc::{
-    messages::{convert, facts, health_pb, pb},
+    messages::{DESCRIPTOR, convert, facts, health_pb, pb},
     server::Settings,
     transport::{Credentials, Limits, State, Token, in_memory},
 };

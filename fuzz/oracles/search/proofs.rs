@@ -34,9 +34,14 @@ pub fn check(Input { has_tiny_table, threads, game }: Input) {
 
 pub(crate) fn prove(solver: Solver, grid: &Grid) -> Option<(Outcome, Vec<u8>)> {
     let (budget, mut proof) = (Budget::unlimited().at_most_nodes(NODES), Vec::new());
+    let threads = solver.threads() as u64;
     match Engine::new(solver).prove(grid.position(), &mut proof, &budget) {
         Ok(value) => Some((value, proof)),
-        Err(ProveError::Undecided(_)) => None,
+        Err(ProveError::Undecided(_)) => {
+            // Each of two threads has half of the nodes, and either can end the proof.
+            assert!(budget.nodes() >= NODES / threads, "gave up after {} nodes", budget.nodes());
+            None
+        }
         Err(error) => panic!("{error}"),
     }
 }

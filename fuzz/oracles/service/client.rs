@@ -74,7 +74,7 @@ impl Call<'_> {
     }
 
     /// Returns once the server has let go of the connection and the call.
-    async fn make<T: Message + Default + 'static>(self, server: &Arc<State>) -> Reply<T> {
+    pub async fn make<T: Message + Default + 'static>(self, server: &Arc<State>) -> Reply<T> {
         let (client, socket) = tokio::io::duplex(1 << 16);
         let (reply, ()) =
             tokio::join!(uncounted(self.exchange(client)), in_memory::serve(server, socket));

@@ -137,7 +137,7 @@ impl BatchMessage<'_> {
                 .filter(|_| self.turns.1 >= 128)
                 .collect();
             pb::AnalyzeRequest {
-                call_seconds: 0.0,
+                call_seconds: search_seconds,
                 plies: self.turns.1 >= 200,
                 id,
                 boards,
@@ -153,7 +153,7 @@ impl BatchMessage<'_> {
         } else {
             let (problem, strict) = (convert::problem(options.problem), options.strict);
             pb::JudgeRequest {
-                call_seconds: 0.0,
+                call_seconds: search_seconds,
                 problem,
                 boards,
                 id,
@@ -172,7 +172,8 @@ impl BatchMessage<'_> {
 pub(crate) struct ReviewMessage {
     options: Options,
     gives_line: bool,
-    first: u8,
+    /// From the lowest bit: `first` (2), `retries`, the times, the id's length (2), and the games' own `first` (2).
+    choices: u8,
     skip_grades: bool,
     /// Fills up with empty games until there are so many.
     count: Option<Amount>,
@@ -188,15 +189,26 @@ impl ReviewMessage {
             row: (u32::from(byte >> 4) + 1) % (size.rows + 2),
             column: (u32::from(byte & 15) + 1) % (size.columns + 2),
         };
-        let game =
-            |moves: &Vec<u8>| pb::Game { first: 0, moves: moves.iter().map(square).collect() };
+        let game = |moves: &Vec<u8>| pb::Game {
+            first: i32::from(self.choices >> 6),
+            moves: moves.iter().map(square).collect(),
+        };
         let mut games: Vec<_> = self.games.iter().map(game).collect();
         if self.options.0.size == oxo_judge::Size::CLASSIC {
             games.resize(self.count.map_or(2, |count| count.up_to(1024)), pb::Game::default());
         }
-        let (first, skip_grades) = (i32::from(self.first % 4), self.skip_grades);
-        pb::ReviewRequest { games, size: Some(size), first, skip_grades, ..Default::default() }
-            .encode_to_vec()
+        let seconds = f64::from(self.choices & 8) * 1e3;
+        pb::ReviewRequest {
+            id: "i".repeat(usize::from(self.choices >> 4 & 3) * 128),
+            games,
+            size: Some(size),
+            first: i32::from(self.choices % 4),
+            search_seconds: seconds,
+            skip_grades: self.skip_grades,
+            retries: self.choices & 4 != 0,
+            call_seconds: seconds,
+        }
+        .encode_to_vec()
     }
 }
 

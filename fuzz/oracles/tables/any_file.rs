@@ -2,7 +2,7 @@
 //! print, and none of that depends on how it was cut up.
 
 use arbitrary::Arbitrary;
-use oxo_judge::{InputKind, RecordOptions};
+use oxo_judge::{First, InputKind, Notation, RecordOptions, Size};
 
 use super::read;
 use super::signs::Signs;
@@ -43,6 +43,13 @@ impl Flags {
                 is_row_for_each_move.then(|| options.column.take().unwrap_or("a".into()));
             options.retries = self.column & 0x40 != 0;
         }
+        if self.column % 24 >= 20 {
+            options.to_move_column = Some("1".into());
+            options.first = First::Either;
+        } else if self.column % 24 >= 17 {
+            (options.notation, options.padding) = (Notation::Index0, Some("-1".into()));
+            options.size = Size::new(2, 4, 2).expect("it fits");
+        }
         options
     }
 }
@@ -81,4 +88,28 @@ impl AnyFile<'_> {
             }
         }
     }
+}
+
+/// It goes by how the options print, so that it also covers those that are yet to come.
+#[test]
+fn every_option_is_sometimes_set() {
+    let fields = |options: &RecordOptions| -> Vec<String> {
+        let (text, mut fields) = (format!("{options:#?}"), Vec::<String>::new());
+        for line in text.lines().filter_map(|line| line.strip_prefix("    ")) {
+            match fields.last_mut() {
+                Some(field) if !line.starts_with(char::is_alphabetic) => *field += line,
+                _ => fields.push(line.into()),
+            }
+        }
+        fields
+    };
+    let (mut unset, mut random) = (fields(&RecordOptions::default()), fastrand::Rng::with_seed(1));
+    for _ in 0..1000 {
+        let choices: [u8; 16] = std::array::from_fn(|_| random.u8(..));
+        let given =
+            fields(&arbitrary::Unstructured::new(&choices).arbitrary::<Flags>().unwrap().options());
+        unset.retain(|default| given.contains(default));
+    }
+    // Only the shell can set that one, and `rows` does.
+    assert_eq!(unset, ["keeps_each_move: false,"]);
 }

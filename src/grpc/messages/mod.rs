@@ -8,7 +8,7 @@ pub mod facts;
 pub(crate) const PROTO: &str = include_str!("../../../proto/oxo/v1/judge.proto");
 
 /// Oxo's API and the health service, compiled.
-pub(super) const DESCRIPTOR: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/descriptor.bin"));
+pub const DESCRIPTOR: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/descriptor.bin"));
 
 pub mod pb {
     include!(concat!(env!("OUT_DIR"), "/messages/oxo.v1.rs"));

@@ -94,6 +94,8 @@ impl Wire {
         method: &str,
         messages: &[Vec<u8>],
     ) -> Option<(Vec<T>, Code)> {
+        #[cfg(test)]
+        crate::service::every_field::note(method, messages);
         self.call(&format!("/oxo.v1.JudgeService/{method}"), MESSAGE_BYTES, messages)
     }
 

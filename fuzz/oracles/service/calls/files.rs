@@ -11,6 +11,20 @@ use super::call::{Wire, assert_same_fault, library};
 use crate::common::inputs::{Options, read_options};
 use crate::text::observe::{self};
 
+/// Half of what could go as text does.
+fn text_or_data<T>(bytes: impl Into<Bytes>, text: fn(String) -> T, data: fn(Bytes) -> T) -> T {
+    let bytes = bytes.into();
+    match std::str::from_utf8(&bytes) {
+        Ok(whole) if whole.len() % 2 == 1 => text(whole.into()),
+        _ => data(bytes),
+    }
+}
+
+/// None, or so long that the limit on nodes comes first.
+fn search_seconds(file: &[u8]) -> f64 {
+    (file.len() % 3) as f64 * 1e3
+}
+
 pub(super) fn check_text(
     wire: Wire,
     options: ReadOptions,
@@ -24,10 +38,12 @@ pub(super) fn check_text(
         size: Some(convert::size(size)),
         strict,
         structured,
-        ..Default::default()
+        search_seconds: search_seconds(text),
+        chunk: None,
     };
     let later = chunks
-        .map(|data| pb::JudgeTextRequest { chunk: Some(Chunk::Data(data)), ..Default::default() });
+        .map(|data| text_or_data(data, Chunk::Text, Chunk::Data))
+        .map(|chunk| pb::JudgeTextRequest { chunk: Some(chunk), ..Default::default() });
     let messages = [setting(options)]
         .into_iter()
         .chain(changes.map(|changes| setting(changes.0)))
@@ -80,7 +96,11 @@ pub(super) fn check_validate(
     let message = |data| pb::ValidateRequest {
         problem,
         size,
-        chunk: Some(pb::validate_request::Chunk::Data(data)),
+        chunk: Some(text_or_data(
+            data,
+            pb::validate_request::Chunk::Text,
+            pb::validate_request::Chunk::Data,
+        )),
     };
     let messages: Vec<_> =
         chunks.chain([Bytes::new()]).map(|data| message(data).encode_to_vec()).collect();
@@ -119,12 +139,20 @@ pub(super) fn check_check(wire: Wire, reading: ReadOptions, input: Vec<u8>, outp
         engine.check(input.as_slice(), output.as_slice(), options, budget)
     });
     let request = pb::CheckRequest {
+        search_seconds: search_seconds(&input),
         problem: convert::problem(reading.problem),
         strict: reading.strict,
         size: Some(convert::size(reading.size)),
-        input: Some(check_request::Input::InputData(input.into())),
-        output: Some(check_request::Output::OutputData(output.into())),
-        search_seconds: 0.0,
+        input: Some(text_or_data(
+            input,
+            check_request::Input::InputText,
+            check_request::Input::InputData,
+        )),
+        output: Some(text_or_data(
+            output,
+            check_request::Output::OutputText,
+            check_request::Output::OutputData,
+        )),
     };
     let Some((responses, code)) =
         wire.judge::<pb::CheckResponse>("Check", &[request.encode_to_vec()])
