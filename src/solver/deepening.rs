@@ -15,8 +15,6 @@ use crate::game::{Outcome, Player};
 const FIRST_NODE_QUOTA: u64 = 4096;
 /// A win that has not shown itself under this limit is unlikely to.
 const HIGH_LIMIT: u8 = 9;
-/// A win is likely if one in so many quiet moves wins.
-const PROMISING_ODDS: u64 = 300;
 /// A smaller quota would be spent before another thread had started.
 const SHARED_NODE_QUOTA: u64 = 16 << 10;
 
@@ -40,10 +38,11 @@ impl<const W: usize> Deepening<'_, W> {
         let (mut depth_limit, mut node_quota, mut own_thread) =
             (0, self.team.scaled(FIRST_NODE_QUOTA), None);
         loop {
-            let QuietMoves { tried, winning } = self.quiet_moves;
             let [limited_quota, unlimited_quota] = match depth_limit {
                 _ if depth_limit >= HIGH_LIMIT.min(highest_limit) => [node_quota / 16, node_quota],
-                _ if winning * PROMISING_ODDS >= tried => [node_quota, node_quota / 8],
+                _ if self.quiet_moves.promise_a_win(self.team.geometry.size) => {
+                    [node_quota, node_quota / 8]
+                }
                 _ => [node_quota / 2, node_quota],
             };
             self.team.meter.grant(limited_quota)?;

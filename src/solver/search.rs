@@ -31,7 +31,7 @@ use super::rules::Rules;
 use super::table::{self, Bound, Found, Key, Table, UNLIMITED};
 use super::win_zone::WinZones;
 use super::{forcing, pairing, threats};
-use crate::game::{SquareSet, Symmetries};
+use crate::game::{Size, SquareSet, Symmetries};
 
 /// Each so many quiet moves count for one more than those before them.
 const QUIET_MOVES_PER_DEPTH: u8 = 5;
@@ -61,8 +61,16 @@ type Defended = Result<Result<Defence, WinZones>, Halt>;
 /// Those that limited searches have met. The more of them win, the nearer the attacker is to a win.
 #[derive(Clone, Copy, Default)]
 pub(super) struct QuietMoves {
-    pub tried: u64,
-    pub winning: u64,
+    tried: u64,
+    winning: u64,
+}
+
+impl QuietMoves {
+    /// A short line is easier to make by accident, so more of them must win.
+    pub fn promise_a_win(self, size: Size) -> bool {
+        let odds = if size.line() <= 4 { 40 } else { 500 };
+        self.winning * odds > self.tried
+    }
 }
 
 /// How the defender holds.
@@ -328,7 +336,11 @@ impl<'a, const W: usize> Search<'a, W> {
         let scores = Scores::defending(geometry, node, moves.left);
         // A move that leaves a pairing ends the matter, and is often not the one that looks best.
         let likeliest = match geometry.size.line() {
-            _ if depth_limit != UNLIMITED => 0,
+            _ if depth_limit == 0
+                || depth_limit != UNLIMITED && self.quiet_moves.promise_a_win(geometry.size) =>
+            {
+                0
+            }
             ..=4 => 3,
             _ => 12,
         };
@@ -360,8 +372,9 @@ impl<'a, const W: usize> Search<'a, W> {
     ) -> Defended {
         let (mut needed, is_limited) = (WinZones::of(SquareSet::EMPTY), depth_limit != UNLIMITED);
         self.quiet_moves.tried += u64::from(is_limited);
-        // A move that would not win sooner even if it were ignored is left to a higher limit.
-        if is_limited && depth_limit > 0 {
+        // A move that would not win sooner even if it were ignored is left to a higher limit. That
+        // proves nothing, so it is only for when a win is likely.
+        if is_limited && depth_limit > 0 && self.quiet_moves.promise_a_win(self.geometry.size) {
             match self.reply(node, None, depth_limit - 1)? {
                 Ok(held) => return Ok(Ok(held)),
                 Err(zones) => needed = self.drop_beaten(&mut moves.left, zones),

@@ -55,12 +55,12 @@ pub struct Key {
 }
 
 /// Both sides' marks, the zone or the first of a win's, and a [`Tag`].
-type Entry = [AtomicU64; 4];
+type Slot = [AtomicU64; 4];
 
 /// One line of the processor's cache.
 #[derive(Default)]
 #[repr(align(64))]
-struct Bucket([Entry; 2]);
+struct Bucket([Slot; 2]);
 
 /// From the lowest bit: the size and whether it is of a race (21 bits), the depth limit (8), whether it is a win (1), the logarithm
 /// of the proof's work (6), the age (4), the winning move (6), and the version (18). It is 0 in an unused entry.
@@ -160,7 +160,7 @@ fn bucket_of(buckets: &[Bucket], squares: [SquareSet; 2]) -> &Bucket {
 
 /// The first three words and the tag, unless a writer is at work on them.
 #[inline]
-fn read(entry: &Entry) -> Option<([u64; 3], Tag)> {
+fn read(entry: &Slot) -> Option<([u64; 3], Tag)> {
     let tag = Tag(entry[3].load(Acquire));
     let words = [0, 1, 2].map(|word| entry[word].load(Relaxed));
     fence(Acquire);

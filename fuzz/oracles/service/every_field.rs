@@ -57,6 +57,8 @@ fn every_field_of_every_request_is_sometimes_set() {
     let (mut random, mut choices) = (fastrand::Rng::with_seed(1), [0; 300]);
     for _ in 0..2000 {
         random.fill(&mut choices);
+        // Any bytes are seldom text.
+        choices[random.usize(..80)..].iter_mut().for_each(|byte| *byte %= 128);
         super::calls::check(Arbitrary::arbitrary_take_rest(Unstructured::new(&choices)).unwrap());
         for (method, message) in SENT.take() {
             let name =
