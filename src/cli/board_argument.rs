@@ -1,8 +1,9 @@
 //! A board that is given as an argument, and so may begin with dashes, or as the moves that lead to it.
 
 use super::failure::Failure;
-use super::flags::{self, TurnFlags};
+use super::flags::TurnFlags;
 use super::terminal::{self, Format, Severity};
+use super::values;
 use crate::game::{Board, First, Player, Size};
 use crate::problem::Replay;
 use crate::text::{Audience, Notation};
@@ -26,7 +27,7 @@ pub(super) struct MoveFlags {
     #[arg(long, value_name = "GAME", allow_hyphen_values = true, conflicts_with = "board")]
     moves: Option<String>,
     /// How they are written; the centre of 3x3 is b2, 4, 5, 1,1 or 2,2 [default: name]
-    #[arg(long, value_parser = flags::notation(), requires = "moves")]
+    #[arg(long, value_parser = values::notation(), requires = "moves")]
     notation: Option<Notation>,
 }
 

@@ -18,6 +18,7 @@ mod runtime;
 mod signals;
 mod terminal;
 mod trial;
+mod values;
 mod verdict;
 
 use std::process::ExitCode;

@@ -10,7 +10,7 @@ use super::locating::{Contents, Extent, Layout, Located, Opening, OpeningEnd, lo
 use super::open_error::OpenError;
 use super::options::{InputKind, RecordOptions};
 use super::reading::{List, RowReader};
-use super::record::{Batch, Record};
+use super::record::{Record, RecordBatch};
 use crate::buffers::Buffer;
 use crate::text::Diagnostic;
 use crate::text::input::Source;
@@ -186,8 +186,8 @@ impl<R: Read> Batches<R> {
     }
 
     /// The records that have arrived, waiting only if there are none. `None` at the end.
-    pub fn next(&mut self) -> io::Result<Option<Batch>> {
-        let (mut batch, start) = (Batch::default(), self.input.position());
+    pub fn next(&mut self) -> io::Result<Option<RecordBatch>> {
+        let (mut batch, start) = (RecordBatch::default(), self.input.position());
         batch.records.reserve(self.latest_length);
         if let Reader::Rows(rows) = &mut self.reader {
             batch.warnings.append(&mut rows.1.layout.warnings);
@@ -208,7 +208,7 @@ impl<R: Read> Batches<R> {
 
     /// Reads a little further, and says whether there may be more.
     #[inline]
-    fn read_into(&mut self, batch: &mut Batch) -> io::Result<bool> {
+    fn read_into(&mut self, batch: &mut RecordBatch) -> io::Result<bool> {
         let input = &mut self.input;
         let (rows, reader, waiting) = match &mut self.reader {
             Reader::List(list) => return list.read(input, batch),

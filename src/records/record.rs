@@ -25,7 +25,7 @@ pub struct Record {
 }
 
 #[derive(Debug, Default)]
-pub(crate) struct Batch {
+pub(crate) struct RecordBatch {
     pub records: Vec<Record>,
     pub warnings: Vec<Diagnostic>,
 }

@@ -2,13 +2,12 @@
 //!
 //! | Part | Job |
 //! |---|---|
-//! | `input` | bytes to lines |
+//! | `input` | bytes to text and lines, for every reader |
 //! | `read` | lines to boards, in stages |
 //! | `moves` | moves and games, in each notation |
 //! | `report` | what can be wrong with input, and how that is said |
 //! | `write` | answers, boards, explanations and reviews, as text and as pictures |
 //! | `board`, `names` | a lone board, a square, a size or a problem as text, and back |
-//! | `serialize` | results as data, for serde |
 //! | `solution_line` | a line of a solution's output |
 //! | `characters`, `escape` | what single characters mean, and how they are shown safely |
 

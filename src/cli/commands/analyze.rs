@@ -1,9 +1,10 @@
 //! `oxo analyze`
 
 use crate::cli::failure::Exit;
-use crate::cli::flags::{self, SizeFlags, TurnFlags};
+use crate::cli::flags::{SizeFlags, TurnFlags};
 use crate::cli::listing::{ListingFlags, Question, Row, STATE_NAMES, put_state};
 use crate::cli::rows::{Facts, RowFormat, Value};
+use crate::cli::values;
 use crate::game::{ClassicBoard, Size, Square};
 use crate::problem::{Analysis, AnalysisJob, AnalyzeOptions, MoveValue, Reason};
 use crate::records::{Record, RecordOptions};
@@ -42,7 +43,7 @@ pub(crate) struct Analyze {
     #[arg(long, value_name = "C")]
     played: Option<String>,
     /// How that move is written; the centre of 3x3 is b2, 4, 5, 1,1 or 2,2 [default: name]
-    #[arg(long, value_parser = flags::notation(), requires = "played")]
+    #[arg(long, value_parser = values::notation(), requires = "played")]
     notation: Option<Notation>,
     /// [default: text on a terminal, and csv otherwise]
     #[arg(long, value_enum)]

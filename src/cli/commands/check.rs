@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use serde_json::{Value, json};
 
 use crate::cli::failure::{Exit, REJECTED, SUCCESS};
-use crate::cli::flags::{self, SearchFlags, SizeFlags};
+use crate::cli::flags::{SearchFlags, SizeFlags};
 use crate::cli::input::Input;
 use crate::cli::terminal::{self, Format, Severity};
+use crate::cli::values;
 use crate::cli::{json, verdict};
 use crate::judge::check::{Checked, Difference, Verdict};
 use crate::problem::Problem;
@@ -22,7 +23,7 @@ pub(crate) struct Check {
     /// What the solution printed; - for standard input
     output: PathBuf,
     /// The problem; recognised from the input if absent
-    #[arg(long, value_parser = flags::problem())]
+    #[arg(long, value_parser = values::problem())]
     problem: Option<Problem>,
     /// Also fail trailing spaces, CRLF, a byte-order mark, no final newline and trailing blank lines
     #[arg(long)]

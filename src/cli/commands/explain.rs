@@ -4,10 +4,11 @@ use serde_json::{Value, json};
 
 use crate::cli::board_argument::{self, MoveFlags, SOURCE};
 use crate::cli::failure::{Exit, NOT_DONE, REJECTED, SUCCESS};
-use crate::cli::flags::{self, SearchFlags, SizeFlags, TurnFlags};
+use crate::cli::flags::{SearchFlags, SizeFlags, TurnFlags};
 use crate::cli::json;
 use crate::cli::progress::Progress;
 use crate::cli::terminal::{self, Format, Severity};
+use crate::cli::values;
 use crate::game::Board;
 use crate::problem::{self, AnalyzeOptions, Explanation, ExplanationJob, Problem, Unanswered};
 use crate::text::{Audience, Diagnostic, board_picture, drawing};
@@ -26,7 +27,7 @@ pub(crate) struct Explain {
     #[command(flatten)]
     moves: MoveFlags,
     /// Explain only this problem
-    #[arg(long, value_parser = flags::problem())]
+    #[arg(long, value_parser = values::problem())]
     problem: Option<Problem>,
     /// The form of the output
     #[arg(long, value_enum, default_value = "text")]

@@ -5,8 +5,9 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use crate::cli::failure::{Exit, Failure, SUCCESS};
-use crate::cli::flags::{self, SampleFlags, SizeFlags};
+use crate::cli::flags::{SampleFlags, SizeFlags};
 use crate::cli::terminal;
+use crate::cli::values;
 use crate::game::Size;
 use crate::judge::generate::{Test, all_tests, write_tests};
 use crate::problem::Problem;
@@ -21,7 +22,7 @@ Examples:
   oxo generate --problem winner --all --list")]
 pub(crate) struct Generate {
     /// The problem
-    #[arg(long, value_parser = flags::problem())]
+    #[arg(long, value_parser = values::problem())]
     problem: Problem,
     /// Every 3x3 board that the problem allows, in place of a sample
     #[arg(long, conflicts_with_all = ["count", "seed", "blanks"])]

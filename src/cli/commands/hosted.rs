@@ -4,9 +4,10 @@ use std::path::Path;
 
 use super::validate;
 use crate::cli::failure::Failure;
-use crate::cli::flags::{self, SearchFlags, SizeFlags};
+use crate::cli::flags::{SearchFlags, SizeFlags};
 use crate::cli::input::Input;
 use crate::cli::terminal::Format;
+use crate::cli::values;
 use crate::cli::verdict::Checker;
 use crate::judge::check::Checked;
 use crate::problem::Problem;
@@ -18,7 +19,7 @@ pub(crate) const HOSTED_COMMANDS: [&str; 2] = ["icpc", "testlib"];
 #[derive(Debug, clap::Args)]
 pub(crate) struct ValidateFlags {
     /// The problem
-    #[arg(long, value_parser = flags::problem())]
+    #[arg(long, value_parser = values::problem())]
     problem: Problem,
     #[command(flatten)]
     size: SizeFlags,

@@ -5,14 +5,15 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use std::path::PathBuf;
 
 use crate::buffers::Buffer;
-use crate::cli::driver::{Batch, Driver, Report, Task};
+use crate::cli::driver::{Driver, Report, Task, Tasks};
 use crate::cli::failure::{Exit, Failure, NOT_DONE, REJECTED, SUCCESS};
-use crate::cli::flags::{self, SearchFlags, SizeFlags};
+use crate::cli::flags::{SearchFlags, SizeFlags};
 use crate::cli::input::Input;
 use crate::cli::json;
 use crate::cli::progress::Progress;
 use crate::cli::remote::RemoteFlags;
 use crate::cli::terminal::{self, Format, Severity};
+use crate::cli::values;
 use crate::judge::{CheapCases, Entry, EntryReader, Stopped, Transcript};
 use crate::problem::{AnswerJob, Problem};
 use crate::text::{ReadOptions, write_answers};
@@ -27,7 +28,7 @@ pub(crate) struct Judge {
     /// The input; standard input if absent or -
     file: Option<PathBuf>,
     /// The problem; recognised from the input if absent
-    #[arg(long, value_parser = flags::problem())]
+    #[arg(long, value_parser = values::problem())]
     problem: Option<Problem>,
     /// Accept only what the problem statement allows, to the letter
     #[arg(long)]
@@ -72,7 +73,7 @@ fn entries(
     mut input: Input,
     options: ReadOptions,
     cheap_cases: CheapCases,
-) -> impl Iterator<Item = Batch<Entry>> {
+) -> impl Iterator<Item = Tasks<Entry>> {
     let (mut reader, mut buffer) = (EntryReader::new(options), vec![0; Buffer::JudgeStep.size()]);
     std::iter::from_fn(move || {
         if reader.is_stopped() {

@@ -1,12 +1,13 @@
 //! `oxo review`
 
 use crate::cli::failure::{Exit, Failure};
-use crate::cli::flags::{self, SizeFlags};
+use crate::cli::flags::SizeFlags;
 use crate::cli::input::Input;
 use crate::cli::listing::{
     ListingFlags, LoneView, Question, Row, STATE_NAMES, fault_message, put_state,
 };
 use crate::cli::rows::{Facts, RowFormat, Value, json_objects};
+use crate::cli::values;
 use crate::game::Player;
 use crate::problem::{self, Grade, ReviewJob, ReviewOptions, ReviewedMove};
 use crate::records::{InputKind, Record, RecordOptions};
@@ -34,10 +35,10 @@ pub(crate) struct Review {
     #[arg(long, value_name = "GAME", allow_hyphen_values = true, conflicts_with_all = ["files", "from", "column", "played", "game_column", "to_move_column"])]
     moves: Option<String>,
     /// How a move is written; the centre of 3x3 is b2, 4, 5, 1,1 or 2,2 [default: name]
-    #[arg(long, value_parser = flags::notation())]
+    #[arg(long, value_parser = values::notation())]
     notation: Option<Notation>,
     /// Who made the first move [default: x]
-    #[arg(long, value_parser = flags::player(), ignore_case = true)]
+    #[arg(long, value_parser = values::player(), ignore_case = true)]
     first: Option<Player>,
     /// Each move is an object or a tuple, or with --game-column a record, and has its square here (cell, row..col)
     #[arg(long, value_name = "C")]

@@ -9,10 +9,11 @@ use futures_util::{FutureExt, StreamExt};
 use tracing::Level;
 
 use crate::cli::failure::{Exit, Failure, SUCCESS};
-use crate::cli::flags::{self, TokenFlags, seconds};
+use crate::cli::flags::{self, TokenFlags};
 use crate::cli::freed_memory::FreedMemory;
 use crate::cli::runtime::block_on_with;
 use crate::cli::terminal::Format;
+use crate::cli::values::{self, seconds};
 use crate::cli::{log, signals};
 use crate::grpc::server::Settings;
 use crate::grpc::transport::{Credentials, Limits, Shutdown, TlsFiles};
@@ -55,10 +56,10 @@ pub(crate) struct Serve {
 struct LimitFlags {
     /// Largest request message, before and after decompression
     #[arg(long, env = "OXO_MAX_MESSAGE_SIZE", value_name = "SIZE", default_value = "4M",
-          value_parser = |text: &str| flags::bytes(text, MAX_MESSAGE_BYTES))]
+          value_parser = |text: &str| values::bytes(text, MAX_MESSAGE_BYTES))]
     max_message_size: usize,
     /// Memory for the whole server, table included; calls wait for their share [default: 1G]
-    #[arg(long, env = "OXO_MAX_MEMORY", value_name = "SIZE", value_parser = |text: &str| flags::bytes(text, 1 << 40))]
+    #[arg(long, env = "OXO_MAX_MEMORY", value_name = "SIZE", value_parser = |text: &str| values::bytes(text, 1 << 40))]
     max_memory: Option<usize>,
     /// Connections open at once [default: 512, or as many as --max-memory holds]
     #[arg(long, env = "OXO_MAX_CONNECTIONS", value_name = "N", value_parser = count(1_000_000))]
@@ -89,7 +90,7 @@ struct LimitFlags {
     #[arg(long, env = "OXO_SEARCH_THREADS", value_name = "N", value_parser = count(256))]
     search_threads: Option<usize>,
     /// Memory for the transposition table that all searches share [default: 64M]
-    #[arg(long, env = "OXO_TABLE_SIZE", value_name = "SIZE", value_parser = flags::table_bytes)]
+    #[arg(long, env = "OXO_TABLE_SIZE", value_name = "SIZE", value_parser = values::table_bytes)]
     table_size: Option<usize>,
 }
 

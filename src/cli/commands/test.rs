@@ -8,10 +8,13 @@ use same_file::is_same_file;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::cli::failure::{Exit, Failure, REJECTED, SUCCESS};
-use crate::cli::flags::{self, SampleFlags, SearchFlags, SizeFlags};
+use crate::cli::flags::{SampleFlags, SearchFlags, SizeFlags};
 use crate::cli::runtime::block_on;
 use crate::cli::terminal::{self, Format, Severity};
-use crate::cli::trial::{Program, Report, Survey, TestFile, Trial, read_folder, split_into_files};
+use crate::cli::trial::{
+    Program, Survey, TestFile, Trial, TrialReport, read_folder, split_into_files,
+};
+use crate::cli::values;
 use crate::cli::{json, signals};
 use crate::game::Size;
 use crate::judge::generate::{Random, all_tests};
@@ -25,10 +28,10 @@ const DEFAULT_SAMPLE: u64 = 2000;
 #[command(after_help = "Example:\n  oxo test --problem final-state -- python3 solution.py")]
 pub(crate) struct Test {
     /// The problem
-    #[arg(long, value_parser = flags::problem())]
+    #[arg(long, value_parser = values::problem())]
     problem: Problem,
     /// Wall-clock time for each input file
-    #[arg(long, value_name = "SECONDS", default_value = "5", value_parser = flags::seconds)]
+    #[arg(long, value_name = "SECONDS", default_value = "5", value_parser = values::seconds)]
     time_limit: Duration,
     /// Check the output as `oxo check --strict` does
     #[arg(long)]
@@ -134,7 +137,7 @@ impl Test {
         survey.warnings.iter().for_each(|warning| {
             terminal::diagnose_as(self.format, "<output>", Severity::Warning, warning)
         });
-        let report = Report::new(trial, survey).await?;
+        let report = TrialReport::new(trial, survey).await?;
         if self.format == Format::Json {
             let saved = self
                 .save

@@ -5,10 +5,11 @@ use std::path::PathBuf;
 use serde_json::{Value, json};
 
 use crate::cli::failure::{Exit, Failure, REJECTED, SUCCESS};
-use crate::cli::flags::{self, SizeFlags};
+use crate::cli::flags::SizeFlags;
 use crate::cli::input::Input;
 use crate::cli::json;
 use crate::cli::terminal::{self, Format, Severity};
+use crate::cli::values;
 use crate::game::Size;
 use crate::judge::{Validation, Validator};
 use crate::problem::Problem;
@@ -23,7 +24,7 @@ pub(crate) struct Validate {
     /// The input; standard input if absent or -
     file: Option<PathBuf>,
     /// The problem; recognised from the input if absent
-    #[arg(long, value_parser = flags::problem())]
+    #[arg(long, value_parser = values::problem())]
     problem: Option<Problem>,
     /// Diagnostics for people, or one JSON object
     #[arg(long, value_enum, default_value_t)]

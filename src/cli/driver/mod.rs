@@ -37,7 +37,7 @@ pub(super) trait Report<T> {
 }
 
 /// The tasks that arrived together.
-pub(super) type Batch<T> = Result<Vec<T>, Failure>;
+pub(super) type Tasks<T> = Result<Vec<T>, Failure>;
 
 #[derive(Clone)]
 pub(super) enum Driver {
@@ -69,7 +69,7 @@ impl Driver {
     /// Runs and reports all of `batches`, unless the report ends the command sooner.
     pub fn run<T: Task>(
         &self,
-        mut batches: impl Iterator<Item = Batch<T>> + Send + 'static,
+        mut batches: impl Iterator<Item = Tasks<T>> + Send + 'static,
         report: &mut impl Report<T>,
     ) -> Result<ControlFlow<u8>, Failure> {
         // Most inputs need no search, and starting a thread takes longer than a small one does.
@@ -108,7 +108,7 @@ impl Driver {
         jobs.any(|job| self.is_remote() || job.needs_search())
     }
 
-    fn work<T: Task>(&self, mut tasks: Vec<T>) -> Batch<T> {
+    fn work<T: Task>(&self, mut tasks: Vec<T>) -> Tasks<T> {
         match self {
             Driver::Local { engine, budget } => {
                 tasks.iter_mut().filter_map(T::job).for_each(|job| engine.search(job, budget));

@@ -8,7 +8,7 @@ use std::sync::{Mutex, PoisonError, mpsc};
 use std::time::Duration;
 
 use super::pool::Pool;
-use super::{Batch, Driver, Report, Task};
+use super::{Driver, Report, Task, Tasks};
 use crate::cli::failure::Failure;
 
 /// How many pieces, for each worker, may be done and wait for a slower one before them.
@@ -17,13 +17,13 @@ const MAX_PIECE_TASKS: usize = 4096;
 /// After so long with nothing to do, the server is watched.
 const IDLE_TIME: Duration = Duration::from_millis(20);
 
-type Batches<T> = Box<dyn Iterator<Item = Batch<T>> + Send>;
+type Batches<T> = Box<dyn Iterator<Item = Tasks<T>> + Send>;
 
 enum Event<T> {
     /// `None` at the end of the input.
-    Read(Option<Batch<T>>),
+    Read(Option<Tasks<T>>),
     /// The piece with this number.
-    Done(usize, Batch<T>),
+    Done(usize, Tasks<T>),
     ServerLost(Failure),
 }
 
@@ -42,7 +42,7 @@ pub(super) fn run<T: Task>(
         move |(number, tasks)| Event::Done(number, driver.work(tasks))
     });
     // The pieces that are not yet reported, in order. `None` stands for one that is being worked on.
-    let mut window: VecDeque<Option<Batch<T>>> = VecDeque::new();
+    let mut window: VecDeque<Option<Tasks<T>>> = VecDeque::new();
     let (mut reported, mut is_reading, mut has_ended) = (0, false, false);
     loop {
         while let Some(tasks) = window.front_mut().and_then(Option::take) {

@@ -9,7 +9,7 @@ use walkdir::WalkDir;
 
 use super::{Question, Row};
 use crate::buffers::Buffer;
-use crate::cli::driver::Batch;
+use crate::cli::driver::Tasks;
 use crate::cli::failure::Failure;
 use crate::cli::input::Input;
 use crate::cli::progress::Counts;
@@ -160,7 +160,7 @@ impl Inputs {
         mut self,
         question: Q,
         format: RowFormat,
-    ) -> impl Iterator<Item = Batch<Row<Q::Job>>> {
+    ) -> impl Iterator<Item = Tasks<Row<Q::Job>>> {
         let (name, mut has_begun, mut has_ended) = (self.name(), false, false);
         let mut paths = std::mem::take(&mut self.paths).into_iter();
         let mut next_batch = move || {

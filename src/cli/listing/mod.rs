@@ -14,7 +14,7 @@ use std::sync::Arc;
 pub(super) use report::fault_message;
 pub(super) use state::{STATE_NAMES, put_state};
 
-use super::driver::{Batch, Driver, Task};
+use super::driver::{Driver, Task, Tasks};
 use super::failure::{Exit, Failure, REJECTED};
 use super::flags::SearchFlags;
 use super::input::Input;
@@ -26,7 +26,7 @@ use crate::grpc::client::RemoteJob;
 use crate::records::{InputKind, Record, RecordOptions, UserData};
 use crate::text::Diagnostic;
 use inputs::Inputs;
-use report::Report;
+use report::RowReport;
 
 /// What a command asks about each record, and how it shows the answer.
 pub(super) trait Question: Clone + Send + 'static {
@@ -164,7 +164,7 @@ impl ListingFlags {
         let names = question.names(format);
         let csv = CsvStyle { guards_formulas: !self.verbatim, is_on_terminal };
         let writer = RowWriter::new(format, csv, columns, inputs.are_several(), names);
-        let mut report = Report::new(question.clone(), writer, format, notes, progress, &inputs);
+        let mut report = RowReport::new(question.clone(), writer, format, notes, progress, &inputs);
         // Someone who types wants an answer to each line, and so cannot wait to show that it is alone.
         let view = question.lone_view().filter(|view| {
             view.refusal.is_some() || format == RowFormat::Text && !inputs.are_typed()
@@ -187,7 +187,7 @@ impl ListingFlags {
     }
 }
 
-fn up_to_second_row<T>(batches: &mut impl Iterator<Item = Batch<T>>) -> Batch<T> {
+fn up_to_second_row<T>(batches: &mut impl Iterator<Item = Tasks<T>>) -> Tasks<T> {
     let mut rows = Vec::new();
     while rows.len() < 2
         && let Some(batch) = batches.next()

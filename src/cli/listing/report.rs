@@ -22,7 +22,7 @@ pub(crate) fn fault_message(fault: &Diagnostic, line: u64) -> String {
     format!("{place}{}; {}", fault.message(), fault.help_for(Audience::Shell))
 }
 
-pub(super) struct Report<Q: Question> {
+pub(super) struct RowReport<Q: Question> {
     question: Q,
     /// Takes the place of the writer.
     lone_view: Option<fn(&Q::Job) -> String>,
@@ -51,7 +51,7 @@ pub(super) fn lines<'a, Q: Question>(
     })
 }
 
-impl<Q: Question> driver::Report<Row<Q::Job>> for Report<Q> {
+impl<Q: Question> driver::Report<Row<Q::Job>> for RowReport<Q> {
     fn foresee(&mut self, rows: &[Row<Q::Job>]) {
         self.writer.foresee(rows.iter().flat_map(|row| lines(&self.question, row, self.format)));
     }
@@ -106,7 +106,7 @@ impl<Q: Question> driver::Report<Row<Q::Job>> for Report<Q> {
     }
 }
 
-impl<Q: Question> Report<Q> {
+impl<Q: Question> RowReport<Q> {
     pub fn new(
         question: Q,
         writer: RowWriter,
@@ -114,9 +114,9 @@ impl<Q: Question> Report<Q> {
         notes: Format,
         progress: Progress,
         inputs: &Inputs,
-    ) -> Report<Q> {
+    ) -> RowReport<Q> {
         let (name, passed_over) = (inputs.name(), Arc::clone(&inputs.passed_over));
-        Report {
+        RowReport {
             question,
             lone_view: None,
             writer,

@@ -24,5 +24,5 @@ mod survey;
 pub(super) use attempt::Trial;
 pub(super) use files::{TestFile, read_folder, split_into_files};
 pub(super) use process::Program;
-pub(super) use report::Report;
+pub(super) use report::TrialReport;
 pub(super) use survey::Survey;

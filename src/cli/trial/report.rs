@@ -23,17 +23,17 @@ const SHOWN_INPUT_LINES: usize = 12;
 /// For explaining the board of a wrong answer, whose value is already known.
 const EXPLAIN_TIME: std::time::Duration = std::time::Duration::from_secs(10);
 
-pub(crate) struct Report<'a> {
+pub(crate) struct TrialReport<'a> {
     trial: &'a Trial,
     survey: Survey,
     failure: Option<Smallest>,
 }
 
-impl<'a> Report<'a> {
+impl<'a> TrialReport<'a> {
     /// Runs the program some more, to cut a failure down and confirm it.
-    pub async fn new(trial: &'a Trial, mut survey: Survey) -> Result<Report<'a>, Failure> {
+    pub async fn new(trial: &'a Trial, mut survey: Survey) -> Result<TrialReport<'a>, Failure> {
         let failure = Smallest::find(trial, &mut survey).await?;
-        Ok(Report { trial, survey, failure })
+        Ok(TrialReport { trial, survey, failure })
     }
 
     pub fn is_accepted(&self) -> bool {

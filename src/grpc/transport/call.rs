@@ -8,7 +8,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::FutureExt;
-use http::{HeaderValue, Request, Response};
+use http::{HeaderMap, HeaderValue, Request, Response};
 use tokio::time::{sleep, sleep_until, timeout};
 use tonic::body::Body;
 use tonic::{Code, Status};
@@ -17,6 +17,7 @@ use super::context::CallContext;
 use super::gate::{self, Admission};
 use super::inbox::Inbox;
 use super::memory::OPEN_CALL_BYTES;
+use super::pages;
 use super::phase::Phase;
 use super::reply::Reply;
 use super::route::{Access, Route};
@@ -39,18 +40,18 @@ pub(super) async fn run(
     request: Request<Inbox>,
     mut reply: Reply,
 ) {
-    if let Some(page) = gate::health_page(&request, &state.lifecycle) {
+    if let Some(page) = pages::health_page(&request, &state.lifecycle) {
         return drop(reply.send_page(page));
     }
     let route = state.route(request.uri().path());
     let mut record = state.metrics.open_call(&route.label, &call);
-    if let Some(page) = gate::refusal_page(&request) {
+    if let Some(page) = pages::refusal_page(&request) {
         return record.end(reply.send_page(page).ok().map(|()| Code::Internal));
     }
     let status = match gate::admit(state, admission, route, &call, request.headers()) {
         Err(refusal) => refusal,
         Ok(_slot) => {
-            let compresses = gate::wants_gzip(request.headers());
+            let compresses = wants_gzip(request.headers());
             let sending = pin!(reply.send(answer(route, request, &call), compresses));
             // Most unary calls end in their first poll, and then set no timer.
             tokio::select! {
@@ -80,7 +81,7 @@ fn answer(
     request: Request<Inbox>,
     call: &Arc<CallContext>,
 ) -> impl Future<Output = Response<Body>> + use<> {
-    let accepts_gzip = gate::sends_gzip(request.headers());
+    let accepts_gzip = sends_gzip(request.headers());
     let request = request.map(|inbox| Upload::new(inbox, call, route, accepts_gzip));
     (route.handler)(request, call).map(move |Ok(mut response)| {
         if accepts_gzip {
@@ -142,4 +143,16 @@ pub(super) async fn quiet_for(time: Duration, mut is_active: impl FnMut() -> boo
         sleep(time / SAMPLES).await;
         quiet_samples = if is_active() { 0 } else { quiet_samples + 1 };
     }
+}
+
+fn sends_gzip(headers: &HeaderMap) -> bool {
+    headers.get("grpc-encoding").is_some_and(|name| name == "gzip")
+}
+
+/// Most clients accept gzip without being asked to, and it costs far more than judging. So only a
+/// client that compresses gets compressed replies.
+fn wants_gzip(headers: &HeaderMap) -> bool {
+    let accepted = || headers.get("grpc-accept-encoding").and_then(|names| names.to_str().ok());
+    sends_gzip(headers)
+        && accepted().is_some_and(|names| names.split(',').any(|name| name.trim() == "gzip"))
 }

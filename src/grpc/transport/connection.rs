@@ -25,6 +25,7 @@ use super::gate::{self, Admission};
 use super::inbox::Inbox;
 use super::limits::Limits;
 use super::memory::{Account, Holding};
+use super::pages;
 use super::reply::Reply;
 use super::state::State;
 use super::yielding_reader::YieldingReader;
@@ -181,7 +182,7 @@ fn log_failed_handshake(error: &impl std::error::Error) {
 }
 
 async fn explain_to_http1(mut socket: impl AsyncRead + AsyncWrite + Unpin) -> std::io::Result<u64> {
-    let (text, length) = (gate::NOT_GRPC, gate::NOT_GRPC.len());
+    let (text, length) = (pages::NOT_GRPC, pages::NOT_GRPC.len());
     let head =
         "HTTP/1.1 505 HTTP Version Not Supported\r\ncontent-type: text/plain\r\nconnection: close";
     socket

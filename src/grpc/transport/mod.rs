@@ -1,4 +1,4 @@
-//! Connections, limits, and a call's bytes. Nothing here knows what any RPC does.
+//! Connections, limits, and a call's bytes. Only `metrics` knows what the RPCs give.
 //!
 //! tonic supplies the codecs and the services, and h2 the protocol. tonic's own transport is not
 //! used, because it:
@@ -16,6 +16,7 @@
 //! | `connection`, `yielding_reader` | TLS and HTTP/2 for one connection, closed when idle |
 //! | `call` | runs one call, and cuts it short at a limit |
 //! | `gate`, `credentials`, `tls_files` | admit a client or a call |
+//! | `pages` | answer what is no gRPC call |
 //! | `state`, `limits`, `metrics`, `route` | what all connections share, and the methods that they serve |
 //! | `inbox`, `upload`, `reply` | a call's two byte streams, under flow control |
 //! | `context` | what a handler knows of its call: its deadline, and its share of time and memory |
@@ -31,6 +32,7 @@ mod inbox;
 mod limits;
 mod memory;
 mod metrics;
+mod pages;
 mod phase;
 mod reply;
 mod route;

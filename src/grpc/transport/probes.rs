@@ -11,8 +11,8 @@ use hyper_util::rt::TokioIo;
 use tokio::net::TcpListener;
 use tokio_util::task::AbortOnDropHandle;
 
-use super::gate;
 use super::listener::accept;
+use super::pages;
 use super::state::State;
 
 /// One more ends the oldest. A real probe is over in a moment, so idle connections cannot hold it up.
@@ -42,7 +42,7 @@ pub(crate) async fn serve(listener: TcpListener, state: Arc<State>) {
 }
 
 fn page<T>(state: &State, request: &Request<T>) -> Response<String> {
-    if let Some(health) = gate::health_page(request, &state.lifecycle) {
+    if let Some(health) = pages::health_page(request, &state.lifecycle) {
         return health.map(String::from);
     }
     let mut response = Response::new(String::new());

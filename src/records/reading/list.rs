@@ -6,7 +6,7 @@ use std::ops::ControlFlow::{self, Continue};
 use crate::buffers::Buffer;
 use crate::records::formats::Input;
 use crate::records::locating::Contents;
-use crate::records::record::{Batch, Record};
+use crate::records::record::{Record, RecordBatch};
 use crate::text::{Case, Diagnostic, Parser, Sink};
 
 pub(crate) struct List {
@@ -25,7 +25,11 @@ impl List {
     }
 
     /// Reads a little further, and says whether there may be more.
-    pub fn read(&mut self, input: &mut Input<impl Read>, batch: &mut Batch) -> io::Result<bool> {
+    pub fn read(
+        &mut self,
+        input: &mut Input<impl Read>,
+        batch: &mut RecordBatch,
+    ) -> io::Result<bool> {
         let mut sink = Collector { batch, last_fault: &mut self.last_fault };
         if input.peek_at(0)?.is_none() {
             self.parser.finish_decoded(&mut sink);
@@ -43,7 +47,7 @@ impl List {
 }
 
 struct Collector<'a> {
-    batch: &'a mut Batch,
+    batch: &'a mut RecordBatch,
     last_fault: &'a mut u64,
 }
 

@@ -6,7 +6,7 @@ use super::fields::Fields;
 use super::gathering::Gathering;
 use crate::records::formats::{Format, Row, UserData};
 use crate::records::locating::{Contents, Layout, is_name_of_turn};
-use crate::records::record::{Batch, Record};
+use crate::records::record::{Record, RecordBatch};
 use crate::text::input::Encoding;
 use crate::text::{Code, Diagnostic};
 
@@ -38,7 +38,7 @@ impl RowReader {
 
     /// Whether `row` must wait for the errors of the empty rows above it, of which this adds one.
     #[inline]
-    pub fn catch_up(&mut self, row: &Row, batch: &mut Batch) -> bool {
+    pub fn catch_up(&mut self, row: &Row, batch: &mut RecordBatch) -> bool {
         if self.empty_rows.is_empty() || row.is_empty() && row.line == self.empty_rows.end {
             return false;
         }
@@ -52,7 +52,7 @@ impl RowReader {
 
     /// Adds what `row` gives to `batch`. False if it is other text, and so is only to be counted.
     #[inline]
-    pub fn read(&mut self, row: Row, encoding: Encoding, batch: &mut Batch) -> bool {
+    pub fn read(&mut self, row: Row, encoding: Encoding, batch: &mut RecordBatch) -> bool {
         let options = &self.contents.options;
         if row.is_empty() {
             if options.marks.take_empty() && !options.games {
@@ -93,14 +93,14 @@ impl RowReader {
         true
     }
 
-    pub fn finish(&mut self, batch: &mut Batch) {
+    pub fn finish(&mut self, batch: &mut RecordBatch) {
         batch.records.extend(self.gathering.finish(&self.contents.options));
         if let Some(line) = self.empty_rows.next() {
             self.warn_of_empty_row(line, batch);
         }
     }
 
-    fn warn_of_empty_row(&mut self, line: u64, batch: &mut Batch) {
+    fn warn_of_empty_row(&mut self, line: u64, batch: &mut RecordBatch) {
         if !std::mem::replace(&mut self.has_warned_of_empty_row, true) {
             let message = "skipped a wholly empty row, and any later ones";
             let help = "to mean an empty board, write '.' in its squares";

@@ -8,7 +8,7 @@ use super::blank_sign::BlankSign;
 use super::drawing::{
     self, Block, Content, Drawing, DrawnLine, End, Interior, Part, PlacedMiss, Roles,
 };
-use super::line_faults::{LineFaults, Place};
+use super::line_faults::{LineFaults, Spot};
 use super::span::Span;
 use super::spelling::{Grammar, Squares};
 use crate::buffers::Buffer;
@@ -20,10 +20,10 @@ use crate::text::report::Fault;
 #[derive(Debug)]
 pub(super) enum Assembled {
     Board {
-        first_row: Place,
-        written: Written<Place>,
+        first_row: Spot,
+        written: Written<Spot>,
         /// Where its last row ends, if that is in an empty cell which no bar closes.
-        empty_last_cell: Option<Place>,
+        empty_last_cell: Option<Spot>,
     },
     /// A ruled line, or a line of labels, that belongs to a drawing.
     Border,
@@ -53,7 +53,7 @@ enum Habit {
 
 /// How the lines of the file have followed one another so far.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-enum Spacing {
+enum LineSpacing {
     #[default]
     Unknown,
     /// Two lines have stood with no blank line between them.
@@ -80,13 +80,13 @@ enum Context {
 pub(super) struct Assembler {
     /// That of the first whole board.
     habit: Option<Habit>,
-    spacing: Spacing,
+    spacing: LineSpacing,
     pub blank_sign: BlankSign,
     follows_text: bool,
     lines: Vec<DrawnLine>,
     context: Context,
     /// The latest blank line that the held lines go on past, and how many of them are above it.
-    gap: Option<(Place, usize)>,
+    gap: Option<(Spot, usize)>,
     /// Whether the latest drawing's columns were labelled from the right.
     was_mirrored: bool,
     /// A string that holds one board can have no divider, and so its dashes are squares.
@@ -127,14 +127,14 @@ impl Assembler {
 
     /// Whether boards on consecutive lines would be a change.
     pub fn minds_boards_on_lines(&self) -> bool {
-        self.has_grids() || self.spacing == Spacing::Double
+        self.has_grids() || self.spacing == LineSpacing::Double
     }
 
     /// Accounts for boards on consecutive lines, which were read without this stage.
     pub fn note_boards_on_lines(&mut self, boards: usize) {
         self.habit = Some(Habit::OneLine);
         if std::mem::replace(&mut self.follows_text, true) || boards > 1 {
-            self.spacing = Spacing::Single;
+            self.spacing = LineSpacing::Single;
         }
     }
 
@@ -170,14 +170,14 @@ impl Assembler {
 
     pub fn blank_line(&mut self, grammar: &Grammar, faults: &LineFaults) {
         let is_first_blank = std::mem::take(&mut self.follows_text);
-        if is_first_blank && self.spacing != Spacing::Single && !self.lines.is_empty() {
+        if is_first_blank && self.spacing != LineSpacing::Single && !self.lines.is_empty() {
             self.gap = Some((faults.place(0), self.lines.len()));
         } else {
             self.end_at_blank_line(grammar, faults.place(0));
         }
     }
 
-    fn end_at_blank_line(&mut self, grammar: &Grammar, blank: Place) {
+    fn end_at_blank_line(&mut self, grammar: &Grammar, blank: Spot) {
         self.gap = Some((blank.clone(), self.lines.len()));
         self.end_block(grammar, || blank);
         self.gap = None;
@@ -186,14 +186,14 @@ impl Assembler {
     /// Must hear of every line that is not blank, before anything else is done with it.
     #[inline]
     pub fn text_line(&mut self, grammar: &Grammar, faults: &mut LineFaults) {
-        if std::mem::replace(&mut self.follows_text, true) && self.spacing != Spacing::Single {
+        if std::mem::replace(&mut self.follows_text, true) && self.spacing != LineSpacing::Single {
             self.end_double_spacing(grammar, faults);
         }
     }
 
     #[cold]
     fn end_double_spacing(&mut self, grammar: &Grammar, faults: &mut LineFaults) {
-        if std::mem::replace(&mut self.spacing, Spacing::Single) == Spacing::Double {
+        if std::mem::replace(&mut self.spacing, LineSpacing::Single) == LineSpacing::Double {
             faults.reject(0, Fault::SpacingChanged);
         } else if let Some((blank, lines_above)) = self.gap.take() {
             // The file is not double-spaced after all, so that blank line ended a block.
@@ -274,7 +274,7 @@ impl Assembler {
 
     /// Reads the held lines, since the next, at the place that `end` gives, is part of no drawing.
     #[inline]
-    pub fn end_block(&mut self, grammar: &Grammar, end: impl FnOnce() -> Place) {
+    pub fn end_block(&mut self, grammar: &Grammar, end: impl FnOnce() -> Spot) {
         if !self.lines.is_empty() {
             self.read_whole(grammar, end());
         }
@@ -303,7 +303,7 @@ impl Assembler {
         }
     }
 
-    fn read_whole(&mut self, grammar: &Grammar, end: Place) {
+    fn read_whole(&mut self, grammar: &Grammar, end: Spot) {
         let lines = std::mem::take(&mut self.lines);
         let blank = self.gap.take_if(|(_, above)| *above == lines.len());
         let may_begin_grids = blank.is_some() && self.habit.is_none() && !self.is_lone;
@@ -319,7 +319,7 @@ impl Assembler {
         self.take_parts(grammar, &block, parts);
     }
 
-    fn read_front(&mut self, grammar: &Grammar, end: Place) {
+    fn read_front(&mut self, grammar: &Grammar, end: Spot) {
         let mut lines = std::mem::take(&mut self.lines);
         let block = self.block(grammar, &lines);
         let front = match self.context {
@@ -385,8 +385,8 @@ impl Assembler {
                 Assembled::Refused(start.min(fault.0.line), self.reword(fault))
             }
             (Content::Drawing(drawing), _) => {
-                if has_gap && drawing.rows.len() > 1 && self.spacing == Spacing::Unknown {
-                    self.spacing = Spacing::Double;
+                if has_gap && drawing.rows.len() > 1 && self.spacing == LineSpacing::Unknown {
+                    self.spacing = LineSpacing::Double;
                 }
                 self.context = Context::Drawing(drawing.interior);
                 self.was_mirrored = drawing.labels.columns.is_some_and(|run| run.is_descending);
@@ -415,7 +415,7 @@ impl Assembler {
         &mut self,
         grammar: &Grammar,
         drawing: &Drawing<'_>,
-    ) -> Result<Written<Place>, PlacedMiss> {
+    ) -> Result<Written<Spot>, PlacedMiss> {
         let (first, ..) = drawing.rows[0];
         let have_bars = first.roles.has_bars;
         if self.habit == Some(Habit::OneLine) {

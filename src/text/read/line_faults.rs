@@ -8,13 +8,13 @@ use crate::text::report::{Diagnostic, Fault};
 
 /// A spot on a line, kept because only a later line can show whether it is a fault.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Place {
+pub(crate) struct Spot {
     pub line: u64,
     pub offset: usize,
     pub text: Vec<char>,
 }
 
-impl Place {
+impl Spot {
     pub fn describe(&self, fault: Fault) -> Diagnostic {
         fault.describe().at(self.line, self.offset).quoting(&self.text)
     }
@@ -25,8 +25,8 @@ impl Place {
 pub(super) enum Finding {
     Case(Case),
     /// With the line on which the board at fault begins.
-    Fault(u64, Place, Fault),
-    Warning(Place, Fault),
+    Fault(u64, Spot, Fault),
+    Warning(Spot, Fault),
 }
 
 #[derive(Debug)]
@@ -55,8 +55,8 @@ impl<'a> LineFaults<'a> {
     }
 
     /// The spot at `offset` on this line.
-    pub fn place(&self, offset: usize) -> Place {
-        Place { line: self.line.number, offset, text: self.line.text.to_vec() }
+    pub fn place(&self, offset: usize) -> Spot {
+        Spot { line: self.line.number, offset, text: self.line.text.to_vec() }
     }
 
     pub fn is_empty(&self) -> bool {

@@ -3,7 +3,7 @@
 use super::admission::{self, Written};
 use super::assembler::{Assembled, Assembler, Hold};
 use super::drawing::Roles;
-use super::line_faults::{LineFaults, Place};
+use super::line_faults::{LineFaults, Spot};
 use super::marks::Marks;
 use super::options::ReadOptions;
 use super::span::Span;
@@ -51,7 +51,7 @@ pub(super) fn read_lines(
     if let Some(line) = lines.finish() {
         reader.read_line(&line)?;
     }
-    reader.assembler.end_block(grammar, Place::default);
+    reader.assembler.end_block(grammar, Spot::default);
     reader.take_assembled()?;
     reader.outcome.unwrap_or_else(|| Err(Fault::NoBoardInString.describe()))
 }

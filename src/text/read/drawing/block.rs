@@ -7,16 +7,16 @@ use super::{labels, rows};
 use crate::buffers::Buffer;
 use crate::problem::Problem;
 use crate::text::characters::is_bar;
-use crate::text::read::line_faults::Place;
+use crate::text::read::line_faults::Spot;
 use crate::text::read::span::Span;
 use crate::text::read::spelling::{Form, Grammar, Miss, Squares};
 use crate::text::report::Fault;
 
-pub(crate) type PlacedMiss = (Place, Fault);
+pub(crate) type PlacedMiss = (Spot, Fault);
 
 /// Where a block ends.
 pub(crate) struct End {
-    pub place: Place,
+    pub place: Spot,
     /// Whether a lone row is a grid that was cut short, and not a board that is too short.
     pub expects_grid: bool,
 }
@@ -44,7 +44,7 @@ pub(crate) struct Drawing<'a> {
 
 impl Drawing<'_> {
     /// Where the last row ends, if that is in an empty cell which no bar closes.
-    pub fn empty_last_cell(&self) -> Option<Place> {
+    pub fn empty_last_cell(&self) -> Option<Spot> {
         let (line, span, row) = self.rows.last()?;
         // Alone, the front of a row with outer bars passes for a frame.
         let is_open = row.form == Form::Drawn { has_outer_bars: false }

@@ -112,19 +112,19 @@ fn read_by_place(grammar: &Grammar, interiors: &[Span<'_>]) -> Result<Vec<Square
 
 /// Squares that stand `pitch` apart, from the offset `left`.
 #[derive(Clone, Copy)]
-struct Spacing {
+struct Lattice {
     left: usize,
     pitch: usize,
 }
 
 /// The ways to spread `columns` evenly over `width`, with a square at each of the `used` offsets.
-fn spacings(width: usize, columns: usize, used: &[usize]) -> impl Iterator<Item = Spacing> {
+fn spacings(width: usize, columns: usize, used: &[usize]) -> impl Iterator<Item = Lattice> {
     let margins = move |pitch: usize| width - 1 - pitch * (columns - 1);
-    let is_balanced = move |&Spacing { left, pitch }: &Spacing| {
+    let is_balanced = move |&Lattice { left, pitch }: &Lattice| {
         let right = margins(pitch).checked_sub(left);
         right.is_some_and(|right| left.max(right) <= pitch && left.abs_diff(right) < pitch)
     };
-    let covers_used = move |&Spacing { left, pitch }: &Spacing| {
+    let covers_used = move |&Lattice { left, pitch }: &Lattice| {
         let squares = left..left + pitch * columns;
         used.iter().all(|offset| squares.contains(offset) && (offset - left) % pitch == 0)
     };
@@ -132,13 +132,13 @@ fn spacings(width: usize, columns: usize, used: &[usize]) -> impl Iterator<Item 
     // take seconds on a long line.
     let candidates = (1..=width.saturating_sub(1) / (columns - 1)).flat_map(move |pitch| {
         let least = used.first().map_or(margins(pitch) / 2, |offset| offset % pitch);
-        [least, least + pitch].map(|left| Spacing { left, pitch })
+        [least, least + pitch].map(|left| Lattice { left, pitch })
     });
     candidates.filter(is_balanced).filter(covers_used)
 }
 
 /// The row whose squares have that spacing, if each is a sign or a space.
-fn row_at(grammar: &Grammar, inner: Span<'_>, Spacing { left, pitch }: Spacing) -> Option<Squares> {
+fn row_at(grammar: &Grammar, inner: Span<'_>, Lattice { left, pitch }: Lattice) -> Option<Squares> {
     let mut row = Squares::default();
     for column in 0..grammar.columns() {
         match inner.text[left + column * pitch] {

@@ -4,7 +4,7 @@ use super::frame;
 use super::labels::{self, Label, Run};
 use crate::problem::Problem;
 use crate::text::characters::{is_bar, is_padding};
-use crate::text::read::line_faults::Place;
+use crate::text::read::line_faults::Spot;
 use crate::text::read::line_kind;
 use crate::text::read::span::Span;
 use crate::text::read::spelling::{Grammar, Miss, Squares};
@@ -79,7 +79,7 @@ pub(crate) fn is_row_in_context(grammar: &Grammar, span: Span<'_>) -> bool {
 #[derive(Clone, Debug)]
 pub(crate) struct DrawnLine {
     /// Where its content begins.
-    pub place: Place,
+    pub place: Spot,
     pub end: usize,
     pub roles: Roles,
     /// A fault that it has whatever its role, such as a wrong line number.
@@ -104,7 +104,7 @@ impl DrawnLine {
         }
     }
 
-    pub fn place_at(&self, offset: usize) -> Place {
-        Place { offset, ..self.place.clone() }
+    pub fn place_at(&self, offset: usize) -> Spot {
+        Spot { offset, ..self.place.clone() }
     }
 }

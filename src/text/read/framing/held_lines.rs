@@ -6,7 +6,7 @@ use crate::buffers::Buffer;
 use crate::text::read::admission::Written;
 use crate::text::read::assembler::Assembled;
 use crate::text::read::drawing::{DrawnLine, Roles};
-use crate::text::read::line_faults::{Finding, LineFaults, Place};
+use crate::text::read::line_faults::{Finding, LineFaults, Spot};
 use crate::text::read::options::Case;
 use crate::text::read::span::Span;
 use crate::text::read::spelling::Squares;
@@ -59,7 +59,7 @@ impl Framing {
         }
     }
 
-    fn read_drawing(&mut self, first_row: Place, written: Written<Place>) -> Option<Finding> {
+    fn read_drawing(&mut self, first_row: Spot, written: Written<Spot>) -> Option<Finding> {
         let (board, line) = (written.board, first_row.line);
         if let Stage::Counted(count) = self.stage {
             return Some(Finding::Fault(line, first_row, Fault::AfterCount(count)));
@@ -105,7 +105,7 @@ impl Framing {
     /// Passes over an earlier line. The first of its kind gets the `warning`, and the rest are counted.
     pub(super) fn set_aside_earlier(
         &mut self,
-        place: Place,
+        place: Spot,
         warning: Fault,
         faults: &mut LineFaults,
     ) {

@@ -6,7 +6,7 @@ mod outer_lines;
 
 use super::admission::{self, Written};
 use super::assembler::Assembler;
-use super::line_faults::{LineFaults, Place};
+use super::line_faults::{LineFaults, Spot};
 use super::line_kind;
 use super::marks::Marks;
 use super::numbering::Numbering;
@@ -59,13 +59,13 @@ pub(super) struct Framing {
     /// The warnings that have been given, since each is given once.
     warnings: Vec<Fault>,
     /// The first line, if only what follows it can show that it is a heading.
-    doubtful_heading: Option<(Place, HeadingDoubt)>,
+    doubtful_heading: Option<(Spot, HeadingDoubt)>,
     /// The last line of the input, if it is drawn and has no line end.
     unended_line: Option<u64>,
     /// Ruled lines at the top of a log, which the first board may show to be empty boards.
-    doubtful_rules: Vec<Place>,
+    doubtful_rules: Vec<Spot>,
     /// Rows of only separators that may be empty boards, unless they are the last of the input.
-    empty_rows: Vec<Place>,
+    empty_rows: Vec<Spot>,
 }
 
 impl Framing {
