@@ -108,7 +108,7 @@ impl Upload {
         if self.remaining > self.limit {
             self.call.cause.get_or_init(|| "max-message-size".into());
         } else if flag == 1 && self.accepts_gzip {
-            self.admit(self.remaining.saturating_mul(MAX_INFLATION).min(self.limit));
+            self.admit(self.most_inflated());
             self.is_compressed = true;
             return if self.remaining == 0 { self.inflate() } else { Ok(None) };
         } else {
@@ -151,9 +151,17 @@ impl Upload {
         }
     }
 
+    fn most_inflated(&self) -> usize {
+        self.remaining.saturating_mul(MAX_INFLATION).min(self.limit)
+    }
+
     fn inflate(&mut self) -> Result<Option<Bytes>, Status> {
-        let begin = || Box::new(MultiGzDecoder::new(vec![0; PREFIX_BYTES]));
-        let mut inflater = self.inflater.take().unwrap_or_else(begin);
+        let mut inflater = self.inflater.take().unwrap_or_else(|| {
+            // Growing by doubling would leave as much again behind with the allocator.
+            let mut message = Vec::with_capacity(PREFIX_BYTES + self.most_inflated());
+            message.resize(PREFIX_BYTES, 0);
+            Box::new(MultiGzDecoder::new(message))
+        });
         let not_gzip = |error| Status::internal(format!("cannot decompress the message: {error}"));
         let (input, before) =
             (&self.block[..self.block.len().min(self.remaining)], inflater.get_ref().len());
