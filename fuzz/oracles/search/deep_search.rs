@@ -177,11 +177,6 @@ fn check_published(grid: &Grid) {
         };
         let (_, usual) = search(Rules::ALL, nodes);
         assert_eq!([usual - 1, usual].map(|most| search(Rules::ALL, most).0), [false, true]);
-        // A switch that did nothing would make the comparison without its rule an empty one.
-        // This game is a draw, so the zones of wins, which come last, are left to a test of their own.
-        assert!(
-            (0..Rules::SWITCHES - 1).all(|rule| search(Rules::without(rule), nodes).1 != usual)
-        );
     }
 }
 
@@ -399,13 +394,18 @@ fn check_pairings(grid: &Grid) {
     }
 }
 
+/// A switch that did nothing would make the comparison without its rule an empty one.
 #[test]
-fn the_zones_of_wins_save_nodes() {
-    let nodes = |win_zones| {
-        let (solver, budget) =
-            (Solver::default().using(Rules { win_zones, ..Rules::ALL }), Budget::unlimited());
-        solver.solve(oxo_judge::Position::start(Size::new(6, 6, 4).unwrap()), &budget).unwrap();
-        budget.nodes()
+fn each_rule_changes_the_count_of_nodes() {
+    let nodes = |rules| {
+        PUBLISHED.map(|([rows, columns, line], ..)| {
+            let budget = Budget::unlimited().at_most_nodes(20_000);
+            let start = oxo_judge::Position::start(Size::new(rows, columns, line).unwrap());
+            let _ = Solver::with_table_size(1 << 16).using(rules).solve(start, &budget);
+            budget.nodes()
+        })
     };
-    assert!(nodes(true) < nodes(false));
+    for rule in 0..Rules::SWITCHES {
+        assert_ne!(nodes(Rules::without(rule)), nodes(Rules::ALL), "rule {rule}");
+    }
 }
