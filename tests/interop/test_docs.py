@@ -87,3 +87,10 @@ def test_every_flag_and_variable_is_in_the_manual():
 def test_the_readmes_picture_is_what_oxo_draws():
     drawn = shell("oxo review --moves 'b2 b1 c1 c2 a3' --format svg")
     assert drawn == (ROOT / "docs/game.svg").read_text()
+
+
+def test_the_jail_for_a_class_has_no_network(server, tmp_path):
+    (jail,) = re.findall(r'jail="[^"]*"', (ROOT / "docs" / "recipes.md").read_text())
+    call = f"judge --server {server.address} <<< $'1\\nXOBBBBBBB' 2>&1"
+    assert "X wins" in shell(f"oxo {call}", tmp_path)
+    assert "cannot reach" in shell(f"{jail}; ! $jail /oxo {call}", tmp_path)

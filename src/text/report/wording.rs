@@ -123,7 +123,7 @@ impl Fault {
             Fault::RowsSideBySide => say!(
                 BadSeparator,
                 "expected one board or one row, found grids side by side",
-                "put one grid under another, with a blank line between; part the rows of one board with '/'"
+                "put one grid under another, with a blank line between; write one board as XOX/OXO/X.."
             ),
             Fault::HeaderRow => say!(
                 HeaderRow,
