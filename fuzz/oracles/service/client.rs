@@ -2,7 +2,7 @@
 //! client, and tonic decodes the replies, as they do in a stock client.
 
 use std::convert::Infallible;
-use std::sync::Arc;
+use std::sync::{Arc, Once};
 use std::task::Poll;
 
 use bytes::Bytes;
@@ -12,11 +12,14 @@ use http_body_util::StreamBody;
 use hyper::body::Frame;
 use hyper_util::rt::TokioIo;
 use oxo_judge::fuzzing::{State, in_memory};
+use oxo_judge::{AnalyzeOptions, Board, Budget, First, Size};
 use prost::Message;
 use tokio::runtime::Runtime;
 use tonic::codec::{BufferSettings, CompressionEncoding};
 use tonic::{Code, Status, Streaming};
 use tonic_prost::ProstDecoder;
+
+use super::wire;
 
 pub(crate) struct Call<'a> {
     pub path: &'a str,
@@ -63,6 +66,15 @@ impl Call<'_> {
         runtime: &Runtime,
         server: &Arc<State>,
     ) -> Reply<T> {
+        // The tables of 3×3 are made on first use, once for the process, and are the program's own memory.
+        static TABLES: Once = Once::new();
+        TABLES.call_once(|| {
+            for first in [First::X, First::O] {
+                let mut options = AnalyzeOptions::default();
+                options.first = first;
+                wire::engine().analyze(Board::empty(Size::CLASSIC), options, &Budget::unlimited());
+            }
+        });
         let mut reply = None;
         server.take_peak_bytes();
         let taken =
