@@ -51,7 +51,10 @@ fn compare_other_forms(file: &Path) -> Fallible {
     count("1 million in small letters", &["judge"])?;
     million(&plain, &|board| format!("{}\n{}\n{}\n", &board[..3], &board[3..6], &board[6..]))?;
     count("1 million grids", &["judge"])?;
-    million(&generated("final-state", DISTINCT_LINES, &["--size=4x4"])?, &str::to_owned)?;
+    million(
+        &generated("final-state", DISTINCT_LINES, &["--size=4x4", "--line=3"])?,
+        &str::to_owned,
+    )?;
     count("1 million 4×4 final states", &["judge", "--size=4x4", "--line=3"])?;
     million(&plain, &str::to_owned)?;
     count("1 million, `--format json`", &["judge", "--format=json"])
