@@ -12,17 +12,23 @@ macro_rules! buffers {
             $($(#[$doc])* $name,)*
         }
 
+        #[cfg(feature = "fuzzing")]
         impl Buffer {
-            #[cfg(feature = "fuzzing")]
             pub const ALL: &[Buffer] = &[$(Buffer::$name),*];
 
-            #[cfg(feature = "fuzzing")]
             pub const fn least(self) -> usize {
                 match self {
                     $(Buffer::$name => $least,)*
                 }
             }
 
+            /// Sets its size for this thread. `None` brings back the usual one.
+            pub fn shrink(self, size: Option<usize>) {
+                SHRUNK.with(|sizes| sizes[self as usize].set(size));
+            }
+        }
+
+        impl Buffer {
             pub const fn usual(self) -> usize {
                 match self {
                     $(Buffer::$name => $usual,)*
@@ -92,18 +98,10 @@ impl Buffer {
     #[inline]
     pub fn size(self) -> usize {
         #[cfg(feature = "fuzzing")]
-        if crate::IS_INSTRUMENTED
-            && let Some(size) = SHRUNK.with(|sizes| sizes[self as usize].get())
-        {
+        if let Some(size) = SHRUNK.with(|sizes| sizes[self as usize].get()) {
             return size;
         }
         self.usual()
-    }
-
-    /// Sets its size for this thread. `None` brings back the usual one.
-    #[cfg(feature = "fuzzing")]
-    pub fn shrink(self, size: Option<usize>) {
-        SHRUNK.with(|sizes| sizes[self as usize].set(size));
     }
 }
 

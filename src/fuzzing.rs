@@ -24,7 +24,6 @@ pub use crate::proof::{Checksum, Claim, Reader, Reference, Statement, Step, Writ
 pub use crate::records::UserData;
 use crate::solver::{Budget, Solver};
 pub use crate::solver::{Rules, Scheduler, audit};
-pub use crate::text::input::meter::take_bytes_looked_at;
 pub use crate::text::{
     Audience, CellReader, Marks, Parser, Sink, Spacing, Tolerance, input_frame, printable,
     read_case, read_long_case, read_plain, spell, write_answers,

@@ -64,10 +64,6 @@ mod serialize;
 mod solver;
 mod text;
 
-/// Whether the oracles' counters and switches are built in. Cargo turns `fuzzing` on for the benchmark
-/// as it does for the tests, but only tests and fuzzers have debug assertions.
-const IS_INSTRUMENTED: bool = cfg!(all(feature = "fuzzing", debug_assertions));
-
 /// The manual: the command line, the service, the formats and the fuzzers. Begin with
 /// [`recipes`](manual::recipes).
 #[cfg(all(doc, not(doctest)))]

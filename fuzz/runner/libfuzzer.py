@@ -35,8 +35,15 @@ class Session:
     status: int = 0
     artifact: Path | None = None
     tail: deque[str] = field(default_factory=lambda: deque(maxlen=KEPT_LINES))
+    # Of the files that it is given: how many it has begun, and on which a check was skipped.
+    files: int = 0
+    skipped: set[int] = field(default_factory=set)
 
     def read(self, line: str) -> None:
+        self.files += line.startswith("Running: ")
+        if line == "oracle: skipped":
+            self.skipped.add(self.files)
+            return
         if progress := re.match(r"#(\d+)\s.*?cov: (\d+)", line):
             self.executions, self.edges = int(progress[1]), int(progress[2])
             return
@@ -64,12 +71,13 @@ class Launcher:
         arguments: list[str],
         seconds: float,
         on_start: Callable[[Session], None] = lambda _: None,
+        variables: dict[str, str] | None = None,
     ) -> Session:
         """Runs until the process ends, `seconds` pass, or the campaign is stopped."""
         session = Session()
         on_start(session)
         # A backtrace takes seconds to print under the sanitizer, and the panic names its place.
-        environment = {**os.environ, "RUST_BACKTRACE": "0"}
+        environment = {**os.environ, "RUST_BACKTRACE": "0", **(variables or {})}
         with subprocess.Popen(
             [str(self.binaries[target].path), *self.limits, *arguments],
             stdin=subprocess.DEVNULL,

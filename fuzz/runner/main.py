@@ -97,6 +97,8 @@ def campaign(arguments: argparse.Namespace) -> int:
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(number) != signal.SIG_IGN:  # As nohup arranges.
             signal.signal(number, interrupt)
+    with ThreadPoolExecutor(arguments.jobs) as pool:
+        list(pool.map(schedule.count_skipped, targets))
     print(f"fuzzing {commit} with seed {arguments.seed}", flush=True)
     began = time.monotonic()
     error = fuzz(schedule, targets, arguments.time, arguments.jobs)

@@ -21,11 +21,11 @@ def progress(targets: list[Target], elapsed: float, total: float) -> str:
 
 def table(targets: list[Target]) -> str:
     lines = [f"{'target':<14}{'seconds':>9}{'executions':>14}{'a second':>10}{'edges':>8}"]
-    lines[0] += f"{'findings':>10}"
+    lines[0] += f"{'skipped':>9}{'findings':>10}"
     for target in targets:
         rate = target.executions / max(target.seconds, 1)
         figures = f"{target.seconds:>9.0f}{target.executions:>14,}{rate:>10,.0f}{target.edges:>8}"
-        lines.append(f"{target.name:<14}{figures}{len(target.findings):>10}")
+        lines.append(f"{target.name:<14}{figures}{target.skipped:>9.0%}{len(target.findings):>10}")
     for finding in (finding for target in targets for finding in target.findings.values()):
         lines += ["", f"{finding.target}: {finding.cause}", f"  {finding.reproduce}"]
         shown = finding.shown.splitlines()
@@ -41,6 +41,7 @@ def save(facts: dict[str, object], targets: list[Target]) -> Path:
             "seconds": round(target.seconds, 1),
             "executions": target.executions,
             "edges": target.edges,
+            "share_of_seeds_skipped": round(target.skipped, 3),
             "findings": [asdict(finding) for finding in target.findings.values()],
         }
         for target in targets

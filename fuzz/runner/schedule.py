@@ -10,7 +10,7 @@ import time
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from . import findings
+from . import findings, seeds
 from .corpus import Corpus
 from .findings import Finding
 from .libfuzzer import Launcher, Session, shared_flags
@@ -25,6 +25,8 @@ class Target:
     name: str
     corpus: Corpus
     seconds: float = 0
+    # The share of its seeds on which the oracle leaves a check undone.
+    skipped: float = 0
     sessions: list[Session] = field(default_factory=list)
     findings: dict[str, Finding] = field(default_factory=dict)
 
@@ -62,6 +64,15 @@ class Schedule:
                 self._take_turn(target, began + self._turn_seconds)
             finally:
                 target.seconds += time.monotonic() - began
+
+    def count_skipped(self, target: Target) -> None:
+        with tempfile.TemporaryDirectory(dir=WORK) as scratch:
+            seeds.unpack(target.name, Path(scratch))
+            # With no files, libFuzzer would begin to fuzz.
+            if files := [str(path) for path in Path(scratch).iterdir()]:
+                variables = {"OXO_SAY_SKIPS": "1"}
+                replay = self.launcher.run(target.name, files, 600, variables=variables)
+                target.skipped = len(replay.skipped) / max(replay.files, 1)
 
     def _take_turn(self, target: Target, end: float) -> None:
         while not self.launcher.stopping.is_set():

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::grade::{Grade, Illegal, Replay};
 use super::{Analysis, AnalysisJob, AnalyzeOptions, Job, search_in_rounds};
-use crate::game::{Outcome, Player, Position, Size, Square};
+use crate::game::{Board, Outcome, Player, Position, Size, Square};
 use crate::solver::{Budget, Solver, Undecided};
 
 /// Which game was played, and how much to find out. By default X began, on 3×3.
@@ -112,6 +112,22 @@ impl Review {
 
     pub(crate) fn graded(&self, grade: Grade) -> impl Iterator<Item = &ReviewedMove> {
         self.moves.iter().filter(move |each| each.grade == grade)
+    }
+
+    /// Each move that passed over a win on the spot and is no mistake, with the square of that win.
+    pub(crate) fn missed_wins(&self) -> Vec<(ReviewedMove, Square)> {
+        let size = self.analysis.board.size();
+        let (mut board, mut missed) = (Board::empty(size), Vec::new());
+        for &each in self.moves.iter().filter(|each| each.played_value.is_some()) {
+            let Some(played) = each.played.index(size) else { continue };
+            let wins = |index: usize| board.with(index, Some(each.player)).has_line(each.player);
+            if each.grade != Grade::Mistake && !wins(played) {
+                let win = board.blanks().indices().find(|&index| wins(index));
+                missed.extend(win.map(|index| (each, Square::at(index, size))));
+            }
+            board = board.with(played, Some(each.player));
+        }
+        missed
     }
 }
 

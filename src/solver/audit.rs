@@ -8,8 +8,34 @@ use super::node::Node;
 use super::search::Search;
 pub use super::table::{Bound, Key, Table, UNLIMITED};
 pub use super::win_zone::WinZones;
-use super::{Budget, Solver, defences, forcing, pairing, threats};
+use super::{Budget, Rules, Solver, defences, forcing, pairing, threats};
 use crate::game::{Size, SquareSet};
+
+impl Rules {
+    pub const SWITCHES: u8 = 8;
+
+    pub fn without(rule: u8) -> Rules {
+        let is_on = |nth: u8| nth != rule % Rules::SWITCHES;
+        Rules {
+            zones: is_on(0),
+            pairings: is_on(1),
+            forks: is_on(2),
+            table: is_on(3),
+            limited_searches: is_on(4),
+            known_defences: is_on(5),
+            forcing_runs: is_on(6),
+            win_zones: is_on(7),
+            large_quotas: true,
+        }
+    }
+}
+
+impl Solver {
+    pub(crate) fn using(mut self, rules: Rules) -> Solver {
+        self.resources.rules = rules;
+        self
+    }
+}
 
 /// What the table says about a position with the attacker to move.
 pub struct Claim {

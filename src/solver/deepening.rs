@@ -6,8 +6,8 @@
 //! The one that looks likelier to succeed gets the larger quota.
 
 use super::budget::{Halt, Undecided};
+use super::defending::QuietMoves;
 use super::root::Root;
-use super::search::QuietMoves;
 use super::table::UNLIMITED;
 use super::team::Team;
 use crate::game::{Outcome, Player};

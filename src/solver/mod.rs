@@ -9,6 +9,7 @@ mod budget;
 mod busy_nodes;
 mod deepening;
 mod defences;
+mod defending;
 mod forcing;
 mod geometry;
 mod node;
@@ -37,12 +38,12 @@ pub use budget::Scheduler;
 pub use budget::{Budget, Undecided};
 use deepening::Deepening;
 use defences::Defences;
+use defending::QuietMoves;
 use geometry::{Geometry, for_words};
 pub use prover::ProveError;
 use resources::Resources;
 use root::Root;
 pub use rules::Rules;
-use search::QuietMoves;
 use table::Table;
 use team::Team;
 
@@ -97,11 +98,6 @@ impl Solver {
     #[must_use]
     pub fn with_threads(self, threads: usize) -> Solver {
         Solver { resources: Resources { threads, ..self.resources } }
-    }
-
-    #[cfg(feature = "fuzzing")]
-    pub(crate) fn using(self, rules: Rules) -> Solver {
-        Solver { resources: Resources { rules, ..self.resources } }
     }
 
     pub(crate) fn threads(&self) -> usize {

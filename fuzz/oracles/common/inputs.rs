@@ -142,6 +142,13 @@ impl fmt::Debug for Text<'_> {
     }
 }
 
+/// A word that is one slip away from `word`, which has two ASCII characters or more.
+pub(crate) fn near_miss(word: &str, slip: u8) -> String {
+    let ((first, rest), (front, last)) = (word.split_at(1), word.split_at(word.len() - 1));
+    let slips = [[rest, ""], [front, ""], [first, word], [word, last], [word, "s"], ["_", word]];
+    slips[usize::from(slip) % slips.len()].concat()
+}
+
 /// Reading options from one byte.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Options(pub ReadOptions);

@@ -4,3 +4,6 @@ pub(crate) mod games;
 pub(crate) mod inputs;
 pub(crate) mod plain;
 pub(crate) mod shrinking;
+pub(crate) mod skipping;
+#[cfg(test)]
+mod sources;

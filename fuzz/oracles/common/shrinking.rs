@@ -62,8 +62,9 @@ impl Drop for Shrunk {
 
 #[cfg(test)]
 mod tests {
-    use std::fs;
     use std::path::Path;
+
+    use crate::common::sources::lines_in;
 
     /// Sizes that input does not pass through: what things are charged, stated limits, those of HTTP/2,
     /// and the sizes of tables and samples.
@@ -129,24 +130,14 @@ mod tests {
         assert!(!has_large_size("let step = 16 << 2; // not 4096"));
     }
 
-    fn unlisted_sizes(path: &Path) -> Vec<String> {
-        if let Ok(folder) = fs::read_dir(path) {
-            return folder.flat_map(|entry| unlisted_sizes(&entry.unwrap().path())).collect();
-        }
-        let source = fs::read_to_string(path).unwrap();
-        let lines = source.lines().take_while(|line| *line != "#[cfg(test)]");
-        lines
-            .filter(|line| has_large_size(line))
-            .filter(|line| !OTHER_SIZES.iter().any(|name| line.contains(name)))
-            .map(|line| format!("{}: {line}", path.display()))
-            .collect()
-    }
-
     #[test]
     fn every_size_that_input_passes_through_is_in_the_list_of_buffers() {
         let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
         let layers = ["problem", "text", "judge", "records", "grpc", "cli/rows", "cli/listing"];
-        let unlisted = layers.map(|layer| unlisted_sizes(&source.join(layer))).concat();
+        let is_unlisted = |line: &str| {
+            has_large_size(line) && !OTHER_SIZES.iter().any(|name| line.contains(name))
+        };
+        let unlisted = layers.map(|layer| lines_in(&source.join(layer), is_unlisted)).concat();
         assert!(unlisted.is_empty(), "see src/buffers.rs:\n{}", unlisted.join("\n"));
     }
 }

@@ -8,6 +8,7 @@ use oxo_judge::{Checked, Difference, Engine, Problem, Sample, Size, Test, Verdic
 
 use crate::common::inputs::{Amount, Text, Trickle};
 use crate::common::shrinking::Shrinking;
+use crate::common::skipping::{done, skip};
 use crate::text::observe::{assert_safe_to_print, split_lines};
 
 static ENGINE: std::sync::LazyLock<Engine> = std::sync::LazyLock::new(Engine::default);
@@ -91,7 +92,7 @@ fn check_output(input: &str, tests: &[Test], right: &str, output: &[u8], buffer:
     );
     assert_eq!(verdicts[0] == Verdict::Accepted, output == right.as_bytes());
 
-    let Ok(text) = std::str::from_utf8(output) else { return };
+    let Ok(text) = std::str::from_utf8(output) else { return skip() };
     let text =
         text.strip_prefix('\u{feff}').unwrap_or(text).replace("\r\n", "\n").replace('\r', "\n");
     if text.lines().any(|line| line.chars().count() > 4096) {
@@ -147,7 +148,7 @@ fn assert_warns_once_of_each_kind(checked: &Checked, output: &[u8]) {
 
 fn assert_quotes_its_line(checked: &Checked, output: &[u8]) {
     let Some(Difference { diagnostic, found: Some(found), .. }) = &checked.difference else {
-        return;
+        return done();
     };
     let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || b" .\n".contains(byte);
     if output.len() < 96 && output.iter().all(is_plain) && diagnostic.code() != "blank-line" {
@@ -163,7 +164,7 @@ fn assert_quotes_its_line(checked: &Checked, output: &[u8]) {
 
 fn assert_blames_the_case_of_its_line(checked: &Checked, output: &[u8]) {
     let Some(Difference { expected: Some(expected), diagnostic, .. }) = &checked.difference else {
-        return;
+        return done();
     };
     if output.is_ascii() && !output.iter().any(|byte| b"\x0b\x0c\x1a".contains(byte)) {
         let lines = split_lines(output).into_iter().take(diagnostic.line() as usize - 1);
@@ -175,9 +176,9 @@ fn assert_blames_the_case_of_its_line(checked: &Checked, output: &[u8]) {
 /// A misspelling is reported where the output first departs from the right one, with its fix.
 fn assert_blames_first_difference(checked: &Checked, output: &[u8], right: &str) {
     let Some(fault) = checked.difference.as_ref().map(|difference| &difference.diagnostic) else {
-        return;
+        return done();
     };
-    let Ok(text) = std::str::from_utf8(output) else { return };
+    let Ok(text) = std::str::from_utf8(output) else { return skip() };
     if fault.code() == "misspelled" && !text.contains('\r') {
         assert_eq!(
             fault.suggests_utf16(),
@@ -213,7 +214,7 @@ fn assert_coherent(checked: &Checked, tests: &[Test]) {
         assert_safe_to_print(warning);
         assert!(warning.code() != "missing-newline" || warning.column() > 1, "{warning:?}");
     }
-    let Some(difference) = &checked.difference else { return };
+    let Some(difference) = &checked.difference else { return done() };
     assert_safe_to_print(&difference.diagnostic);
     if let Some(expected) = difference.expected {
         let test = tests[expected.number as usize - 1];

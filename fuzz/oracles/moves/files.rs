@@ -6,7 +6,9 @@ use oxo_judge::{BoardReader, Diagnostic, InputKind, RecordOptions, Size, Square}
 
 use super::grades::plain_fault;
 use super::writing::Style;
+use crate::common::inputs::near_miss;
 use crate::common::plain::Grid;
+use crate::common::skipping::skip;
 
 #[derive(Arbitrary, Debug)]
 pub(super) struct File {
@@ -19,9 +21,10 @@ pub(super) struct File {
 #[derive(Arbitrary, Clone, Copy, Debug, PartialEq, Eq)]
 enum Form {
     Lines,
-    Cell { has_usual_name: bool },
-    Columns,
-    JsonField { has_usual_name: bool },
+    Cell(Name),
+    /// With the way in which they are named.
+    Columns(u8),
+    JsonField(Name),
     JsonKeys,
     JsonArray,
     JsonLines,
@@ -40,7 +43,7 @@ impl File {
         // A file is known by games of several moves, which are all on the board.
         let on_board = game.iter().take_while(|square| square.row < size.rows()).count();
         if on_board < 3 {
-            return;
+            return skip();
         }
         let mut lines = Vec::from_iter(self.opening(game.len() + 2));
         let (mut expected, mut skipped) = (Vec::new(), 0);
@@ -76,16 +79,17 @@ impl File {
         let mut options = RecordOptions::default();
         (options.games, options.size, options.notation) = (true, size, style.notation());
         (options.skip_text, options.is_notation_known) = (self.skips_text, true);
-        let has_other_name = matches!(
-            self.form,
-            Form::Cell { has_usual_name: false } | Form::JsonField { has_usual_name: false }
-        );
+        let other_name = match self.form {
+            Form::Cell(field) | Form::JsonField(field) => field.slip.map(|_| field.text()),
+            _ => None,
+        };
         let is_numbering = self.form == Form::Lines && is_numbering(&lines[0]);
-        if has_other_name || is_numbering {
+        if other_name.is_some() || is_numbering {
             let refusal =
                 BoardReader::open(file.as_bytes(), &options).expect_err(&file).to_string();
-            assert!(refusal.contains(if is_numbering { "pandas" } else { "play (" }), "{refusal}");
-            options.column = has_other_name.then(|| "play".into());
+            let cause = other_name.as_ref().map_or("pandas".into(), |name| format!("{name} ("));
+            assert!(refusal.contains(&cause), "{refusal}");
+            options.column = other_name;
             options.kind = is_numbering.then_some(InputKind::Text);
         }
         let opened = BoardReader::open(file.as_bytes(), &options);
@@ -112,9 +116,11 @@ impl File {
 
     fn opening(&self, most_moves: usize) -> Option<String> {
         match self.form {
-            Form::Cell { has_usual_name } => Some(format!("name,{}", name(has_usual_name))),
-            Form::Columns => {
-                let names = (1..=most_moves).map(|nth| format!(",move_{nth}"));
+            Form::Cell(field) => Some(format!("name,{}", field.text())),
+            Form::Columns(naming) => {
+                let stem = ["move_", "MOVE", "Move "][usize::from(naming % 3)];
+                let numbers = (naming / 3 % 2..).take(most_moves);
+                let names = numbers.map(|nth| format!(",{stem}{nth}"));
                 Some(format!("id{}", String::from_iter(names)))
             }
             _ => None,
@@ -128,12 +134,12 @@ impl File {
             Form::Lines => style.line(words),
             // With those in its cells, it could be a table that they separate.
             Form::Cell { .. } => format!("ann,\"{}\"", style.line(words).replace(['\t', ';'], " ")),
-            Form::Columns => format!("game{nth},{list}"),
-            Form::JsonField { has_usual_name } if nth.is_multiple_of(2) => {
-                format!(r#"{{"n":"ann","{}":[{list}]}}"#, name(has_usual_name))
+            Form::Columns(_) => format!("game{nth},{list}"),
+            Form::JsonField(field) if nth.is_multiple_of(2) => {
+                format!(r#"{{"n":"ann","{}":[{list}]}}"#, field.text())
             }
-            Form::JsonField { has_usual_name } => {
-                format!(r#"{{"{}":"{}"}}"#, name(has_usual_name), words.join(" "))
+            Form::JsonField(field) => {
+                format!(r#"{{"{}":"{}"}}"#, field.text(), words.join(" "))
             }
             Form::JsonKeys => {
                 let members =
@@ -158,8 +164,18 @@ fn is_numbering(line: &str) -> bool {
     cells.len() > 2 && cells.iter().enumerate().all(|(nth, cell)| *cell == nth.to_string())
 }
 
-fn name(is_usual: bool) -> &'static str {
-    if is_usual { "moves" } else { "play" }
+/// That of the field that holds the games: a usual one, or one that is a slip away.
+#[derive(Arbitrary, Clone, Copy, Debug, PartialEq, Eq)]
+struct Name {
+    usual: u8,
+    slip: Option<u8>,
+}
+
+impl Name {
+    fn text(self) -> String {
+        let usual = ["moves", "History", "MOVE_HISTORY"][usize::from(self.usual % 3)];
+        self.slip.map_or(usual.into(), |slip| near_miss(usual, slip))
+    }
 }
 
 /// Whether most `games` are illegal, or many of their moves are off the board.

@@ -46,7 +46,7 @@ pub(super) fn check(squares: &[Square], mut options: ReviewOptions, nodes: u8) -
     };
 
     let (mut grid, mut fault, mut moves) = (Grid::empty(size), None, review.moves.iter());
-    let (mut before, mut number) = (plain_value(&grid), 1);
+    let (mut before, mut number, words) = (plain_value(&grid), 1, review.to_string());
     for &square in squares {
         let found = moves.next().expect("every move up to an illegal one is listed");
         assert_eq!((found.played, found.player == options.first), (square, grid.mover() == b'X'));
@@ -66,6 +66,10 @@ pub(super) fn check(squares: &[Square], mut options: ReviewOptions, nodes: u8) -
         let next = grid.play(square);
         let after = plain_value(&next);
         assert!(agrees(found.played_value.and_then(Result::ok), after), "{found:?} on {grid:?}");
+        let wins = |index: &usize| grid.with(*index, grid.mover()).has_line(grid.mover());
+        let is_missed = next.outcome().is_none() && grid.holding(b'.').iter().any(wins);
+        let says_so = words.contains(&format!("Move {number}, {} {square}, misses", found.player));
+        assert_eq!(says_so, is_missed && found.grade != Grade::Mistake, "{words}");
         if before.is_some() {
             let expected = if before == after { Grade::Best } else { Grade::Mistake };
             assert!([expected, Grade::Undecided].contains(&found.grade), "{found:?} on {grid:?}");

@@ -3,6 +3,8 @@
 use arbitrary::Arbitrary;
 use oxo_judge::{Notation, Size, Square};
 
+use crate::common::inputs::near_miss;
+
 #[derive(Arbitrary, Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Token {
     Number(u8, Spelling),
@@ -14,7 +16,8 @@ pub(super) enum Token {
     Open(bool),
     Close(bool),
     Absent(u8),
-    Junk,
+    /// One slip away from an absence.
+    Junk(u8),
 }
 
 #[derive(Arbitrary, Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,7 +47,7 @@ impl Token {
             Open(is_round) => if is_round { "(" } else { "[" }.into(),
             Close(is_round) => if is_round { ")" } else { "]" }.into(),
             Absent(nth) => ["?", "null", "None", "NaN", "NA"][usize::from(nth % 5)].into(),
-            Junk => "pass".into(),
+            Junk(nth) => near_miss(["null", "None", "??x"][usize::from(nth % 3)], nth / 3),
         }
     }
 }

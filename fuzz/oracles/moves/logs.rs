@@ -9,6 +9,7 @@ use super::files::is_doubtful;
 use super::grades::plain_fault;
 use super::grammar::square;
 use crate::common::plain::Grid;
+use crate::common::skipping::skip;
 
 #[derive(Arbitrary, Debug)]
 pub(super) struct Log {
@@ -122,14 +123,17 @@ impl Log {
             attempts.iter().map(item).collect::<Vec<_>>().join(gap)
         };
         let fields = |player: &str, row, column| {
-            format!(r#""col":{column},"player":"{player}","row":{row}"#)
+            // A name's twin in another case must not be taken for it.
+            format!(r#""Row":9,"col":{column},"player":"{player}","row":{row}"#)
         };
         let objects =
             || each(&|player, row, column| format!("{{{}}}", fields(player, row, column)), ",");
         let (first, unused) = (attempts[0].0, MOST_ATTEMPTS + 2 - attempts.len());
         match self.form {
             Form::CsvRows => each(
-                &|player, row, column| format!("{column},{id},{player},{row}").replace("null", ""),
+                &|player, row, column| {
+                    format!("7,{column},{id},{player},{row}").replace("null", "")
+                },
                 "\n",
             ),
             Form::JsonRows => each(
@@ -162,7 +166,7 @@ impl Log {
 
     pub fn check(&self) {
         let mut file = match self.form {
-            Form::CsvRows => "col,game,player,row\n".into(),
+            Form::CsvRows => "Game,col,game,player,row\n".into(),
             Form::ObjectsInACell => "id,moves\n".into(),
             Form::PaddedColumns => format!(
                 "first{}\n",
@@ -209,7 +213,7 @@ impl Log {
                 }
                 Some(Damage::BrokenRecord) if has_rows => fault_at(1, "bad-record"),
                 Some(Damage::BrokenRecordBefore) if has_rows && follows_end => {
-                    file += if self.form == Form::CsvRows { "1,,X,1\n" } else { "{}\n" };
+                    file += if self.form == Form::CsvRows { "7,1,,X,1\n" } else { "{}\n" };
                     fault_at(0, "bad-record")
                 }
                 Some(Damage::MoveAfterPadding) if !self.names_each_player() => {
@@ -231,7 +235,7 @@ impl Log {
         }
         // An empty file has no fields for the flags to name.
         if games.is_empty() {
-            return;
+            return skip();
         }
         let mut options = self.options();
         // That settles the doubt about games that each have one move.

@@ -1,6 +1,6 @@
 //! What a review tells a person, against its moves, which `grades` has already checked.
 
-use oxo_judge::{Grade, Illegal, Player, Review, ReviewedMove};
+use oxo_judge::{Grade, Illegal, Outcome, Player, Review, ReviewedMove};
 
 pub(super) fn check(review: &Review, has_retries: bool) {
     check_totals(review);
@@ -77,7 +77,9 @@ fn check_terminal_view(review: &Review) {
     let mistakes = graded(review, Grade::Mistake);
     assert_eq!(caption.matches("is a mistake").count(), mistakes.len(), "{view}");
     let is_flawless = mistakes.is_empty() && graded(review, Grade::Undecided).is_empty();
-    assert!(is_flawless || !caption.contains("Neither side"), "{view}");
+    let was_won = matches!(review.moves.first().map(|it| it.value), Some(Ok(Outcome::Win(_))));
+    assert_eq!(caption.contains("lost from the start"), was_won, "{view}");
+    assert!(is_flawless && !was_won || !caption.contains("Neither side"), "{view}");
 }
 
 /// The part of an SVG picture that draws each square, row by row.

@@ -1,7 +1,13 @@
-//! Boards as console programs draw them.
+//! Boards that a console program draws, all in one style.
+
+use std::sync::LazyLock;
 
 use arbitrary::Arbitrary;
 use oxo_judge::{Board, Budget, Engine, FileJudge, Problem, ReadOptions, Size, Transcript};
+
+use super::style::{Bars, Gap, Rules, Style, WIDE_MARGIN};
+
+static ENGINE: LazyLock<Engine> = LazyLock::new(Engine::default);
 
 #[derive(Arbitrary, Debug)]
 pub(super) struct Printout {
@@ -10,269 +16,6 @@ pub(super) struct Printout {
     more_boards: u8,
     /// For each board, two bits for each square, and a mask that leaves only some of the marks.
     boards: [(u64, u32); 5],
-}
-
-#[derive(Arbitrary, Clone, Copy, Debug)]
-pub(super) struct Style {
-    cell_width: u8,
-    is_left_aligned: bool,
-    /// Indexes the lines above and below each mark.
-    cell_height: u8,
-    bars: Bars,
-    is_box_drawn: bool,
-    rules: Rules,
-    has_border: bool,
-    column_labels: Option<Labels>,
-    row_labels: Option<Labels>,
-    blank: u8,
-    indent: u8,
-    is_trimmed: bool,
-    gap: Gap,
-}
-
-#[derive(Arbitrary, Clone, Copy, Debug, PartialEq, Eq)]
-enum Bars {
-    Inner,
-    All,
-    Outer,
-    Neither,
-    AfterEachCell,
-}
-
-#[derive(Arbitrary, Clone, Copy, Debug, PartialEq, Eq)]
-enum Rules {
-    Without,
-    Dashes,
-    WithJoints,
-    WithBars,
-    Underscores,
-    Equals,
-    Stars,
-    /// An empty row of cells.
-    Spacer,
-    /// Under the first row alone.
-    Markdown,
-}
-
-#[derive(Arbitrary, Clone, Copy, Debug, PartialEq, Eq)]
-enum Labels {
-    FromZero,
-    FromOne,
-    Letters,
-    Descending,
-    DescendingToZero,
-    DescendingLetters,
-}
-
-/// What stands between two boards.
-#[derive(Arbitrary, Clone, Copy, Debug, PartialEq, Eq)]
-enum Gap {
-    BlankLine,
-    TwoBlankLines,
-    Nothing,
-    Divider,
-    ShortDivider,
-    Caption,
-}
-
-/// In `indent`, it leaves room for a label of two digits.
-const WIDE_MARGIN: u8 = 4;
-
-impl Labels {
-    fn nth(self, nth: usize, count: usize) -> String {
-        match self {
-            Labels::FromZero => nth.to_string(),
-            Labels::FromOne => (nth + 1).to_string(),
-            Labels::Letters => char::from(b'A' + nth as u8).to_string(),
-            Labels::Descending => (count - nth).to_string(),
-            Labels::DescendingToZero => (count - 1 - nth).to_string(),
-            Labels::DescendingLetters => char::from(b'a' + (count - 1 - nth) as u8).to_string(),
-        }
-    }
-}
-
-impl Style {
-    fn width(self) -> usize {
-        [3, 1, 3, 5, 2, 7, 4, 1][usize::from(self.cell_width % 8)]
-    }
-
-    fn spacers(self) -> (usize, usize) {
-        if self.rules == Rules::Markdown {
-            return (0, 0);
-        }
-        [(0, 0), (0, 0), (0, 0), (1, 1), (1, 1), (1, 0), (0, 1), (2, 2)]
-            [usize::from(self.cell_height % 8)]
-    }
-
-    fn blank(self) -> char {
-        [' ', '.', '_', '-'][usize::from(self.blank % 4)]
-    }
-
-    fn cell(self, text: &str) -> String {
-        let width = self.width();
-        if self.is_left_aligned { format!("{text:<width$}") } else { format!("{text:^width$}") }
-    }
-
-    /// One line of `cells`, with `bar` wherever this style has one.
-    fn line(self, label: &str, cells: Vec<String>, bar: &str) -> String {
-        let inner =
-            cells.join(if matches!(self.bars, Bars::Outer | Bars::Neither) { "" } else { bar });
-        let width = if self.indent & WIDE_MARGIN == 0 { 2 } else { 3 };
-        let margin = self.row_labels.map_or(String::new(), |_| format!("{label:<width$}"));
-        let indent = " ".repeat(usize::from(self.indent % 4) * 2);
-        match self.bars {
-            Bars::All | Bars::Outer => format!("{indent}{margin}{bar}{inner}{bar}"),
-            Bars::AfterEachCell => format!("{indent}{margin}{inner}{bar}"),
-            Bars::Inner | Bars::Neither => format!("{indent}{margin}{inner}"),
-        }
-    }
-
-    fn bar(self) -> &'static str {
-        if self.is_box_drawn { "│" } else { "|" }
-    }
-
-    fn rule(self, rules: Rules, columns: usize) -> String {
-        let (stroke, joint) = match rules {
-            Rules::WithJoints if self.is_box_drawn => ("─", "┼"),
-            Rules::WithJoints => ("-", "+"),
-            Rules::WithBars | Rules::Markdown => ("-", "|"),
-            Rules::Underscores => ("_", self.bar()),
-            Rules::Equals => ("=", "="),
-            Rules::Stars => ("*", "*"),
-            Rules::Spacer => (" ", self.bar()),
-            Rules::Dashes | Rules::Without => ("-", "-"),
-        };
-        self.line("", vec![stroke.repeat(self.width()); columns], joint)
-    }
-
-    pub fn draw(self, squares: &[char], columns: usize) -> Vec<String> {
-        let (rows, (above, below)) = (squares.len() / columns, self.spacers());
-        let spacer = self.rule(Rules::Spacer, columns);
-        let border = self.rule(
-            if self.rules == Rules::WithJoints { self.rules } else { Rules::Dashes },
-            columns,
-        );
-        let mut lines = Vec::new();
-        if let Some(labels) = self.column_labels {
-            let names = (0..columns).map(|column| self.cell(&labels.nth(column, columns)));
-            lines.push(self.line("", names.collect(), " "));
-        }
-        lines.extend(self.has_border.then(|| border.clone()));
-        for (nth, row) in squares.chunks(columns).enumerate() {
-            let sign = |&sign: &char| {
-                self.cell(&if sign == '.' { self.blank() } else { sign }.to_string())
-            };
-            let label = self.row_labels.map(|labels| labels.nth(nth, rows)).unwrap_or_default();
-            lines.extend(vec![spacer.clone(); above]);
-            lines.push(self.line(&label, row.iter().map(sign).collect(), self.bar()));
-            lines.extend(vec![spacer.clone(); below]);
-            match self.rules {
-                Rules::Underscores if nth + 1 == rows && !self.has_border => {
-                    lines.push(spacer.clone())
-                }
-                _ if nth + 1 == rows => {}
-                Rules::Without => {}
-                Rules::Markdown if nth > 0 => {}
-                rules => lines.push(self.rule(rules, columns)),
-            }
-        }
-        lines.extend(self.has_border.then_some(border));
-        lines
-    }
-
-    /// The nearest style that is promised, whose drawing cannot be taken for a frame.
-    pub fn made_plain(self) -> Style {
-        let plain = Style {
-            blank: 1,
-            is_left_aligned: false,
-            cell_width: [0, 3, 5][usize::from(self.cell_width % 3)],
-            ..self
-        };
-        let bars = if self.bars == Bars::Inner { Bars::Inner } else { Bars::All };
-        let ruled =
-            Style { bars, rules: Rules::WithJoints, cell_height: self.cell_height % 5, ..plain };
-        if plain.is_promised() { plain } else { ruled }
-    }
-
-    /// The same with spaces for blanks, where bars on both sides show their places.
-    pub fn with_spaces(self) -> Style {
-        let has_places =
-            matches!(self.bars, Bars::All | Bars::Outer) && self.rules != Rules::Markdown;
-        Style { blank: if has_places { 0 } else { self.blank }, ..self }
-    }
-
-    /// Whether a damaged row leaves no doubt which lines are rows: none is a spacer, or has a label.
-    pub fn has_evident_rows(self) -> bool {
-        self.spacers() == (0, 0)
-            && self.row_labels.is_none()
-            && self.column_labels.is_none()
-            && self.rules != Rules::Underscores
-    }
-
-    /// The board that `squares` are in Oxo's names, as the labels name them. `None` if they cannot.
-    pub fn placed(self, squares: &[char], columns: usize) -> Option<String> {
-        let rows = squares.len() / columns;
-        let name = |labels: Option<Labels>, nth, count| labels.map(|it| it.nth(nth, count));
-        let is_letter = |name: &Option<String>| name.iter().any(|it| it.parse::<u8>().is_err());
-        let mut named = Vec::new();
-        for (index, &sign) in squares.iter().enumerate() {
-            let (row, column) = (index / columns, index % columns);
-            let names =
-                [name(self.row_labels, row, rows), name(self.column_labels, column, columns)];
-            let is_transposed = is_letter(&names[0]) && !is_letter(&names[1]);
-            if names.iter().any(is_letter) && names.contains(&Some("0".into()))
-                || is_transposed && rows != columns
-            {
-                return None;
-            }
-            let rank = |name: &Option<String>, nth| {
-                name.as_ref().map_or(nth, |name| usize::from_str_radix(name, 36).unwrap())
-            };
-            let (row, column) = (rank(&names[0], row), rank(&names[1], column));
-            named.push((if is_transposed { (column, row) } else { (row, column) }, sign));
-        }
-        named.sort();
-        Some(named.into_iter().map(|(_, sign)| sign).collect())
-    }
-
-    /// Whether `docs/formats.md` promises to read a lone board in this style.
-    pub fn is_promised(self) -> bool {
-        let is_ruled = matches!(self.rules, Rules::Dashes | Rules::WithJoints | Rules::Equals)
-            || self.rules == Rules::Underscores && self.width() > 1;
-        let is_low = self.spacers() == (0, 0);
-        let has_promised_lines = match self.bars {
-            Bars::Inner | Bars::All => {
-                is_ruled && (is_low || self.spacers() == (1, 1))
-                    || is_low && self.rules == Rules::Without
-                    || self.rules == Rules::Markdown
-                        && self.width() > 1
-                        && self.bars == Bars::All
-                        && !self.has_border
-                        && self.row_labels.is_none()
-            }
-            Bars::Outer => is_low && self.rules == Rules::Without && self.has_border,
-            Bars::Neither => {
-                is_low && self.rules == Rules::Without && !self.has_border && self.blank() != ' '
-            }
-            Bars::AfterEachCell => false,
-        };
-        let has_parted_labels = self.column_labels.is_none() || self.width() > 1;
-        has_promised_lines
-            && has_parted_labels
-            && !self.is_left_aligned
-            && self.width() % 2 == 1
-            && " .".contains(self.blank())
-    }
-
-    /// The same for several. Where a blank is a space, only a blank line shows where a board ends.
-    fn is_promised_in_a_file(self) -> bool {
-        self.is_promised()
-            && match self.gap {
-                Gap::BlankLine | Gap::TwoBlankLines => true,
-                Gap::Nothing => self.blank() == '.' && self.spacers() == (0, 0),
-                Gap::Divider | Gap::ShortDivider | Gap::Caption => false,
-            }
-    }
 }
 
 impl Printout {
@@ -299,9 +42,6 @@ impl Printout {
         // So many pass the end of a block.
         let count = if self.more_boards >= 250 { 90 } else { boards.len() };
         let printed: Vec<Vec<char>> = boards.iter().cycle().take(count).map(squares_of).collect();
-        if is_another_styles_picture(style, &printed, columns) {
-            return;
-        }
         let (mut lines, mut first_lines) = (Vec::new(), Vec::new());
         for (nth, squares) in printed.iter().enumerate() {
             match style.gap {
@@ -324,95 +64,82 @@ impl Printout {
         };
         let file = text_of(&lines);
         let has_names = style.placed(&printed[0], columns).is_some();
-        let assert_is_printed = |board: Board, line: u64| {
+        let is_printed = |&(board, line): &(Board, u64)| {
             let nth = first_lines.partition_point(|&first| first <= line).max(1) - 1;
-            assert_eq!(
-                Some(board.to_string()),
-                style.placed(&printed[nth], columns),
-                "line {line} of\n{file}{self:?}"
-            );
+            Some(board.to_string()) == style.placed(&printed[nth], columns)
         };
+        let assert_are_drawn = |boards: &[(Board, u64)], count: Option<usize>| {
+            let is_miscounted = count.is_some_and(|count| count != boards.len());
+            for found in boards.iter().filter(|found| is_miscounted || !is_printed(found)) {
+                let is_drawn = is_drawn_in_a_promised_style(found.1, boards, &lines, style);
+                assert!(is_drawn, "{} on line {} of\n{file}{self:?}", found.0, found.1);
+            }
+        };
+        let is_certain = |squares: &Vec<char>| !style.is_ambiguous(squares, columns);
 
         let (mut options, mut found) = (ReadOptions::default(), Transcript::with_cases());
         (options.problem, options.size) = (Some(Problem::FinalState), size);
-        let mut judge = FileJudge::new(Engine::default(), options, Budget::unlimited());
+        let mut judge = FileJudge::new(ENGINE.clone(), options, Budget::unlimited());
         let outcome = judge
             .feed(format!("{file}end").as_bytes(), &mut found)
             .and_then(|()| judge.finish(&mut found));
-        found.cases().iter().for_each(|case| assert_is_printed(case.board, case.line));
-        match outcome {
-            Ok(()) => assert_eq!(found.cases().len(), printed.len(), "{file}{self:?}"),
-            Err(why) => assert!(
-                !(has_names && style.is_promised_in_a_file())
-                    || rows == 2
-                    || may_be_frame_or_grid(&why),
-                "{why} in\n{file}{self:?}"
-            ),
-        }
+        let boards = Vec::from_iter(found.cases().iter().map(|case| (case.board, case.line)));
+        assert_are_drawn(&boards, outcome.is_ok().then_some(printed.len()));
+        let is_promised =
+            has_names && style.is_promised_in_a_file() && printed.iter().all(is_certain);
+        assert!(outcome.is_ok() || !is_promised, "{outcome:?} in\n{file}{self:?}");
 
         #[cfg(feature = "tables")]
-        for (board, line) in boards_read_past_faults(&file, size) {
-            assert_is_printed(board, line);
-        }
+        assert_are_drawn(&boards_read_past_faults(&file, size, self.shape & 8 != 0), None);
 
         let first = text_of(&style.draw(&printed[0], columns));
         match Board::parse(&first, size) {
-            Ok(board) => assert_is_printed(board, 1),
+            Ok(board) => assert!(is_printed(&(board, 1)), "{board} in\n{first}{self:?}"),
             Err(why) => assert!(
-                !(has_names && style.is_promised()) || rows == 2 || may_be_frame_or_grid(&why),
+                !(has_names && style.is_promised() && is_certain(&printed[0])),
                 "{why} in\n{first}{self:?}"
             ),
         }
     }
 }
 
-/// Some printouts are, to the letter, those of other boards in a style that Oxo must read.
-fn is_another_styles_picture(style: Style, printed: &[Vec<char>], columns: usize) -> bool {
-    // With nothing round it, a row of spaces is a blank line, and the rows beside it close up.
-    let has_invisible_rows = style.bars == Bars::Neither
-        && (style.blank() == ' ' || style.spacers() != (0, 0) || style.rules == Rules::Spacer);
-    // Low boards between rules, each with marks in one row only, are the tall cells of one board.
-    let rows_with_marks = |squares: &Vec<char>| {
-        squares.chunks(columns).filter(|row| row.iter().any(|&sign| sign != '.')).count()
+/// Some printouts are, to the letter, those of other `boards` in a style that Oxo must read. So this
+/// draws those that were found between the blank lines round `line`, to see if that gives the same text.
+fn is_drawn_in_a_promised_style(
+    line: u64,
+    boards: &[(Board, u64)],
+    lines: &[String],
+    like: Style,
+) -> bool {
+    let is_blank = |line: &String| line.trim().is_empty();
+    let start = lines[..line as usize].iter().rposition(is_blank).map_or(0, |blank| blank + 1);
+    let height = lines[start..].iter().take_while(|line| !is_blank(line)).count();
+    let boards =
+        boards.iter().filter(|(_, line)| (start + 1..=start + height).contains(&(*line as usize)));
+    // How long a ruled line is does not matter.
+    let visible = |lines: &[String]| -> Vec<String> {
+        let shown = |line: &str| {
+            if line.chars().all(|sign| sign == '-') { "-".into() } else { line.into() }
+        };
+        lines.iter().filter(|line| !is_blank(line)).map(|line| shown(line.trim())).collect()
     };
-    let is_like_tall_cells = style.blank() == ' '
-        && matches!(style.rules, Rules::Without | Rules::Spacer)
-        && (style.has_border || matches!(style.gap, Gap::Divider | Gap::ShortDivider))
-        && printed.len() > 1
-        && printed.iter().all(|squares| rows_with_marks(squares) <= 1);
-    // The rules of empty boards of two rows are the rows of one board, and their rows its spacers.
-    let is_rule_like_a_row = matches!(style.rules, Rules::WithBars | Rules::Markdown)
-        || style.rules == Rules::Underscores && style.width() == 1;
-    let are_rules_rows = style.blank() == ' '
-        && is_rule_like_a_row
-        && printed.len() > 1
-        && printed
-            .iter()
-            .any(|squares| squares.len() == 2 * columns && rows_with_marks(squares) == 0);
-    // With no sign at all, nothing shows how many lines a board takes.
-    let has_no_sign = style.blank() == ' '
-        && (printed.len() > 5 || style.rules == Rules::Markdown && printed.len() > 1)
-        && printed.iter().all(|squares| rows_with_marks(squares) == 0);
-    are_rules_rows || has_no_sign || has_invisible_rows && printed.len() > 1 || is_like_tall_cells
-}
-
-/// A grid whose outer columns are blank has the bars of a frame.
-fn may_be_frame_or_grid(why: &impl ToString) -> bool {
-    why.to_string().contains("could be a frame")
+    let text = visible(&lines[start..]);
+    like.promised_kin().any(|style| {
+        let draw = |(board, _): &(Board, u64)| {
+            style.draw(&Vec::from_iter(board.to_string().chars()), board.size().columns() as usize)
+        };
+        let may_adjoin = style.blank != 0 || boards.clone().count() == 1;
+        let drawn = visible(&Vec::from_iter(boards.clone().flat_map(draw)));
+        may_adjoin && drawn.len() >= height && text.starts_with(&drawn)
+    })
 }
 
 #[cfg(feature = "tables")]
-fn boards_read_past_faults(file: &str, size: Size) -> Vec<(Board, u64)> {
-    let mut boards = Vec::new();
-    for skip_text in [false, true] {
-        let mut options = oxo_judge::RecordOptions::default();
-        (options.kind, options.size, options.skip_text) =
-            (Some(oxo_judge::InputKind::Text), size, skip_text);
-        options.is_first_known = true;
-        let records =
-            oxo_judge::BoardReader::open(file.as_bytes(), &options).expect("text always opens");
-        boards
-            .extend(records.flatten().filter_map(|record| Some((record.board.ok()?, record.line))));
-    }
-    boards
+fn boards_read_past_faults(file: &str, size: Size, skip_text: bool) -> Vec<(Board, u64)> {
+    let mut options = oxo_judge::RecordOptions::default();
+    (options.kind, options.size) = (Some(oxo_judge::InputKind::Text), size);
+    (options.skip_text, options.is_first_known) = (skip_text, true);
+    let reader =
+        oxo_judge::BoardReader::open(file.as_bytes(), &options).expect("text always opens");
+    reader.flatten().filter_map(|record| Some((record.board.ok()?, record.line))).collect()
 }

@@ -4,14 +4,15 @@
 use arbitrary::Arbitrary;
 use oxo_judge::{BoardReader, InputKind, RecordOptions};
 
-use super::console::Style;
+use super::style::Style;
 
 #[derive(Arbitrary, Debug)]
 pub(super) struct Medley {
     /// The file has all its drawings so many times, to pass the block and the opening.
     rounds: u8,
     skips_text: bool,
-    drawings: Vec<Drawing>,
+    first: Drawing,
+    later: Vec<Drawing>,
 }
 
 #[derive(Arbitrary, Debug)]
@@ -40,10 +41,7 @@ enum Damage {
 
 impl Medley {
     pub fn check(&self) {
-        let drawings = &self.drawings[..self.drawings.len().min(6)];
-        if drawings.is_empty() {
-            return;
-        }
+        let drawings = Vec::from_iter([&self.first].into_iter().chain(&self.later).take(6));
         let rounds = if self.rounds > 240 { 12 } else { 1 };
         let (mut lines, mut expected, mut captions) = (Vec::new(), Vec::new(), 0);
         for drawing in drawings.iter().cycle().take(rounds * drawings.len()) {
@@ -52,9 +50,7 @@ impl Medley {
                 captions += 1;
             }
             let style = drawing.style.made_plain();
-            // At the top, a damaged row with a label, such as `A . ? O`, is a heading by the manual's rule.
-            let damage =
-                drawing.damage.filter(|_| !expected.is_empty() || style.has_evident_rows());
+            let damage = drawing.damage;
             // After a line that cannot be read, the last row of a list is other text.
             let is_list = drawing.form == Form::List && !matches!(damage, Some(Damage::Overlong));
             let mut squares =

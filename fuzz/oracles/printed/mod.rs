@@ -6,6 +6,7 @@
 mod console;
 #[cfg(feature = "tables")]
 mod medley;
+mod style;
 
 use arbitrary::Arbitrary;
 

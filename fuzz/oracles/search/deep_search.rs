@@ -12,6 +12,7 @@ use oxo_judge::{AnalyzeOptions, Budget, Engine, Outcome, Player, Size, Solver, S
 
 use crate::common::games::MiddleGame;
 use crate::common::plain::{Grid, Minimax, holds_line, lines_of, squares_in};
+use crate::common::skipping::skip;
 
 const NODES: u64 = 1500;
 const PLAIN_BLANKS: u32 = 8;
@@ -79,10 +80,8 @@ fn solve(solver: &Solver, grid: &Grid, nodes: u64) -> Option<Outcome> {
 }
 
 fn assert_agree(first: Option<Outcome>, second: Option<Outcome>, grid: &Grid) {
-    assert!(
-        first.zip(second).is_none_or(|(first, second)| first == second),
-        "{first:?} and {second:?} for {grid:?}"
-    );
+    let Some((first, second)) = first.zip(second) else { return skip() };
+    assert_eq!(first, second, "{grid:?}");
 }
 
 /// Checks one input.
@@ -100,7 +99,7 @@ pub fn check(Input { claim, game: MiddleGame(grid) }: Input) {
         Claim::Cancel { at_check } => check_cancel(&solver, &grid, (at_check % 4).into()),
         Claim::Published => check_published(&grid),
         Claim::Without(rule) => {
-            let Some(value) = solve(&solver, &grid, NODES) else { return };
+            let Some(value) = solve(&solver, &grid, NODES) else { return skip() };
             let plainer = Solver::with_table_size(1 << 16).using(Rules::without(rule));
             assert_agree(Some(value), solve(&plainer, &grid, 4 * NODES), &grid);
         }
@@ -153,7 +152,7 @@ pub fn check(Input { claim, game: MiddleGame(grid) }: Input) {
 fn check_published(grid: &Grid) {
     let game = [grid.size.rows(), grid.size.columns(), grid.size.line()];
     let published = PUBLISHED.iter().find(|known| known.0 == game && grid.count(b'X') == 0);
-    let Some(&(_, value, nodes)) = published else { return };
+    let Some(&(_, value, nodes)) = published else { return skip() };
     let solver = Solver::default();
     assert_eq!(solve(&solver, grid, nodes), Some(value), "{grid:?}");
     assert_eq!(solve(&solver, grid, nodes / 2), Some(value), "the table keeps the proof");
@@ -348,7 +347,7 @@ fn check_limited_search(solver: &Solver, grid: &Grid, gifts: u16) {
     for gift in [0].into_iter().chain(chosen.map(|(square, _)| square)).take(5) {
         attacker |= gift;
         if holds_line(size, attacker) {
-            return;
+            return skip();
         } else if attacker_wins(size, attacker, defender) == Some(true) {
             let is_held =
                 audit::is_held_on_second_search(solver, size, [attacker, defender], &budget);

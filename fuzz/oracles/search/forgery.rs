@@ -8,6 +8,7 @@ use oxo_judge::{Board, Outcome, Player, Position, Size, Solver, Verified, Verify
 
 use crate::common::games::{Game, score};
 use crate::common::plain::{Minimax, holds_line};
+use crate::common::skipping::{done, skip};
 use crate::search::proofs::prove;
 use crate::search::step_edits::{Edit, Proof};
 
@@ -40,7 +41,9 @@ struct Invention {
 pub fn check(input: Input<'_>) {
     match input {
         Input::Altered(Game(grid), flips, edits) => {
-            let Some((_, proof)) = prove(Solver::with_table_size(1 << 10), &grid) else { return };
+            let Some((_, proof)) = prove(Solver::with_table_size(1 << 10), &grid) else {
+                return skip();
+            };
             let mut forged = proof.clone();
             for (place, bit) in flips.into_iter().flatten() {
                 forged[12 + usize::from(place) % (proof.len() - 12)] ^= 1 << (bit % 8);
@@ -133,7 +136,7 @@ fn check_inventions(size: u8, [x, o]: [u8; 2], inventions: &[Invention]) {
 /// A false step is a fault in the checker even if no false conclusion is drawn from it yet.
 fn assert_true(size: Size, step: &Step) {
     let (Step::Pairing(claim, _) | Step::Hold(claim, _) | Step::Win(claim, ..)) = step else {
-        return;
+        return done();
     };
     let (attacker, defender) = (claim.attacker.0, claim.defender.0);
     let is_small = size.squares() - (attacker | defender).count_ones() <= PLAIN_BLANKS;
@@ -151,7 +154,7 @@ fn assert_sound_when_sealed(mut proof: Vec<u8>) {
 }
 
 fn assert_sound(proof: &[u8]) {
-    let Ok(Verified { position, value, .. }) = verify(proof) else { return };
+    let Ok(Verified { position, value, .. }) = verify(proof) else { return done() };
     let (board, first) = (position.board(), position.first());
     let position = Position::with_first(board, first).expect("only a reachable board has a value");
     match position.to_move() {

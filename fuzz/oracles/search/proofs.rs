@@ -6,6 +6,7 @@ use oxo_judge::{Budget, Engine, Outcome, ProveError, Solver, verify};
 
 use crate::common::games::{Game, MiddleGame};
 use crate::common::plain::Grid;
+use crate::common::skipping::skip;
 
 const NODES: u64 = 4000;
 
@@ -21,14 +22,16 @@ pub struct Input {
 /// Checks one input.
 pub fn check(Input { has_tiny_table, threads, game }: Input) {
     let grid = game.map_or_else(|late| late.0, |middle| middle.0);
-    let solver = Solver::with_table_size(if has_tiny_table { 256 } else { 1 << 15 });
+    let new_solver = || Solver::with_table_size(if has_tiny_table { 256 } else { 1 << 15 });
     let solver = match threads % 8 {
-        7 => solver.with_threads(2).using(Rules { large_quotas: false, ..Rules::ALL }),
-        _ => solver,
+        7 => new_solver().with_threads(2).using(Rules { large_quotas: false, ..Rules::ALL }),
+        _ => new_solver(),
     };
-    if let Some((value, proof)) = prove(solver, &grid) {
-        let verified = verify(proof.as_slice()).unwrap_or_else(|why| panic!("{why} in {grid:?}"));
-        assert_eq!((verified.position, verified.value), (grid.position(), value), "{grid:?}");
+    let Some((value, proof)) = prove(solver, &grid) else { return skip() };
+    let verified = verify(proof.as_slice()).unwrap_or_else(|why| panic!("{why} in {grid:?}"));
+    assert_eq!((verified.position, verified.value), (grid.position(), value), "{grid:?}");
+    if threads % 8 == 6 {
+        assert_eq!(prove(new_solver(), &grid), Some((value, proof)), "one thread, the same bytes");
     }
 }
 

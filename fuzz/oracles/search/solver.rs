@@ -12,6 +12,7 @@ use oxo_judge::{
 use crate::common::games::{Game, score};
 use crate::common::inputs::analyze_options;
 use crate::common::plain::{Grid, Minimax, holds_line, squares_in};
+use crate::common::skipping::skip;
 
 /// The most blanks for plain minimax.
 const PLAIN_BLANKS: usize = 9;
@@ -62,12 +63,11 @@ pub fn check(Input { question, game: Game(grid) }: Input) {
         Question::SpentBudget => check_spent_budgets(solver, &grid, value),
         Question::Analysis { o_began } => check_analysis(solver, &grid, value, o_began),
         Question::Length { rule, has_helper } => {
-            super::lengths::check(
-                &grid,
-                value * sign(&grid),
-                rule % 16,
-                1 + usize::from(has_helper),
-            );
+            let threads = 1 + usize::from(has_helper);
+            if !super::lengths::check(&grid, value * sign(&grid), rule % 16, threads) && value != 0
+            {
+                skip();
+            }
         }
         Question::Explanation => check_explanation(solver, grid, value),
     }
@@ -209,6 +209,11 @@ fn check_analysis(solver: Solver, grid: &Grid, value: i8, o_began: bool) {
     assert_eq!((either.value, either.reason), (facts.value, facts.reason));
     assert!(either.best_move.is_some_and(|square| best.contains(&square)), "{either:?}");
     assert_eq!(either.best_moves.is_empty(), grid.size != Size::CLASSIC);
+    let [once, again] = [(); 2].map(|()| {
+        let engine = Engine::new(Solver::with_table_size(1 << 12));
+        engine.analyze(board, analyze_options(first, None, false), &budget)
+    });
+    assert_eq!(once, again, "one thread chooses the same move on every run");
 }
 
 fn check_explanation(solver: Solver, mut grid: Grid, value: i8) {

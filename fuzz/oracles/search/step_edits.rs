@@ -4,6 +4,8 @@ use arbitrary::Arbitrary;
 use oxo_judge::fuzzing::{Reader, Reference, SquareSet, Statement, Step, Writer};
 use oxo_judge::{Outcome, Player};
 
+use crate::common::skipping::done;
+
 #[derive(Arbitrary, Debug)]
 pub(super) struct Edit {
     /// Counted back from the conclusion.
@@ -86,7 +88,7 @@ impl Proof {
                 }
             }
             (Change::Cite { distance, symmetry }, step) if index > 0 => {
-                let Some(cited) = references(step) else { return };
+                let Some(cited) = references(step) else { return done() };
                 let earlier = (index - 1 - usize::from(*distance) % index) as u64;
                 cited.truncate(which);
                 cited.push(Reference { step: earlier, symmetry: usize::from(symmetry % 8) });

@@ -66,8 +66,8 @@ fn every_field_of_every_request_is_sometimes_set() {
             cross_off(api, name, name, &message, &mut unset);
         }
         if unset.is_empty() {
-            return;
+            break;
         }
     }
-    panic!("no generator sets {unset:?}");
+    assert!(unset.is_empty(), "no generator sets {unset:?}");
 }

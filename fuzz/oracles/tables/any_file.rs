@@ -8,6 +8,7 @@ use super::read;
 use super::signs::Signs;
 use crate::common::inputs::Text;
 use crate::common::shrinking::Shrinking;
+use crate::common::skipping::skip;
 use crate::text::observe::{assert_safe_to_print, is_unsafe, split_lines};
 
 #[derive(Arbitrary, Debug)]
@@ -71,8 +72,12 @@ impl AnyFile<'_> {
             let cut_up =
                 std::mem::replace(&mut outcome, read_under(&shrinking.of_limits(), usize::MAX));
             let is_doubt =
-                |it: &Result<_, String>| it.as_ref().is_err_and(|it| it.contains("doubtful"));
-            assert!(cut_up == outcome || is_doubt(&cut_up) || is_doubt(&outcome), "{cut_up:?}");
+                |it: &Result<_, String>| it.as_ref().is_err_and(|it| it.contains("one move"));
+            // Whether games of one move are doubted goes by the records that have arrived.
+            if is_doubt(&cut_up) != is_doubt(&outcome) {
+                return skip();
+            }
+            assert_eq!(cut_up, outcome);
         }
         let records = match outcome {
             Ok(records) => records,

@@ -3,12 +3,13 @@
 use arbitrary::Arbitrary;
 use oxo_judge::{BoardReader, Diagnostic, First, RecordOptions, Size};
 
+use crate::common::inputs::near_miss;
 use crate::common::plain::Grid;
 
 #[derive(Arbitrary, Debug)]
 pub(super) struct Doubtful {
-    /// The name of a column that says who moves, if there is one.
-    turn_name: Option<u8>,
+    /// The name of a column that says who moves, if there is one, with any slip in it.
+    turn_name: Option<(u8, Option<u8>)>,
     flag: Flag,
     is_json: bool,
     /// So many boards that raise no doubt come first, to pass the opening.
@@ -32,8 +33,7 @@ struct Game {
     names_wrong_player: bool,
 }
 
-/// The last of these is no usual name for the turn.
-const NAMES: [&str; 7] = ["player", "Side", "TURN", "to_move", "toMove", "first", "winner"];
+const NAMES: [&str; 6] = ["player", "Side", "TURN", "to_move", "toMove", "first"];
 
 impl Game {
     /// The board, who is to move on it, and who is said to be. Four moves end no game.
@@ -51,7 +51,12 @@ impl Game {
 
 impl Doubtful {
     pub fn check(&self) {
-        let name = self.turn_name.map(|nth| NAMES[usize::from(nth) % NAMES.len()]);
+        let name = self.turn_name.map(|(nth, slip)| {
+            let usual = NAMES[usize::from(nth) % NAMES.len()];
+            // What parts the words of a name is ignored.
+            slip.map_or(usual.into(), |slip| near_miss(usual, slip).replace('_', "z"))
+        });
+        let (name, is_usual) = (name.as_deref(), matches!(self.turn_name, Some((_, None))));
         let harmless = (Grid::empty(Size::CLASSIC).with(0, b'X'), 'O', 'O');
         let harmless = std::iter::repeat_n(harmless, if self.is_late { 256 } else { 1 });
         let positions =
@@ -76,7 +81,6 @@ impl Doubtful {
         let is_assumed = !has_column && matches!(self.flag, Flag::None | Flag::ToMoveColumn);
         let is_even = |grid: &Grid| grid.count(b'X') == grid.count(b'O');
         let fault = |(grid, mover, said): &(Grid, char, char)| {
-            let is_usual = name.is_some_and(|name| name != "winner");
             if is_assumed && is_usual && is_even(grid) && *said == 'O' {
                 Some("doubtful-input")
             } else {

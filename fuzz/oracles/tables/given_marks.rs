@@ -5,6 +5,7 @@ use oxo_judge::fuzzing::{BoardInternals, CellReader, ClassicBoard, MarksInternal
 use oxo_judge::{Board, Diagnostic, Marks, Player, Problem, Size};
 
 use crate::common::inputs::read_options;
+use crate::common::skipping::done;
 use crate::text::observe::{Event, events};
 
 const USABLE: [&str; 10] =
@@ -32,7 +33,7 @@ impl Marked {
         let marks = signs.join(",").parse::<Marks>();
         assert_eq!(marks.is_ok(), is_sound, "{signs:?}");
         assert!(signs[..2].join(",").parse::<Marks>().is_err());
-        let Ok(marks) = marks else { return };
+        let Ok(marks) = marks else { return done() };
         let player = |word: &str| marks.player(&word.chars().collect::<Vec<_>>());
         assert_eq!(signs.map(player), [Some(Player::X), Some(Player::O), None]);
         assert_eq!(player("cROSS"), player("Cross"));

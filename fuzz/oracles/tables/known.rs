@@ -4,7 +4,7 @@
 //! A row has the flags, the file, what it gives, and any words that its messages must hold. A record
 //! is `LINE=BOARD`, `LINE=MOVES` or `CODE@LINE`. A `?` marks a note or a warning, and a `!` a refusal.
 
-use std::io::{self, Read};
+use std::sync::LazyLock;
 
 use oxo_judge::fuzzing::{Audience, DiagnosticInternals};
 use oxo_judge::{BoardReader, Diagnostic, InputKind, OpenError, RecordOptions};
@@ -76,36 +76,40 @@ fn outcome(file: &[u8], options: &RecordOptions, read_size: usize) -> (String, S
     (given.join(" "), words)
 }
 
-#[test]
-fn every_known_file_gives_what_is_listed() {
-    let mut wrong = Vec::new();
-    for row in include_str!("known.tsv").lines().filter(|row| !row.starts_with('#')) {
-        let mut fields = row.split('\t');
-        let [flags, file, expected, words] = [(); 4].map(|()| fields.next().unwrap_or_default());
-        wrong.extend([("\n", usize::MAX), ("\r\n", 1), ("\r", 7)].into_iter().find_map(
-            |(line_end, read_size)| {
-                let file = file.replace('¶', line_end).replace('→', "\t");
-                let file = Vec::from_iter(file.split('¤').map(str::as_bytes)).join(&0xE9);
-                let (given, said) = outcome(&file, &options_from(flags), read_size);
-                (given != expected || !said.contains(words))
-                    .then(|| format!("{row}\nwith {line_end:?} gave {given}\n{said}"))
-            },
-        ));
-    }
-    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+static ROWS: LazyLock<Vec<&str>> = LazyLock::new(|| {
+    include_str!("known.tsv").lines().filter(|row| !row.starts_with('#')).collect()
+});
+
+pub(super) fn check(row: usize, line_end: u8, read_size: usize) {
+    let (row, line_end) = (ROWS[row % ROWS.len()], ["\n", "\r\n", "\r"][usize::from(line_end % 3)]);
+    let mut fields = row.split('\t');
+    let [flags, file, expected, words] = [(); 4].map(|()| fields.next().unwrap_or_default());
+    let file = file.replace('¶', line_end).replace('→', "\t");
+    let file = Vec::from_iter(file.split('¤').map(str::as_bytes)).join(&0xE9);
+    let (given, said) = outcome(&file, &options_from(flags), read_size);
+    assert!(given == expected && said.contains(words), "{row}\nwith {line_end:?}: {given}\n{said}");
 }
 
-/// A program that has sent all that it will until it has an answer.
-struct Waiting;
-
-impl Read for Waiting {
-    fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
-        panic!("the reader waits for a program that is waiting for it")
+#[test]
+fn every_known_file_gives_what_is_listed() {
+    for (line_end, read_size) in [(0, usize::MAX), (1, 1), (2, 7)] {
+        (0..ROWS.len()).for_each(|row| check(row, line_end, read_size));
     }
 }
 
 #[test]
 fn a_first_record_is_given_before_a_second_is_read() {
+    use std::io::{self, Read};
+
+    /// A program that has sent all that it will until it has an answer.
+    struct Waiting;
+
+    impl Read for Waiting {
+        fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+            panic!("the reader waits for a program that is waiting for it")
+        }
+    }
+
     for (flags, sent) in [
         ("-", "X........\n"),
         ("table column=2", "1,X........\n"),

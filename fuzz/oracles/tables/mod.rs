@@ -5,12 +5,13 @@ pub mod records;
 pub mod rows;
 
 mod any_file;
-mod cost;
 mod doubts;
 mod given_marks;
-#[cfg(test)]
 mod known;
+mod memory;
 mod signs;
+#[cfg(test)]
+mod work;
 mod written;
 
 use oxo_judge::{BoardReader, Record, RecordOptions};

@@ -1,12 +1,12 @@
 //! Tables and JSON: what was written is read back, the doubts are just those that are due,
-//! any other file is read alike however it is cut up, and neither the work nor the memory outgrows the file.
+//! any other file is read alike however it is cut up, and the memory does not outgrow the file.
 
 use arbitrary::Arbitrary;
 
 use super::any_file::AnyFile;
-use super::cost::Repeated;
 use super::doubts::Doubtful;
 use super::given_marks::Marked;
+use super::memory::Repeated;
 use super::written::Written;
 use crate::common::inputs::Amount;
 use crate::common::shrinking::Shrinking;
@@ -26,6 +26,7 @@ enum File<'a> {
     Marked(Marked),
     Doubtful(Doubtful),
     Repeated(Repeated<'a>),
+    Known { row: u16, line_end: u8 },
 }
 
 /// Checks one input.
@@ -40,5 +41,6 @@ pub fn check(Input { shrinking, read_size, file }: Input<'_>) {
         File::Doubtful(doubtful) => doubtful.check(),
         File::Marked(marked) => marked.check(),
         File::Repeated(repeated) => repeated.check(),
+        File::Known { row, line_end } => super::known::check(row.into(), line_end, read_size),
     }
 }

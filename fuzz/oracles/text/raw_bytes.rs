@@ -7,6 +7,7 @@ pub use crate::common::inputs::File as Input;
 use oxo_judge::fuzzing::{DiagnosticInternals, Parser, printable, read_long_case};
 use oxo_judge::{Board, Diagnostic, Problem, ReadOptions};
 
+use crate::common::skipping::{done, skip};
 use crate::text::observe::{Event, Events, assert_safe_to_print, is_unsafe, read, split_lines};
 
 /// Checks one input.
@@ -17,7 +18,7 @@ pub fn check(input: Input<'_>) {
     parser.feed(text, &mut events);
     check_ending(parser, text, &lines, &mut events);
     let events = events.0;
-    let mut last_line = 0;
+    let (mut last_line, mut has_cases) = (0, false);
     let mut warned = Vec::new();
     for event in events {
         let line = match &event {
@@ -30,8 +31,13 @@ pub fn check(input: Input<'_>) {
             }
         };
         // A fault in a grid may come to light only after a later line of it has had one of its own.
-        let may_be_late = matches!(event, Event::Fault(_)) && !options.strict;
+        // So may a heading, which only the count below it tells from a case.
+        let may_be_late = match &event {
+            Event::Warning(warning) => warning.code() == "heading" && !has_cases,
+            event => matches!(event, Event::Fault(_)) && !options.strict,
+        };
         assert!(line >= last_line || may_be_late, "{event:?} is out of order");
+        has_cases |= matches!(event, Event::Case(_));
         last_line = line;
         if let Event::Warning(warning) = event {
             assert!(!options.strict && !warned.contains(&warning.code().to_owned()), "{warning:?}");
@@ -85,18 +91,18 @@ fn assert_points_into(diagnostic: &Diagnostic, lines: &[String]) {
         !diagnostic.excerpt().is_empty() || is_at_end || line.is_empty() || line == ['\x1a'],
         "{diagnostic:?}"
     );
+    if diagnostic.excerpt().is_empty() {
+        return done();
+    }
     // The parser drops a final Ctrl-Z, and takes a lone surrogate and an odd last byte as one fault.
-    if diagnostic.excerpt().is_empty()
-        || line.ends_with(&[char::REPLACEMENT_CHARACTER; 2])
-        || line.ends_with(&['\x1a'])
-    {
-        return;
+    if line.ends_with(&[char::REPLACEMENT_CHARACTER; 2]) || line.ends_with(&['\x1a']) {
+        return skip();
     }
     let quote = |part: &[char]| {
         let mut quoted = String::with_capacity(part.len());
         for &character in part {
             match character {
-                ' '..='~' => quoted.push(character),
+                ' '..='[' | ']'..='~' => quoted.push(character),
                 _ => quoted.extend(character.escape_default()),
             }
         }
@@ -106,15 +112,13 @@ fn assert_points_into(diagnostic: &Diagnostic, lines: &[String]) {
     let excerpt: Vec<char> = diagnostic.excerpt().chars().collect();
     let (before, after): (String, String) =
         (excerpt[..caret].iter().collect(), excerpt[caret..].iter().collect());
-    let plain = |text: &str| text.replace(r"\x20", " ");
+    let plain = |text: &str| {
+        Vec::from_iter(text.split(r"\\").map(|part| part.replace(r"\x20", " "))).join(r"\\")
+    };
     let (whole_before, whole_after) = (
         quote(&line[offset.saturating_sub(100)..offset]),
         quote(&line[offset..line.len().min(4096).min(offset + 100)]),
     );
-    // A backslash in the input makes the comparison ambiguous.
-    if line.contains(&'\\') {
-        return;
-    }
     match before.strip_prefix('…') {
         Some(shown) => assert!(
             shown.len() > 60
@@ -137,7 +141,7 @@ fn assert_points_into(diagnostic: &Diagnostic, lines: &[String]) {
         "{diagnostic:?}"
     );
     assert!(
-        !diagnostic.excerpt().contains(r"\x20")
+        plain(diagnostic.excerpt()) == diagnostic.excerpt()
             || line[0] == ' '
             || line[line.len().min(4096) - 1] == ' '
     );

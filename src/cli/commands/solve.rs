@@ -78,15 +78,19 @@ impl Solve {
             proof.write(move |out| engine.prove(position, out, &budget).map(drop))
         };
         // A length can take all the time that there is, so it comes after the proof.
+        let (mut nodes, mut time) = (budget.nodes(), began.elapsed());
         let proved = proof.as_ref().filter(|_| self.plies).map(prove);
         if proved.is_some() {
+            let (nodes_before, resumed) = (budget.nodes(), Instant::now());
             let with_length =
                 engine.analyze(board, AnalyzeOptions { plies: true, ..options }, &budget);
             if !with_length.is_undecided() {
                 facts = with_length;
             }
+            nodes += budget.nodes() - nodes_before;
+            time += resumed.elapsed();
         }
-        let (nodes, seconds) = (budget.nodes(), began.elapsed().as_secs_f64());
+        let seconds = time.as_secs_f64();
         let value = facts.value.expect("a position has a value");
         let known = value.ok().filter(|_| self.plies && facts.plies.is_some());
         let play = known.and_then(|value| engine.perfect_play(position, value, &budget));

@@ -147,9 +147,9 @@ impl Sample<'_> {
 
     /// Says that `place` was chosen by its contents, unless there was no other choice.
     pub fn note(&self, place: &[usize], flag: &str) -> Option<Diagnostic> {
-        let filled =
-            |values: &Values| values.iter().filter(|(_, it)| !it.trim().is_empty()).count();
-        self.records.iter().any(|values| filled(values) > place.len()).then(|| chosen(flag))
+        let is_other =
+            |(index, text): &(usize, String)| !place.contains(index) && !text.trim().is_empty();
+        self.records.iter().flatten().any(is_other).then(|| chosen(flag))
     }
 
     fn refusal(&self, places: &[Vec<usize>], listing: &str) -> Diagnostic {

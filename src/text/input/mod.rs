@@ -3,7 +3,6 @@
 mod decode;
 mod line_ends;
 mod lines;
-pub(crate) mod meter;
 mod source;
 
 pub(crate) use decode::{Decoder, Encoding};

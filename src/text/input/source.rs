@@ -5,7 +5,6 @@ use std::ops::RangeBounds;
 
 use super::decode::{Decoder, Encoding};
 use super::line_ends::find_line_end;
-use super::meter;
 use crate::buffers::Buffer;
 
 pub(crate) struct Source<R> {
@@ -43,13 +42,10 @@ impl<R: Read> Source<R> {
         self.encoding
     }
 
-    /// A `part` of the unread text. All of it counts as looked at, so ask for no more than is needed.
+    /// A `part` of the unread text.
     #[inline]
     pub fn unread(&self, part: impl RangeBounds<usize>) -> &[u8] {
-        let text =
-            &self.text[self.start..][(part.start_bound().cloned(), part.end_bound().cloned())];
-        meter::count(text.len());
-        text
+        &self.text[self.start..][(part.start_bound().cloned(), part.end_bound().cloned())]
     }
 
     #[inline]
@@ -60,17 +56,13 @@ impl<R: Read> Source<R> {
     /// The unread byte at `offset`, if it has arrived.
     #[inline]
     pub fn byte_at(&self, offset: usize) -> Option<u8> {
-        meter::count(1);
         self.text.get(self.start + offset).copied()
     }
 
     /// The offset of the first unread byte, from the offset `from` on, that ends a line.
     #[inline]
     pub fn find_line_end(&self, from: usize) -> Option<usize> {
-        let text = &self.text[self.start + from..];
-        let length = find_line_end(text);
-        meter::count(length.unwrap_or(text.len()));
-        length.map(|length| from + length)
+        find_line_end(self.unread(from..)).map(|length| from + length)
     }
 
     /// Whether nothing will be added to the unread text.

@@ -1,7 +1,5 @@
 //! The words of a list of moves, whatever they mean.
 
-use crate::text::input::meter;
-
 /// A sign, or a run of letters and digits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Word<'a> {
@@ -68,7 +66,6 @@ pub(super) fn words(list: &str) -> Vec<Word<'_>> {
         let start = list.len() - rest.len() + gap;
         let length = list[start..].find(|sign| is_gap(sign) || is_sign(sign));
         let run = &list[start..length.map_or(list.len(), |length| start + length.max(1))];
-        meter::count(gap + length.unwrap_or(run.len()));
         // Two tabs between moves have an empty field between them, as two commas would.
         let is_between_moves = words.last().is_some_and(|last| !last.is_comma()) && run != ",";
         if is_between_moves && rest[..gap].matches('\t').count() > 1 {

@@ -9,7 +9,6 @@ use super::line_kind::{is_end, is_meant_as_count, is_rule};
 use super::span::Span;
 use super::spelling::Grammar;
 use crate::text::characters::{Mistake, is_bar, is_separator, square};
-use crate::text::input::meter;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Kind {
@@ -41,7 +40,6 @@ pub struct Likeness<'a> {
 impl Grammar {
     pub fn likeness<'a>(&'a self, text: impl Into<Cow<'a, [char]>>) -> Likeness<'a> {
         let (text, mut signs) = (text.into(), Vec::new());
-        meter::count(text.len());
         let is_seen = |sign: &&char| {
             !matches!(Mistake::of(**sign), Some(Mistake::Quote | Mistake::Invisible))
         };
@@ -73,7 +71,6 @@ impl Grammar {
 
 impl Likeness<'_> {
     fn count(&self, test: impl Fn(Kind) -> bool) -> usize {
-        meter::count(self.signs.len());
         self.signs.iter().filter(|&&(_, kind)| test(kind)).count()
     }
 
@@ -100,6 +97,13 @@ impl Likeness<'_> {
         self.grammar.size.rows() > 1 && self.length() == self.grammar.columns()
     }
 
+    /// Whether one letter or digit stands apart, before as many signs as a row has.
+    fn is_label_and_row(&self) -> bool {
+        matches!(self.signs[..], [(_, Kind::Digit | Kind::Letter), ..])
+            && self.text.get(1).is_some_and(|&sign| is_separator(sign) || is_bar(sign))
+            && self.length() == 1 + self.grammar.columns()
+    }
+
     /// The one test for text that must not be skipped, as a heading, as a footer or in a log.
     pub fn may_be_case(&self) -> bool {
         let (grammar, span) = (self.grammar, self.span());
@@ -112,7 +116,8 @@ impl Likeness<'_> {
 
     /// Whether it is more like a board or a row, however damaged, than like words.
     pub(super) fn looks_like_squares(&self) -> bool {
-        let (row, board, length) = (self.grammar.columns(), self.grammar.squares(), self.length());
+        let (row, board) = (self.grammar.columns(), self.grammar.squares());
+        let length = if self.is_label_and_row() { row } else { self.length() };
         if is_rule(&self.text) {
             return self.count(|kind| kind == Kind::Dash) == length && length.abs_diff(board) <= 1;
         }

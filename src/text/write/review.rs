@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::contest::plural;
 use super::grid::grid;
-use crate::game::{Board, Outcome, Player, Square};
+use crate::game::{Outcome, Player, Square};
 use crate::problem::{Grade, Reason, Review, ReviewedMove};
 use crate::text::Audience;
 
@@ -25,7 +25,11 @@ impl Review {
             ));
         }
         sentences.extend(self.graded(Grade::Mistake).map(mistake));
-        sentences.extend(self.missed_wins());
+        for (ReviewedMove { number, player, played, .. }, win) in self.missed_wins() {
+            sentences.push(format!(
+                "Move {number}, {player} {played}, misses a win on the spot at {win}."
+            ));
+        }
         match self.undecided_moves() {
             0 if sentences.len() == 1 && !self.moves.is_empty() => {
                 sentences.push("Neither side made a mistake.".into());
@@ -42,30 +46,6 @@ impl Review {
                 sentences
                     .push(format!("{player} made {}.", plural(count.into(), "illegal attempt")));
             }
-        }
-        sentences
-    }
-
-    /// For each move that passed over a win on the spot, and is no mistake because it still wins.
-    fn missed_wins(&self) -> Vec<String> {
-        let (mut before, mut sentences) = (Board::empty(self.analysis.board.size()), Vec::new());
-        for &ReviewedMove { number, player, played, grade, .. } in
-            self.moves.iter().filter(|each| each.played_value.is_some())
-        {
-            let Some(index) = played.index(before.size()) else { continue };
-            let wins = |index: &usize| before.with(*index, Some(player)).has_line(player);
-            if let Some(win) = before
-                .blanks()
-                .indices()
-                .find(wins)
-                .filter(|_| grade != Grade::Mistake && !wins(&index))
-            {
-                let win = Square::at(win, before.size());
-                sentences.push(format!(
-                    "Move {number}, {player} {played}, misses a win on the spot at {win}."
-                ));
-            }
-            before = before.with(index, Some(player));
         }
         sentences
     }

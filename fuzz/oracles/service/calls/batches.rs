@@ -8,6 +8,7 @@ use tonic::Code;
 
 use super::call::{Wire, assert_same_fault, library, size_of};
 use crate::common::inputs::{analyze_options, read_options};
+use crate::common::skipping::done;
 
 /// Each board with its result. The boards of a long batch repeat, and so must their results.
 fn distinct<'a, T: PartialEq>(
@@ -28,7 +29,9 @@ fn distinct<'a, T: PartialEq>(
 }
 
 pub(super) fn check_judge(wire: Wire, method: &str, messages: &[Vec<u8>]) {
-    let Some((responses, code)) = wire.judge::<pb::JudgeResponse>(method, messages) else { return };
+    let Some((responses, code)) = wire.judge::<pb::JudgeResponse>(method, messages) else {
+        return done();
+    };
     let (mut responses, mut before) = (responses.into_iter(), ReadOptions::default());
     for message in messages {
         // The generated message, which shares no decoding code of ours with the service's.
@@ -84,7 +87,7 @@ pub(super) fn check_judge(wire: Wire, method: &str, messages: &[Vec<u8>]) {
 
 pub(super) fn check_analyze(wire: Wire, method: &str, messages: &[Vec<u8>]) {
     let Some((responses, code)) = wire.judge::<pb::AnalyzeResponse>(method, messages) else {
-        return;
+        return done();
     };
     let (mut responses, mut before) = (responses.into_iter(), (First::X, Size::CLASSIC));
     for message in messages {

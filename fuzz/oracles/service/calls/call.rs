@@ -11,6 +11,7 @@ use tokio::runtime::Runtime;
 use tonic::Code;
 
 use crate::common::inputs::Amount;
+use crate::common::skipping::skip;
 use crate::service::client::{Call, Reply};
 use crate::service::wire::{self, Authorization, MESSAGE_BYTES, framed, gzip};
 use crate::text::observe::assert_safe_to_print;
@@ -118,11 +119,17 @@ impl Wire {
             _ if !has_token && !path.contains("health") => Code::Unauthenticated,
             _ if path.ends_with("Guess") => Code::Unimplemented,
             // Either fault may be seen first.
-            Some(GzipForm::Garbage(_)) if messages[0].len() > limit => return None,
+            Some(GzipForm::Garbage(_)) if messages[0].len() > limit => {
+                assert!([Code::Internal, Code::ResourceExhausted].contains(&code));
+                code
+            }
             Some(GzipForm::Garbage(_)) => Code::Internal,
             Some(_) if messages[0].len() > limit => Code::ResourceExhausted,
             None if messages[0].len() > limit => Code::OutOfRange,
-            _ if messages.iter().any(|message| message.len() > limit) => return None,
+            _ if messages.iter().any(|message| message.len() > limit) => {
+                skip();
+                return None;
+            }
             form => {
                 assert!(form.is_none() || headers.contains_key("grpc-accept-encoding"));
                 return Some((responses, code));

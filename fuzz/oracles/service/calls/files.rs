@@ -9,6 +9,7 @@ use tonic::Code;
 
 use super::call::{Wire, assert_same_fault, library};
 use crate::common::inputs::{Options, read_options};
+use crate::common::skipping::done;
 use crate::text::observe::{self};
 
 /// Half of what could go as text does.
@@ -41,9 +42,12 @@ pub(super) fn check_text(
         search_seconds: search_seconds(text),
         chunk: None,
     };
-    let later = chunks
-        .map(|data| text_or_data(data, Chunk::Text, Chunk::Data))
-        .map(|chunk| pb::JudgeTextRequest { chunk: Some(chunk), ..Default::default() });
+    // A later message may repeat the options, or leave them all out.
+    let later = chunks.enumerate().map(|(nth, data)| {
+        let mut message = if nth % 3 == 1 { setting(options) } else { Default::default() };
+        message.chunk = Some(text_or_data(data, Chunk::Text, Chunk::Data));
+        message
+    });
     let messages = [setting(options)]
         .into_iter()
         .chain(changes.map(|changes| setting(changes.0)))
@@ -51,7 +55,7 @@ pub(super) fn check_text(
     let messages: Vec<_> = messages.map(|message| message.encode_to_vec()).collect();
     let Some((responses, code)) = wire.judge::<pb::JudgeTextResponse>("JudgeText", &messages)
     else {
-        return;
+        return done();
     };
     if let Some(Options(later)) = changes
         && (later.size != options.size
@@ -105,7 +109,7 @@ pub(super) fn check_validate(
     let messages: Vec<_> =
         chunks.chain([Bytes::new()]).map(|data| message(data).encode_to_vec()).collect();
     let Some((responses, code)) = wire.judge::<pb::ValidateResponse>("Validate", &messages) else {
-        return;
+        return done();
     };
     let mut validator = Validator::new(options.problem, options.size);
     validator.feed(text);
@@ -157,7 +161,7 @@ pub(super) fn check_check(wire: Wire, reading: ReadOptions, input: Vec<u8>, outp
     let Some((responses, code)) =
         wire.judge::<pb::CheckResponse>("Check", &[request.encode_to_vec()])
     else {
-        return;
+        return done();
     };
     match (expected, &responses[..]) {
         _ if code == Code::ResourceExhausted => assert_ne!(reading.size, Size::CLASSIC),

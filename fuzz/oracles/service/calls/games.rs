@@ -6,11 +6,12 @@ use prost::Message;
 use tonic::Code;
 
 use super::call::{Wire, library, size_of};
+use crate::common::skipping::done;
 
 pub(super) fn check_review(wire: Wire, message: &[u8]) {
     let Some((responses, code)) = wire.judge::<pb::ReviewResponse>("Review", &[message.into()])
     else {
-        return;
+        return done();
     };
     let Ok(request) = pb::ReviewRequest::decode(message) else {
         return assert_eq!((responses.len(), code), (0, Code::Internal));

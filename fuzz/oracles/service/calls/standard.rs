@@ -6,6 +6,7 @@ use tonic::Code;
 use tonic_reflection::pb::v1 as reflection;
 
 use super::call::Wire;
+use crate::common::skipping::done;
 
 pub(super) fn check_health(wire: Wire, is_list: bool, service: u8) {
     let service = ["", "oxo.v1.JudgeService", "oxo.v1.Judge"][usize::from(service % 3)];
@@ -49,7 +50,7 @@ pub(super) fn check_reflection(wire: Wire, is_alpha: bool, symbols: [u8; 2]) {
     let Some((responses, code)) =
         wire.call::<reflection::ServerReflectionResponse>(&path, 4 << 10, &messages)
     else {
-        return;
+        return done();
     };
     let are_known = responses.iter().map(|response| {
         matches!(response.message_response, Some(MessageResponse::FileDescriptorResponse(_)))

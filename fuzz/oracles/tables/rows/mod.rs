@@ -14,6 +14,7 @@ use super::read;
 use super::written::Written;
 use crate::common::inputs::analyze_options;
 use crate::common::shrinking::Shrinking;
+use crate::common::skipping::{done, skip};
 use crate::text::observe::is_unsafe;
 use facts::Facts;
 
@@ -45,7 +46,8 @@ impl File<'_> {
             File::Boards { file, .. } | File::Games(file) => file,
         };
         let mut options = any.flags.options();
-        options.games = matches!(self, File::Games(_));
+        // Larger boards would take a search, whose moves need not be the same each time.
+        (options.games, options.size) = (matches!(self, File::Games(_)), Size::CLASSIC);
         // The `moves` oracle knows the rows of logs.
         (options.game_column, options.retries) = (None, false);
         let has_played = matches!(self, File::Boards { has_played: true, .. });
@@ -61,10 +63,7 @@ pub fn check(Input { shrinking, format, verbatim, first, move_values, file }: In
         several::check(tables);
     }
     let place = if let File::Written(written) = &file { written.place_in_table() } else { None };
-    // Larger boards would take a search, whose moves need not be the same each time.
-    let Some((file, reading)) = file.parts().filter(|(_, it)| it.size == Size::CLASSIC) else {
-        return;
-    };
+    let Some((file, reading)) = file.parts() else { return done() };
     let format = [RowFormat::Csv, RowFormat::Json, RowFormat::Text][usize::from(format % 3)];
     let mut options =
         analyze_options([First::X, First::O, First::Either][usize::from(first % 3)], None, false);
@@ -78,7 +77,7 @@ pub fn check(Input { shrinking, format, verbatim, first, move_values, file }: In
     let records = read(&file, &reading, usize::MAX);
     assert!(printed.is_some() || records.is_err());
     // A file that is refused whole has no rows.
-    let (Some(printed), Ok(records)) = (printed, records) else { return };
+    let (Some(printed), Ok(records)) = (printed, records) else { return skip() };
     let facts = |record: &Record| match reading.games {
         true => facts::of_game(record),
         false => facts::of_board(record, options, reading.played_column.is_some()),

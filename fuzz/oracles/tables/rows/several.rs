@@ -4,7 +4,7 @@ use arbitrary::Arbitrary;
 use oxo_judge::fuzzing::{Listing, RowFormat};
 use oxo_judge::{AnalyzeOptions, RecordOptions};
 
-const NAMES: [&str; 5] = ["name", "model", "round", "note", "seen"];
+const NAMES: [&str; 5] = ["name", "model", "round", "note", "Name"];
 
 #[derive(Arbitrary, Debug)]
 pub(super) struct Table {

@@ -2,6 +2,8 @@
 
 use arbitrary::Arbitrary;
 
+use crate::common::inputs::near_miss;
+
 #[derive(Arbitrary, Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Container {
     Commas,
@@ -18,8 +20,8 @@ pub(super) enum Container {
 pub(super) enum Home {
     /// `board`, beside a field that holds other boards.
     UsualName { is_capital: bool },
-    /// The one field that holds boards, under another name.
-    OtherName,
+    /// The one field that holds boards, under a name that is a slip away from that.
+    OtherName { slip: u8 },
     /// A table with no header.
     Nameless,
     /// One of two fields that hold boards, whose names differ only in case.
@@ -86,7 +88,7 @@ impl Home {
     /// The nearest home that `container` has.
     pub fn within(self, container: Container) -> Home {
         match self {
-            Home::Nameless if container.separator().is_none() => Home::OtherName,
+            Home::Nameless if container.separator().is_none() => Home::OtherName { slip: 0 },
             Home::Nested { is_given } if !container.is_json() => Home::OneOfTwo { is_given },
             _ => self,
         }
@@ -101,7 +103,8 @@ impl Home {
                 board(if is_capital { "BOARD" } else { "board" }),
                 ("after".into(), Field::OtherBoard),
             ]),
-            Home::OtherName | Home::Nameless | Home::Nested { .. } => fields.push(board("state")),
+            Home::OtherName { .. } => fields.push(board(&self.column())),
+            Home::Nameless | Home::Nested { .. } => fields.push(board("state")),
             Home::OneOfTwo { .. } => {
                 fields.extend([board("state"), ("State".into(), Field::OtherBoard)])
             }
@@ -117,6 +120,7 @@ impl Home {
     pub fn column(self) -> String {
         match self {
             Home::UsualName { .. } => "board".into(),
+            Home::OtherName { slip } => near_miss("board", slip),
             Home::Nested { .. } => "state.cells".into(),
             Home::Squares { names, .. } => format!("{}..{}", names.name(0), names.name(8)),
             _ => "state".into(),
@@ -143,6 +147,6 @@ impl Home {
 
     pub fn is_chosen_by_contents(self) -> bool {
         let numbered = Home::Squares { names: SquareNames::Numbered, is_given: false };
-        [Home::OtherName, Home::Nameless, numbered].contains(&self)
+        matches!(self, Home::OtherName { .. } | Home::Nameless) || self == numbered
     }
 }

@@ -66,6 +66,7 @@ impl Written {
     }
 
     /// Where Oxo's own CSV has the boards of this file, if it has them under the same names.
+    #[cfg(feature = "cli")]
     pub fn place_in_table(&self) -> Option<String> {
         let is_sound = self.later.iter().all(|(_, entry)| entry.damage.is_none());
         let is_at_top = !matches!(self.home(), Home::Nameless | Home::Nested { .. });
@@ -76,6 +77,7 @@ impl Written {
         ["\n", "\r\n", "\r"][usize::from(self.line_end % 3)]
     }
 
+    #[cfg(feature = "cli")]
     pub fn bytes(&self) -> Vec<u8> {
         self.write().0
     }

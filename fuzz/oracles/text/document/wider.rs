@@ -22,15 +22,32 @@ enum Form {
     Drawn { has_outer_bars: bool, rule: u8 },
 }
 
+impl Form {
+    fn is_grid(self) -> bool {
+        matches!(self, Form::Grid { .. } | Form::Drawn { .. })
+    }
+}
+
 impl Document {
     pub(super) fn write_wider(
         &mut self,
         grid: Grid,
-        wider: Wider,
+        mut wider: Wider,
         choices: &mut Unstructured<'_>,
     ) -> Result<()> {
+        // Boards on a line may differ in form, and so may grids that blank lines part.
+        let (is_mixed, is_grid) =
+            (wider.blank & 4 != 0 && grid.size.rows() > 1, wider.form.is_grid());
+        if is_mixed {
+            let own: Form = choices.arbitrary()?;
+            wider.form = if own.is_grid() == is_grid { own } else { wider.form };
+        }
         let columns = grid.size.columns() as usize;
-        let is_first = !self.rows.iter().any(|row| matches!(row.role, Role::Board(_)));
+        let is_proven = self.rows.iter().any(|row| {
+            matches!(row.role, Role::Board(_) | Role::Continued)
+                && row.text.contains(['_', '-'])
+                && row.text.contains(['X', 'O'])
+        });
         let has_unsigned_blanks =
             !matches!(wider.form, Form::Line | Form::Grid { .. }) && wider.blank % 4 == 3;
         let blank = match (self.problem, self.options.problem) {
@@ -45,8 +62,8 @@ impl Document {
             .collect();
         // A dash is a blank only once it has stood beside a mark.
         let proves = |row: &[char]| row.contains(&blank) && row.iter().any(|&sign| sign != blank);
-        if is_first && "_-".contains(blank) && !signs.chunks(columns).any(proves) {
-            self.wider = Some(Wider { blank: 0, ..wider });
+        if "_-".contains(blank) && !is_proven && !signs.chunks(columns).any(proves) {
+            self.wider = Some(Wider { blank: wider.blank & 4, ..wider });
             signs.iter_mut().filter(|sign| **sign == blank).for_each(|sign| *sign = '.');
         }
         let rows = |between: &str, item: &dyn Fn(char) -> String| -> Vec<String> {
@@ -93,7 +110,8 @@ impl Document {
             && matches!(wider.form, Form::Drawn { rule, .. } if rule % 5 == 0);
         let may_be_ruled = "_-".contains(blank)
             && signs.chunks(columns).any(|row| row.iter().all(|&it| it == blank));
-        if may_be_tall || may_be_ruled || wider.form == (Form::Grid { is_parted: true }) {
+        let is_parted = is_mixed && is_grid || wider.form == (Form::Grid { is_parted: true });
+        if may_be_tall || may_be_ruled || is_parted {
             self.rows
                 .push(Row::plain(Role::Blank, if wider.from_spreadsheet { ";;" } else { " " }));
         }

@@ -1,7 +1,7 @@
 //! Default reading as `docs/formats.md` states it: on a whole file of strings, with no recovery and
 //! no diagnostics. It shares no code with the parser.
 //!
-//! It knows the drawings in which each line has one meaning. The `printed` oracle has the others.
+//! It reads up to the first line whose meaning depends on those round it. The `printed` oracle has such drawings.
 //! It does not measure how like a case some words are: whatever spells squares must not be skipped, and
 //! the `structured` oracle writes the headings and footers that must be.
 
@@ -11,6 +11,7 @@ use oxo_judge::fuzzing::case;
 use oxo_judge::{Case, Problem, ReadOptions};
 
 use crate::common::plain::Grid;
+use crate::common::skipping::skip;
 use crate::text::observe::{Reading, split_lines};
 use spelling::{BARS, FILLER, PADDING, Spelling, Style, UNSIGNED, is_end, is_rule};
 
@@ -20,24 +21,27 @@ pub(crate) fn assert_agrees(options: ReadOptions, file: &[u8], found: &Reading) 
     if let Some(last) = lines.last_mut().filter(|last| last.chars().count() <= 4096) {
         last.truncate(last.strip_suffix('\x1a').unwrap_or(last).len());
     }
-    if lines.iter().any(|line| needs_geometry(line, options)) {
-        return;
-    }
+    let plain_lines = lines.iter().take_while(|line| !needs_geometry(line, options)).count();
     let mut reference = Reference {
         options,
         first_undecodable: first_undecodable(file, &lines),
-        lines: &lines,
+        lines: &lines[..plain_lines],
         found,
         problem: options.problem,
         state: State::default(),
     };
     let is_accepted = reference.file().is_some();
-    assert_eq!(
-        (&found.cases, found.fault.is_none()),
-        (&reference.state.cases, is_accepted),
-        "{:?} on {lines:?}",
-        found.fault
-    );
+    let State { cases, taken, layout, .. } = reference.state;
+    if plain_lines == lines.len() {
+        let (expected, fault) = ((&cases, is_accepted), &found.fault);
+        return assert_eq!((&found.cases, fault.is_none()), expected, "{fault:?} on {lines:?}");
+    }
+    // A grid may be refused with the later lines of its block. A board on a line may not.
+    let least = if layout == Some((false, false)) { cases.len() } else { 0 };
+    let agreed = found.cases.iter().zip(&cases).take_while(|(one, other)| one == other).count();
+    assert!(agreed >= least.max(found.cases.len().min(cases.len())), "{found:?} on {lines:?}");
+    assert!(is_accepted || taken == plain_lines || found.fault.is_some(), "{lines:?}");
+    skip();
 }
 
 fn first_undecodable(file: &[u8], lines: &[String]) -> Option<usize> {
@@ -116,7 +120,7 @@ struct State {
 impl<'a> Reference<'a> {
     fn file(&mut self) -> Option<()> {
         let hints = ["sep=,", "sep=;", "\"sep=,\"", "\"sep=;\""];
-        self.state.taken = usize::from(hints.contains(&self.lines[0].trim_matches(PADDING)));
+        self.state.taken = usize::from(hints.contains(&self.lines.first()?.trim_matches(PADDING)));
         let (mut label, mut text) = self.next()??;
         let first_word = text.trim_end_matches(FILLER);
         let has_heading = self.found.warnings.iter().any(|it| it.code() == "heading")

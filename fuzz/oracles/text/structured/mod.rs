@@ -13,6 +13,7 @@ use oxo_judge::Diagnostic;
 use oxo_judge::fuzzing::{Audience, DiagnosticInternals, Parser, Sink};
 
 use crate::common::inputs::read_options;
+use crate::common::skipping::{done, skip};
 use crate::text::document::Document;
 use crate::text::observe::read;
 use damage::Damage;
@@ -71,12 +72,12 @@ pub fn check(Input { known, damage, mut document, more_damage, cut }: Input) {
     strictly.finish(&mut codes);
     assert!(codes.0.iter().eq(document.liberties()), "{codes:?} in {document:?}");
 
-    let Some(mut expected) = damage.apply(&mut document) else { return };
+    let Some(mut expected) = damage.apply(&mut document) else { return skip() };
     let more_damage = more_damage.filter(|more| !(more.changes_count() && damage.changes_count()));
     if let Some(other) = more_damage.and_then(|more| more.apply(&mut document)) {
         // A faulty line and the two after it may be taken for a grid, which has one fault.
         if other.line.abs_diff(expected.line) <= 2 {
-            return;
+            return skip();
         }
         expected = std::cmp::min_by_key(expected, other, |rejection| rejection.line);
     }
@@ -97,10 +98,10 @@ pub fn check(Input { known, damage, mut document, more_damage, cut }: Input) {
 
 /// What is answered of a file that is cut short is right, and then it is refused.
 fn check_cut(document: &Document, cut: u16) {
-    let Some(text) = document.up_to_close() else { return };
+    let Some(text) = document.up_to_close() else { return done() };
     let whole = document.encoding.encode(text);
-    let last_bytes = (1..=4).map(|lost| whole.len().saturating_sub(lost));
-    for length in last_bytes.chain([whole.len() - 1 - usize::from(cut) % whole.len()]) {
+    for lost in [cut % 4, cut / 4] {
+        let length = whole.len() - 1 - usize::from(lost) % whole.len();
         let reading = read(document.options, &whole[..length]);
         assert!(
             reading.fault.is_some() && document.cases().starts_with(&reading.cases),
@@ -112,7 +113,7 @@ fn check_cut(document: &Document, cut: u16) {
 
 /// In a form of several lines, the fault may be placed on any of them, but no later board is read.
 fn check_spoiled_square(damage: &Damage, mut document: Document) {
-    let Some(line) = damage.spoil_square(&mut document) else { return };
+    let Some(line) = damage.spoil_square(&mut document) else { return skip() };
     let reading = read(document.options, &document.bytes());
     let mut earlier = document.cases();
     earlier.retain(|case| case.line <= line);

@@ -155,7 +155,9 @@ impl<'a> Block<'a> {
     pub fn read_front(&self, settled: Option<Interior>) -> Option<(Vec<Part<'a>>, usize)> {
         let fits = self.fits(settled);
         let are_alike = |one: &Fit, other: &Fit| {
+            // With no mark at all, nothing shows how many lines a board takes.
             !other.drawings.is_empty()
+                && (one.layout == other.layout || self.content(one).any(|row| row.is_some()))
                 && self.content(one).zip(self.content(other)).all(|(one, other)| one == other)
         };
         let fit = choose(&fits, are_alike)?;
