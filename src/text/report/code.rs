@@ -91,10 +91,10 @@ mod tests {
     fn the_reference_page_lists_every_code_and_no_other() {
         let page = include_str!("../../../docs/formats.md");
         let (_, reference) = page.split_once("\n## Diagnostic codes").unwrap();
-        let listed: BTreeSet<_> = reference
-            .lines()
-            .filter_map(|row| row.strip_prefix("| `")?.split('`').next())
-            .collect();
+        let is_code = |word: &&str| word.contains('-') && word.starts_with(char::is_lowercase);
+        let mut listed: BTreeSet<_> = reference.split('`').skip(1).step_by(2).collect();
+        listed.retain(|word| is_code(word) || Code::ALL.iter().any(|code| code.name() == *word));
+        listed.remove("final-state");
         assert_eq!(listed, Code::ALL.iter().map(|code| code.name()).collect());
     }
 }
