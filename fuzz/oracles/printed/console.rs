@@ -116,10 +116,10 @@ fn is_drawn_in_a_promised_style(
     let height = lines[start..].iter().take_while(|line| !is_blank(line)).count();
     let boards =
         boards.iter().filter(|(_, line)| (start + 1..=start + height).contains(&(*line as usize)));
-    // How long a ruled line is does not matter.
+    // Neither the length of a ruled line matters, nor the kind of bar.
     let visible = |lines: &[String]| -> Vec<String> {
         let shown = |line: &str| {
-            if line.chars().all(|sign| sign == '-') { "-".into() } else { line.into() }
+            if line.chars().all(|sign| sign == '-') { "-".into() } else { line.replace('│', "|") }
         };
         lines.iter().filter(|line| !is_blank(line)).map(|line| shown(line.trim())).collect()
     };
@@ -128,9 +128,15 @@ fn is_drawn_in_a_promised_style(
         let draw = |(board, _): &(Board, u64)| {
             style.draw(&Vec::from_iter(board.to_string().chars()), board.size().columns() as usize)
         };
-        let may_adjoin = style.blank != 0 || boards.clone().count() == 1;
-        let drawn = visible(&Vec::from_iter(boards.clone().flat_map(draw)));
-        may_adjoin && drawn.len() >= height && text.starts_with(&drawn)
+        let drawings = Vec::from_iter(boards.clone().map(draw));
+        let is_the_text = |between: &[String]| {
+            let drawn = visible(&drawings.join(between));
+            drawn.len() >= height && text.starts_with(&drawn)
+        };
+        // Where a blank is a space, only tall cells show where a board ends.
+        let (is_tall, has_spaces) = (style.spacers != (0, 0), style.blank == 0);
+        (drawings.len() == 1 || !has_spaces) && is_the_text(&[])
+            || is_tall && is_the_text(&["-".into()])
     })
 }
 

@@ -1,13 +1,14 @@
 //! The ways in which console programs draw a board, and which of them the manual promises to read.
 
-use arbitrary::Arbitrary;
+use arbitrary::{Arbitrary, Result, Unstructured};
 
 #[derive(Arbitrary, Clone, Copy, Debug)]
 pub(super) struct Style {
     pub cell_width: u8,
     pub is_left_aligned: bool,
-    /// Indexes the lines above and below each mark.
-    pub cell_height: u8,
+    /// The lines above and below each mark.
+    #[arbitrary(with = some_spacers)]
+    pub spacers: (usize, usize),
     pub bars: Bars,
     pub is_box_drawn: bool,
     pub rules: Rules,
@@ -68,6 +69,10 @@ pub(super) enum Gap {
 /// In `indent`, it leaves room for a label of two digits.
 pub(super) const WIDE_MARGIN: u8 = 4;
 
+fn some_spacers(choices: &mut Unstructured<'_>) -> Result<(usize, usize)> {
+    choices.choose(&[(0, 0), (0, 0), (0, 0), (1, 1), (1, 2), (1, 0), (0, 1), (2, 2)]).copied()
+}
+
 impl Labels {
     fn nth(self, nth: usize, count: usize) -> String {
         match self {
@@ -87,11 +92,7 @@ impl Style {
     }
 
     fn spacers(self) -> (usize, usize) {
-        if self.rules == Rules::Markdown {
-            return (0, 0);
-        }
-        [(0, 0), (0, 0), (1, 1), (2, 1), (1, 2), (1, 0), (0, 1), (2, 2)]
-            [usize::from(self.cell_height % 8)]
+        if self.rules == Rules::Markdown { (0, 0) } else { self.spacers }
     }
 
     fn blank(self) -> char {
@@ -179,8 +180,12 @@ impl Style {
             ..self
         };
         let bars = if self.bars == Bars::Inner { Bars::Inner } else { Bars::All };
-        let ruled =
-            Style { bars, rules: Rules::WithJoints, cell_height: self.cell_height % 5, ..plain };
+        let ruled = Style {
+            bars,
+            rules: Rules::WithJoints,
+            spacers: (self.spacers.0 % 2, self.spacers.0 % 2),
+            ..plain
+        };
         if plain.is_promised() { plain } else { ruled }
     }
 
@@ -236,15 +241,25 @@ impl Style {
             Rules::Underscores,
             Rules::Markdown,
         ];
-        let kin = (0..4 * 6 * 8 * 2 * 4).map(move |nth: usize| Style {
-            bars: bars[nth % 4],
-            rules: rules[nth / 4 % 6],
-            cell_height: (nth / 24 % 8) as u8,
-            has_border: nth / 192 % 2 == 1,
-            blank: (nth / 384) as u8,
-            ..self
-        });
-        kin.filter(|style| style.has_promised_lines())
+        let mut kin = Vec::new();
+        for (bars, rules) in bars.into_iter().flat_map(|bars| rules.map(|rules| (bars, rules))) {
+            for (blank, has_border) in (0..4).flat_map(|blank| [(blank, false), (blank, true)]) {
+                let centred =
+                    (0..=16).flat_map(|all| [(all / 2, all - all / 2), (all - all / 2, all / 2)]);
+                kin.extend(centred.map(|spacers| Style {
+                    bars,
+                    rules,
+                    blank,
+                    has_border,
+                    spacers,
+                    ..self
+                }));
+            }
+        }
+        let is_ruled_frame =
+            |style: &Style| style.bars == Bars::Outer && style.rules == Rules::Dashes;
+        kin.retain(|style| style.spacers == style.spacers());
+        kin.into_iter().filter(move |style| style.has_promised_lines() || is_ruled_frame(style))
     }
 
     fn has_promised_lines(self) -> bool {

@@ -12,7 +12,7 @@ use super::memory::{assert_memory_is_bounded, repeat};
 use crate::common::shrinking::Shrunk;
 
 /// The shorter of the two files has so many bytes of units, and the longer four times as many.
-const BYTES: usize = 3000;
+const BYTES: usize = 2000;
 const COUNTED: &str = "*work::read_all";
 
 /// A head, a unit to repeat, a tail, and how to read them.

@@ -164,6 +164,8 @@ impl Document {
             _ => (other_close, !(other_close && layout.lacks_own_close)),
         };
         let boards = *choices.choose(&[1, 2, 3, 1, 2, 3, 1, 2, 3, 1, 2, 3, 4, 10, 100, 101])?;
+        // Only strict reading minds 100, and so many grids are slow to read.
+        let boards = if self.is_narrow() { boards } else { boards.min(10) };
         let filler =
             if self.wider.is_some_and(|wider| wider.from_spreadsheet) { ";;;" } else { "" };
         let is_winner = self.problem == Problem::Winner;
