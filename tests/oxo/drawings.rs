@@ -175,3 +175,23 @@ fn a_grid_with_an_unknown_blank_is_refused_whole_and_the_next_is_read_in_step() 
         }
     }
 }
+
+#[test]
+fn a_damaged_row_with_a_label_is_one_error_and_no_other_text() {
+    let drawing = lines("    c  b  a$3   O  X  ?$2   O  X  .$1   O  .  X$");
+    let (rows, ran) = analyze(&["--skip-text"], drawing);
+    assert!(rows.len() == 1 && rows[0]["message"].to_string().contains("'?'"), "{ran:?}");
+}
+
+#[test]
+fn the_front_of_a_lone_row_is_not_read_as_another_board() {
+    let judge = |file: &str| oxo(&["judge", "--size=1x3", "--problem=final-state"], file);
+    assert_eq!(judge("1\n|X|O|X|").stdout, "valid\n");
+    assert!(judge("1\n|X|O").stderr.contains("ambiguous-line"));
+}
+
+#[test]
+fn a_long_run_of_drawings_with_no_mark_is_not_counted_by_a_guess() {
+    let (rows, ran) = analyze(&["--from=text"], "|   |   |   |\n".repeat(9 * 90));
+    assert!(rows.iter().all(|row| row["status"] == "error"), "{ran:?}");
+}

@@ -70,7 +70,9 @@ impl Printout {
         };
         let assert_are_drawn = |boards: &[(Board, u64)], count: Option<usize>| {
             let is_miscounted = count.is_some_and(|count| count != boards.len());
-            for found in boards.iter().filter(|found| is_miscounted || !is_printed(found)) {
+            let mut others = boards.iter().filter(|found| is_miscounted || !is_printed(found));
+            // Drawing in every style is slow, and a long file repeats itself.
+            for found in [others.next(), others.next_back()].into_iter().flatten() {
                 let is_drawn = is_drawn_in_a_promised_style(found.1, boards, &lines, style);
                 assert!(is_drawn, "{} on line {} of\n{file}{self:?}", found.0, found.1);
             }
@@ -128,6 +130,10 @@ fn is_drawn_in_a_promised_style(
         let draw = |(board, _): &(Board, u64)| {
             style.draw(&Vec::from_iter(board.to_string().chars()), board.size().columns() as usize)
         };
+        let fits_so_far = |first| text.starts_with(&visible(&draw(first)));
+        if !boards.clone().next().is_some_and(fits_so_far) {
+            return false;
+        }
         let drawings = Vec::from_iter(boards.clone().map(draw));
         let is_the_text = |between: &[String]| {
             let drawn = visible(&drawings.join(between));

@@ -22,8 +22,8 @@ pub(super) enum Assembled {
     Board {
         first_row: Spot,
         written: Written<Spot>,
-        /// Where its last row ends, if that is in an empty cell which no bar closes.
-        empty_last_cell: Option<Spot>,
+        /// Where its last row ends, if it could also be the front of a longer one.
+        open_end: Option<Spot>,
     },
     /// A ruled line, or a line of labels, that belongs to a drawing.
     Border,
@@ -391,9 +391,9 @@ impl Assembler {
                 self.context = Context::Drawing(drawing.interior);
                 self.was_mirrored = drawing.labels.columns.is_some_and(|run| run.is_descending);
                 let first_row = drawing.rows[0].0.place.clone();
-                let empty_last_cell = drawing.empty_last_cell();
+                let open_end = drawing.open_end();
                 match self.admit(grammar, &drawing) {
-                    Ok(written) => Assembled::Board { first_row, written, empty_last_cell },
+                    Ok(written) => Assembled::Board { first_row, written, open_end },
                     Err(fault) => Assembled::Refused(first_row.line, fault),
                 }
             }

@@ -171,7 +171,7 @@ impl Fault {
             ),
             Fault::CutCell => say!(
                 AmbiguousLine,
-                "the input ends in an empty cell, which could be a blank or a square that was cut off",
+                "the input ends in a row with an empty outer cell, which could be a blank or show that a square was cut off",
                 "the file may be cut short; if it is whole, end the last line with a newline"
             ),
             Fault::SeveralBoards => say!(

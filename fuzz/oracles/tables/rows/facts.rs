@@ -41,11 +41,13 @@ pub(super) fn of_board(record: &Record, mut options: AnalyzeOptions, has_played:
 }
 
 pub(super) fn of_game(record: &Record) -> Facts {
-    let moves = match record.board.as_ref().and(record.moves.as_ref()) {
-        Ok(moves) => moves,
-        Err(fault) => return of_fault(record, fault),
+    let (moves, first) = match (record.board.as_ref().and(record.moves.as_ref()), &record.to_move) {
+        (Ok(moves), Ok(first)) => (moves, first),
+        (Err(fault), _) | (_, Err(fault)) => return of_fault(record, fault),
     };
-    let review = ENGINE.review(moves, ReviewOptions::default(), &Budget::unlimited());
+    let mut options = ReviewOptions::default();
+    options.first = first.unwrap_or(Player::X);
+    let review = ENGINE.review(moves, options, &Budget::unlimited());
     let status = if review.illegal().is_some() { "illegal" } else { review.analysis.status() };
     let mut facts = of_state(record, &review.analysis, status);
     facts["length"] = json!(review.length());

@@ -58,7 +58,9 @@ impl Written {
     pub fn options(&self) -> RecordOptions {
         let mut options = RecordOptions::default();
         let kind = if self.container.is_json() { InputKind::Json } else { InputKind::Table };
-        options.kind = self.names_kind.then_some(kind);
+        // With no header, a first cell that opens a brace would make it JSON.
+        let is_like_json = self.first.note(self.container).trim_start().starts_with('{');
+        options.kind = (self.names_kind || is_like_json).then_some(kind);
         options.column = self.home().is_given().then(|| self.home().column());
         (options.marks, options.skip_text) = (self.signs.marks(), self.skips_text);
         options.is_first_known = true;

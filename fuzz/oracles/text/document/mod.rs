@@ -123,9 +123,10 @@ impl Arbitrary<'_> for Document {
         };
         document.write_rows(&layout, choices)?;
         document.decorate(&layout, choices)?;
-        // An empty last cell could be a square that was cut off.
-        document.lacks_last_line_end &=
-            !document.rows.last().is_some_and(|row| row.text.ends_with('|'));
+        // An empty outer cell could show that a square was cut off.
+        let may_be_cut =
+            |row: &Row| row.text.ends_with('|') || size.rows() == 1 && row.text.starts_with('|');
+        document.lacks_last_line_end &= !document.rows.last().is_some_and(may_be_cut);
         Ok(document)
     }
 }

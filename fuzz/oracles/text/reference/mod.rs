@@ -298,7 +298,8 @@ impl<'a> Reference<'a> {
         let last_line = &self.lines[self.state.taken - 1];
         let may_be_cut = self.state.taken == self.lines.len()
             && style == Style::Drawn { outer: false }
-            && last_line.trim_end_matches(PADDING).ends_with(BARS);
+            && (last_line.trim_end_matches(PADDING).ends_with(BARS)
+                || size.rows() == 1 && signs.starts_with(UNSIGNED));
         (is_consistent
             && is_one_sign
             && !may_be_cut

@@ -43,13 +43,15 @@ pub(crate) struct Drawing<'a> {
 }
 
 impl Drawing<'_> {
-    /// Where the last row ends, if that is in an empty cell which no bar closes.
-    pub fn empty_last_cell(&self) -> Option<Spot> {
+    /// Where the last row ends, if it could also be the front of a longer one.
+    pub fn open_end(&self) -> Option<Spot> {
         let (line, span, row) = self.rows.last()?;
-        // Alone, the front of a row with outer bars passes for a frame.
-        let is_open = row.form == Form::Drawn { has_outer_bars: false }
-            || self.rows.len() == 1 && row.form == Form::Bare;
-        (is_open && is_bar(*span.text.last()?)).then(|| line.place_at(line.end))
+        // Alone, the front of a row with outer bars passes for a frame, or for a row that begins with a blank.
+        let is_alone = self.rows.len() == 1;
+        let is_open =
+            row.form == Form::Drawn { has_outer_bars: false } || is_alone && row.form == Form::Bare;
+        let has_empty_end = is_bar(*span.text.last()?) || is_alone && is_bar(span.text[0]);
+        (is_open && has_empty_end).then(|| line.place_at(line.end))
     }
 }
 

@@ -44,9 +44,9 @@ impl Framing {
                     self.count_board();
                     faults.earlier.push(Finding::Fault(start, place, fault));
                 }
-                Assembled::Board { first_row, written, empty_last_cell } => {
+                Assembled::Board { first_row, written, open_end } => {
                     self.settle_doubtful_lines(faults);
-                    let finding = match empty_last_cell {
+                    let finding = match open_end {
                         Some(cell) if Some(cell.line) == self.unended_line => {
                             self.count_board();
                             Some(Finding::Fault(first_row.line, cell, Fault::CutCell))
