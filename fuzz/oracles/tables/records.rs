@@ -8,6 +8,7 @@ use super::doubts::Doubtful;
 use super::given_marks::Marked;
 use super::memory::Repeated;
 use super::written::Written;
+use super::written::keyed::Keyed;
 use crate::common::inputs::Amount;
 use crate::common::shrinking::Shrinking;
 
@@ -24,6 +25,7 @@ enum File<'a> {
     Written(Written),
     Any(AnyFile<'a>),
     Marked(Marked),
+    Keyed(Keyed),
     Doubtful(Doubtful),
     Repeated(Repeated<'a>),
     Known { row: u16, line_end: u8 },
@@ -40,6 +42,7 @@ pub fn check(Input { shrinking, read_size, file }: Input<'_>) {
         File::Any(any) => any.check(&shrinking, read_size),
         File::Doubtful(doubtful) => doubtful.check(),
         File::Marked(marked) => marked.check(),
+        File::Keyed(keyed) => keyed.check(read_size),
         File::Repeated(repeated) => repeated.check(),
         File::Known { row, line_end } => super::known::check(row.into(), line_end, read_size),
     }

@@ -172,8 +172,10 @@ impl<'a> Table<'a> {
             };
             let in_place = || place.iter().filter_map(|&it| names.get(it));
             let named = in_place().filter(|name| !name.is_empty() && !is_data(name)).count();
+            let is_as_wide = cells.len() >= self.width()
+                || self.rows.get(index + 1).is_some_and(|next| next.cells().len() == cells.len());
             let has_names = match place {
-                [] => cells.len() >= self.width() && is_header(&names, |it| contents.is_name(it)),
+                [] => is_as_wide && is_header(&names, |it| contents.is_name(it)),
                 _ => 2 * named > in_place().count().max(place.len().min(self.width())),
             };
             has_names

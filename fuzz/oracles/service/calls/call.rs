@@ -35,6 +35,8 @@ pub(super) struct Wire {
     pub window: Option<u8>,
     /// The first message is filled to this size.
     pub padded_to: Option<Amount>,
+    /// Picks a deadline that is too far off to matter.
+    pub timeout: Option<u8>,
 }
 
 #[derive(Arbitrary, Clone, Copy, Debug)]
@@ -76,7 +78,13 @@ impl Wire {
         let frame = self.frame.map_or(usize::MAX, |frame| (frame.0 + 1).max(body.len() / 32));
         let token = self.authorization.unwrap_or(Authorization::Right).header();
         let gzip = |is_said: bool| is_said.then(|| b"gzip".to_vec());
+        // Each unit with the fewest digits that make an hour. gRPC allows eight.
+        let timeout = self.timeout.map(usize::from).map(|choice| {
+            let (unit, least) = [("H", 1), ("M", 2), ("S", 4), ("m", 7)][choice % 4];
+            ("9".repeat(least + choice / 4 % (9 - least)) + unit).into_bytes()
+        });
         let headers = [
+            ("grpc-timeout", timeout),
             ("authorization", token),
             ("grpc-encoding", gzip(self.gzip.is_some())),
             ("grpc-accept-encoding", gzip(self.gzip.is_some_and(|gzip| gzip.is_accepted))),

@@ -2,6 +2,7 @@
 //! that is due. A broken record costs only itself.
 
 mod entry;
+pub(super) mod keyed;
 mod layout;
 
 use arbitrary::Arbitrary;
@@ -21,6 +22,7 @@ pub(super) struct Written {
     shuffle: u64,
     signs: Signs,
     encoding: Encoding,
+    /// Its high bit leaves out the last.
     line_end: u8,
     is_fenced: bool,
     has_title: bool,
@@ -107,7 +109,7 @@ impl Written {
                 text += "\n";
             }
             // With no header, a row may be of any width.
-            let damage = damage.filter(|&it| it != Damage::Extra || self.home() != Home::Nameless);
+            let fault = damage.filter(|&it| it != Damage::Extra || self.home() != Home::Nameless);
             let note = match container.separator() {
                 Some(_) => entry.note(container).replace('\n', self.line_end()),
                 None => entry.note(container),
@@ -116,7 +118,7 @@ impl Written {
             let line = text.matches('\n').count() as u64 + 1;
             expected
                 .records
-                .push((line, entry.expected(damage).map(|it| (it, note)).map_err(String::from)));
+                .push((line, entry.expected(fault).map(|it| (it, note)).map_err(String::from)));
             let value = |&(_, field): &(String, Field)| {
                 entry.value(field, nth, self.signs, container, damage)
             };
@@ -125,6 +127,7 @@ impl Written {
         }
         text += if container == Container::JsonArray { "]\n" } else { "" };
         text += if self.is_fenced { "```\n" } else { "" };
+        text.truncate(text.len() - usize::from(self.line_end >= 128));
         (self.encoding.encode(text.replace('\n', self.line_end())), expected)
     }
 
