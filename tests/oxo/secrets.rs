@@ -56,7 +56,7 @@ fn a_failing_input_never_replaces_the_program() {
             &[&["test", "--problem=winner", "--save", &program, "--"], &command[..]].concat(),
             "",
         );
-        assert!(ran.status == 2 && ran.stderr.contains("delete it first"), "{ran:?}");
+        assert!(ran.status == 2 && ran.stderr.contains("name another file"), "{ran:?}");
     }
     assert_eq!(fs::read_to_string(program).unwrap(), "exit 1");
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use clap::builder::{BoolishValueParser, RangedU64ValueParser};
+use clap::builder::{BoolishValueParser, RangedU64ValueParser, UnknownArgumentValueParser};
 use futures_util::{FutureExt, StreamExt};
 use tracing::Level;
 
@@ -89,6 +89,9 @@ struct LimitFlags {
     /// Searches that run at once; others share their time [default: one less than the number of cores]
     #[arg(long, env = "OXO_SEARCH_THREADS", value_name = "N", value_parser = count(256))]
     search_threads: Option<usize>,
+    // The other commands have this flag, so it is an easy slip.
+    #[arg(long, hide = true, value_parser = UnknownArgumentValueParser::suggest_arg("--search-threads"))]
+    threads: Option<String>,
     /// Memory for the transposition table that all searches share [default: 64M]
     #[arg(long, env = "OXO_TABLE_SIZE", value_name = "SIZE", value_parser = values::table_bytes)]
     table_size: Option<usize>,

@@ -100,7 +100,7 @@ impl Test {
         {
             let save = printable(&save.to_string_lossy());
             return Err(Failure::Usage(format!(
-                "--save would replace {save}, which this command uses; name another file, or delete it first"
+                "--save would replace {save}, which this command uses; name another file"
             )));
         }
         Ok(())

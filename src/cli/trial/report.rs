@@ -213,7 +213,10 @@ impl<'a> TrialReport<'a> {
         };
         match String::from_utf8_lossy(&attempt.ran.stderr).as_ref() {
             "" => ending + "\n",
-            stderr => format!("{ending} Its standard error ends:\n{}", indented(stderr.lines())),
+            stderr => format!(
+                "{ending} Its standard error ends:\n{}It gets only part of your environment. To give it more: -- env NAME=value COMMAND\n",
+                indented(stderr.lines())
+            ),
         }
     }
 

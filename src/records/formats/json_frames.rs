@@ -201,7 +201,7 @@ fn not_json(error: &serde_json::Error, text: &str, first_line: u64) -> Diagnosti
         last_line if last_line > first_line => format!(
             "mend the record; all of lines {first_line} to {last_line} were taken for it, and gave no other row"
         ),
-        _ => "mend the record".into(),
+        _ => "mend the record, or delete the line if it is none".into(),
     };
     Diagnostic::new(Code::BadRecord, format!("expected JSON: {cause}"), help)
         .suggest("if this is not JSON, say so with", Setting::InputKind(None))

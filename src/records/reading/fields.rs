@@ -43,7 +43,8 @@ impl Fields<'_> {
     pub fn game(&self) -> Record {
         let (options, main) = (&self.contents.options, &self.layout.main);
         let game = self.whole_texts(main).and_then(|texts| {
-            game::read(&texts.joined(), options).map_err(|fault| self.placed(fault, main, None))
+            let text = texts.joined();
+            game::read(&text, options).map_err(|fault| self.in_main_place(fault, &text))
         });
         let mut record = Record::of_board(self.row.line, Ok(Board::empty(options.size)));
         record.to_move = match (&game, &options.to_move_column) {
@@ -112,7 +113,7 @@ impl Fields<'_> {
             [text] if text.starts_with('{') => Err(self
                 .missing(main, "an object")
                 .advise("if that holds the records, pick it out first, as with jq '.KEY'")),
-            [text] => cells.board(text).map_err(|fault| self.placed(fault, main, None)),
+            [text] => cells.board(text).map_err(|fault| self.in_main_place(fault, text)),
             texts if self.row.cells().len() > 0 && texts.iter().all(|text| is_blank(text)) => {
                 Err(Diagnostic::empty_board_row(self.row.line))
             }
@@ -194,7 +195,17 @@ impl Fields<'_> {
             (UserData::Cells(cells), Selector::Indices(indices)) if self.may_have_slid(indices) => {
                 let expected = plural(layout.columns.names.len() as u64, "field");
                 let message = format!("expected {expected}, found {}", cells.len());
-                let help = "give every row the same fields, and put quotes round one that holds the separator";
+                let help = match (cells.len(), layout.format) {
+                    (_, Format::Arff) => {
+                        "put quotes round a value that holds a space, a comma or a %"
+                    }
+                    (1, _) => {
+                        "give every row the same fields, or delete the line if it is a comment"
+                    }
+                    _ => {
+                        "give every row the same fields, and put quotes round one that holds the separator"
+                    }
+                };
                 return Err(Diagnostic::new(Code::BadRecord, message, help).at(row.line, 0));
             }
             // Among objects, any other value is itself the board or the game.
@@ -227,6 +238,22 @@ impl Fields<'_> {
         let may_end_in_blank =
             || place.iter().any(|&it| it + 1 == expected || !cells.is_filled(it));
         found < expected || is_too_wide || found > expected.max(*usual_width) && may_end_in_blank()
+    }
+
+    /// `fault`, which is in the `text` of the board or the game. A field with the usual name may hold
+    /// an id or a count instead.
+    #[cold]
+    fn in_main_place(&self, fault: Diagnostic, text: &str) -> Diagnostic {
+        let may_be_elsewhere = self.contents.options.main_column().is_none()
+            && self.layout.columns.names.len() > 1
+            && text.len() < self.contents.options.size.squares() as usize
+            && text.trim().parse::<u32>().is_ok();
+        let lead = "if that is not the field to read, give";
+        self.placed(fault, &self.layout.main, None).suggest_if(
+            may_be_elsewhere,
+            lead,
+            Setting::Column(None),
+        )
     }
 
     /// `fault`, which is in `place`, or in its `nth` field.

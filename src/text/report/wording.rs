@@ -235,7 +235,7 @@ impl Fault {
             Fault::BoardOrRule => say!(
                 AmbiguousLine,
                 "this line is ambiguous: it could be blank squares or a ruled line",
-                "write blanks as '.', or delete the ruled line; one belongs only in a grid drawn with '|'"
+                "if it is squares, write blanks as '.', or put a blank line after each grid; if it is a ruled line, delete it"
             ),
             Fault::HeadingOrRow => say!(
                 AmbiguousLine,
@@ -481,13 +481,13 @@ impl Fault {
                 say!(
                     AfterClose,
                     "expected nothing after the {counted} counted, found more input",
-                    "correct the count; if two files were joined, judge each on its own"
+                    "correct the count, or delete this line if it is no case; if two files were joined, judge each on its own"
                 )
             }
             Fault::AfterEnd => say!(
                 AfterClose,
                 "expected nothing after 'end', found more input",
-                "move 'end' to the last line; if two files were joined, judge each on its own"
+                "move 'end' to the last line, or delete this one if it is no case; if two files were joined, judge each on its own"
             ),
             Fault::TrailingText => {
                 say!(TrailingText, "expected the end of the input, found other text", "delete it")
