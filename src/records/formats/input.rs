@@ -126,6 +126,7 @@ impl<R: Read> Input<R> {
         }
         self.consume(blank);
         if let Some(LineLength::Bytes(length)) = self.next_line()?
+            && self.byte_at(length).is_some()
             && let Some(rest) = after_fence(self.unread(..length))
             && (rest.is_empty() || is_language(&String::from_utf8_lossy(rest)))
         {

@@ -10,8 +10,8 @@ use crate::tables::signs::Signs;
 
 /// What one format or another gives a meaning, and a little that none does.
 const PIECES: [&str; 25] = [
-    "\"", ",", ";", "\t", "\n", "\\", "'", "|", "%", "\n% ", "\n```\n", "{", "]", "=", "@", " ",
-    "é", "n", "text", "7", "+", "-", ":", "\x1b", "\u{202e}",
+    "\"", ",", ";", "\t", "\n", "\\", "'", "|", "%", "\n% ", "\n```", "{", "]", "=", "@", " ", "é",
+    "n", "text", "7", "+", "-", ":", "\x1b", "\u{202e}",
 ];
 
 #[derive(Arbitrary, Debug)]
