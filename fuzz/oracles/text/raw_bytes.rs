@@ -170,7 +170,8 @@ fn check_lone_board(text: &str, options: ReadOptions) {
     } else if options.problem.is_some()
         && !text.contains(|c: char| c.is_ascii_digit() || ",;=".contains(c))
     {
-        let file = read(options, format!("{text}\n").replace("\x1a\n", "\n").as_bytes());
+        let ended = format!("{}\n", text.strip_suffix('\x1a').unwrap_or(text));
+        let file = read(options, ended.as_bytes());
         let only_unclosed = file.warnings.is_empty()
             && match &file.fault {
                 Some(fault) => fault.code() == "missing-end",
