@@ -126,7 +126,7 @@ fn is_drawn_in_a_promised_style(
         lines.iter().filter(|line| !is_blank(line)).map(|line| shown(line.trim())).collect()
     };
     let text = visible(&lines[start..]);
-    like.promised_kin().any(|style| {
+    like.promised_kin().into_iter().any(|style| {
         let draw = |(board, _): &(Board, u64)| {
             style.draw(&Vec::from_iter(board.to_string().chars()), board.size().columns() as usize)
         };

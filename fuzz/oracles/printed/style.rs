@@ -2,7 +2,7 @@
 
 use arbitrary::{Arbitrary, Result, Unstructured};
 
-#[derive(Arbitrary, Clone, Copy, Debug)]
+#[derive(Arbitrary, Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Style {
     pub cell_width: u8,
     pub is_left_aligned: bool,
@@ -231,7 +231,7 @@ impl Style {
     }
 
     /// Every style with these cells whose lines Oxo must read.
-    pub fn promised_kin(self) -> impl Iterator<Item = Style> {
+    pub fn promised_kin(self) -> Vec<Style> {
         let bars = [Bars::Inner, Bars::All, Bars::Outer, Bars::Neither];
         let rules = [
             Rules::Without,
@@ -258,8 +258,13 @@ impl Style {
         }
         let is_ruled_frame =
             |style: &Style| style.bars == Bars::Outer && style.rules == Rules::Dashes;
-        kin.retain(|style| style.spacers == style.spacers());
-        kin.into_iter().filter(move |style| style.has_promised_lines() || is_ruled_frame(style))
+        kin.retain(|style| {
+            style.spacers == style.spacers()
+                && (style.has_promised_lines() || is_ruled_frame(style))
+        });
+        // An even number of spacers is centred in only one way.
+        kin.dedup();
+        kin
     }
 
     fn has_promised_lines(self) -> bool {

@@ -404,7 +404,8 @@ fn each_rule_changes_the_count_of_nodes() {
             budget.nodes()
         })
     };
+    let usual = nodes(Rules::ALL);
     for rule in 0..Rules::SWITCHES {
-        assert_ne!(nodes(Rules::without(rule)), nodes(Rules::ALL), "rule {rule}");
+        assert_ne!(nodes(Rules::without(rule)), usual, "rule {rule}");
     }
 }

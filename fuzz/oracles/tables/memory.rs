@@ -1,6 +1,5 @@
 //! Neither what a reader holds nor all that it allocates may outgrow the file.
 
-use allocation_counter::AllocationInfo;
 use arbitrary::{Arbitrary, Result, Unstructured};
 use oxo_judge::fuzzing::Buffer;
 use oxo_judge::{BoardReader, RecordOptions};
@@ -52,7 +51,8 @@ pub(super) fn assert_memory_is_bounded(parts @ [_, unit, _]: [&[u8]; 3], options
     // With every buffer at its least, even the shorter file fills them all.
     let least = |&buffer: &Buffer| (buffer, buffer.least().max(8));
     let _shrunk = Shrunk::to(&Buffer::ALL.iter().map(least).collect::<Vec<_>>());
-    let [before, after] = [short, long].map(|file| read_and_drop(&file, options));
+    let [before, after] =
+        [short, long].map(|file| allocation_counter::measure(|| read_all(&file, options)));
     // One line may still grow to its limit, and be copied into a diagnostic.
     let slack = if has_lines { 8 << 10 } else { 256 << 10 };
     let ids = if options.game_column.is_some() {
@@ -64,9 +64,8 @@ pub(super) fn assert_memory_is_bounded(parts @ [_, unit, _]: [&[u8]; 3], options
     assert!(after.bytes_total <= 3 * before.bytes_total + slack, "{before:?}, then {after:?}");
 }
 
-/// Reads every record and keeps none, and says what that took of the heap.
-fn read_and_drop(file: &[u8], options: &RecordOptions) -> AllocationInfo {
-    allocation_counter::measure(|| {
-        BoardReader::open(file, options).into_iter().flatten().for_each(drop)
-    })
+/// Reads every record and keeps none. Callgrind finds it by its name.
+#[inline(never)]
+pub(super) fn read_all(file: &[u8], options: &RecordOptions) {
+    BoardReader::open(file, options).into_iter().flatten().for_each(drop);
 }

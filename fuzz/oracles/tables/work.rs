@@ -5,15 +5,15 @@
 
 use std::process::Command;
 
+use oxo_judge::RecordOptions;
 use oxo_judge::fuzzing::Buffer;
-use oxo_judge::{BoardReader, RecordOptions};
 
-use super::memory::{assert_memory_is_bounded, repeat};
+use super::memory::{assert_memory_is_bounded, read_all, repeat};
 use crate::common::shrinking::Shrunk;
 
 /// The shorter of the two files has so many bytes of units, and the longer four times as many.
 const BYTES: usize = 2000;
-const COUNTED: &str = "*work::read_all";
+const COUNTED: &str = "*memory::read_all";
 
 /// A head, a unit to repeat, a tail, and how to read them.
 type Shape = ([String; 3], RecordOptions);
@@ -59,11 +59,6 @@ fn no_shape_makes_the_memory_grow() {
     for (parts, options) in shapes() {
         assert_memory_is_bounded(parts.each_ref().map(String::as_bytes), &options);
     }
-}
-
-#[inline(never)]
-fn read_all(file: &[u8], options: &RecordOptions) {
-    BoardReader::open(file, options).into_iter().flatten().for_each(drop);
 }
 
 #[test]
