@@ -34,8 +34,6 @@ impl Style {
         Style { wrapper: self.wrapper % 3, ..self }
     }
 
-    /// Whether `game` is written `0,1,2`…, as the header that pandas writes is.
-    #[cfg(feature = "tables")]
     pub fn word(self, Square { row, column }: Square, size: Size) -> String {
         let pair = |row: u32, column: u32| {
             let [open, gap, close] =
