@@ -94,8 +94,9 @@ async fn a_servers_pushback_is_obeyed() {
 #[test]
 fn probes_that_queue_behind_calls_do_not_make_a_server_frozen() {
     let server = Server::start(&["--max-streams-per-connection=1", "--search-time=9"]);
-    let flags = format!("analyze --size=4x16 --line=4 --server={}", server.address);
+    // A quick machine finds this game's value in that time, but its length takes over ten minutes.
+    let flags = format!("analyze --size=4x16 --line=4 --plies --server={}", server.address);
     let ran = oxo(&words(&flags), ".".repeat(64));
-    assert!(ran.stdout.contains("undecided"), "{ran:?}");
+    assert!(ran.stdout.contains("in-progress") && ran.stdout.ends_with(",,,\n"), "{ran:?}");
     assert_eq!(server.metric(r#"oxo_calls_total{method="Analyze",status="Cancelled"}"#), 0.0);
 }
