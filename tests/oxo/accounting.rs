@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader, Write};
 
 use oxo_judge::{BoardReader, RecordOptions};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::support::*;
 
@@ -70,6 +70,17 @@ fn arff_has_its_attributes_for_a_header_and_single_quotes() {
     let (rows, _) = analyze(&words("--column s --played m"), file);
     assert_eq!(fields(&rows[0], "board played"), ".X....... a1");
     assert_eq!(rows[0]["input"]["a,b"], "it's, \"so\"");
+}
+
+#[test]
+fn arff_loses_neither_an_empty_value_nor_what_follows_a_percent_sign() {
+    let header =
+        "@relation r\n@attribute board string\n@attribute win% string\n@attribute note string\n";
+    let data = "@data\nX........,50%,a % checked\nX........,,b\nX........,1,50% sure\n";
+    let (rows, _) = analyze(&[], [header, data].concat());
+    assert_eq!(rows[0]["input"], json!({ "board": "X........", "win%": "50%", "note": "a" }));
+    assert_eq!(rows[1]["input"], json!({ "board": "X........", "win%": "", "note": "b" }));
+    assert_eq!(fields(&rows[2], "status reason"), "error bad-record");
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! ARFF, as Weka reads it.
+//! ARFF. Unlike Weka, it drops neither an empty value nor the rest of a line after `50%`.
 
 use std::io::{self, Read};
 
@@ -76,8 +76,7 @@ impl Iterator for Values<'_> {
     type Item = Vec<u8>;
 
     fn next(&mut self) -> Option<Vec<u8>> {
-        let is_gap = |byte: &u8| *byte <= b' ' || *byte == b',';
-        self.0 = &self.0[self.0.iter().take_while(|byte| is_gap(byte)).count()..];
+        self.0 = self.0.trim_ascii_start();
         let (value, rest) = match self.0 {
             [b'%', ..] => (None, &[][..]),
             [] | [b'{' | b'}', ..] => return None,
@@ -85,12 +84,13 @@ impl Iterator for Values<'_> {
                 unquote(rest, *quote).map(|(value, rest)| (Some(value), rest))?
             }
             text => {
-                let is_in_word = |byte: &&u8| !is_gap(byte) && !b"%{}'\"".contains(byte);
+                let is_in_word =
+                    |byte: &&u8| !byte.is_ascii_whitespace() && !b",{}'\"".contains(byte);
                 let (word, rest) = text.split_at(text.iter().take_while(is_in_word).count());
                 (Some(word.to_vec()), rest)
             }
         };
-        self.0 = rest;
+        self.0 = rest.trim_ascii_start().strip_prefix(b",").unwrap_or(rest);
         value
     }
 }

@@ -81,10 +81,11 @@ impl Rows {
                     return self.splitter.take_row(input, length, separator).map(Some);
                 }
                 Format::Markdown => Some(Row::of(line, delimited::markdown_cells(text))),
-                Format::Arff => arff::row(line, text).or_else(|| {
-                    input.skipped_lines += 1;
-                    None
-                }),
+                Format::Arff => {
+                    let row = arff::row(line, without_control_z(text));
+                    input.skipped_lines += u64::from(row.is_none());
+                    row
+                }
                 Format::Lines | Format::Json(_) => {
                     Some(Row::of(line, Cells::from_iter([without_control_z(text)])))
                 }

@@ -107,7 +107,17 @@ pub(super) fn row(cells: &[String], container: Container) -> String {
             let escaped = |cell: &String| {
                 cell.replace('\\', "\\\\").replace('\'', "\\'").replace('\n', "\\n")
             };
-            each(&|cell| format!("'{}'", escaped(cell))).join(", ") + " % checked"
+            let is_word = |cell: &String| {
+                !cell.starts_with('%')
+                    && !cell.contains([' ', '\t', '\n', ',', '\'', '"', '{', '}'])
+            };
+            let value = |cell: &String| match is_word(cell) {
+                true => cell.clone(),
+                false => format!("'{}'", escaped(cell)),
+            };
+            // With no comma after it, an empty last value could not be told from none.
+            let end = if cells.last().is_some_and(String::is_empty) { "," } else { "" };
+            each(&value).join(", ") + end + " % checked"
         }
     }
 }
