@@ -32,10 +32,8 @@ impl Tolerance {
 
     /// The usual tolerance, or none.
     pub fn of(strict: bool) -> Tolerance {
-        Tolerance {
-            spacing: if strict { Spacing::Exact } else { Spacing::Usual },
-            ignores_case: false,
-        }
+        let spacing = if strict { Spacing::Exact } else { Spacing::Usual };
+        Tolerance { spacing, ignores_case: false }
     }
 }
 
@@ -111,9 +109,8 @@ impl<'a> SolutionLine<'a> {
                     if tolerance.ignores_case && wanted.eq_ignore_ascii_case(&got) => {}
                 (wanted, got) => {
                     let offset = got.map_or(self.text.len(), |(offset, _)| offset);
-                    return Some(
-                        self.place(misspelled(answer, wanted, got.map(|(_, got)| got)), offset),
-                    );
+                    let fault = misspelled(answer, wanted, got.map(|(_, got)| got));
+                    return Some(self.place(fault, offset));
                 }
             }
         }
@@ -144,10 +141,9 @@ impl<'a> SolutionLine<'a> {
     }
 
     pub fn as_wrong_answer(&self, expected: Answer) -> Diagnostic {
-        let help = if self.answer().is_some() {
-            ""
-        } else {
-            "print nothing but the answers, one on each line"
+        let help = match self.answer() {
+            Some(_) => "",
+            None => "print nothing but the answers, one on each line",
         };
         let message = format!("expected \"{expected}\", found \"{}\"", self.quoted());
         self.place(Diagnostic::new(Code::WrongAnswer, message, help), 0)
@@ -156,14 +152,8 @@ impl<'a> SolutionLine<'a> {
     pub fn as_extra_line(&self) -> Diagnostic {
         let message =
             format!("expected the end of the output, found an extra line \"{}\"", self.quoted());
-        self.place(
-            Diagnostic::new(
-                Code::ExtraLine,
-                message,
-                "print one line for each board, and none for the count or 'end'",
-            ),
-            0,
-        )
+        let help = "print one line for each board, and none for the count or 'end'";
+        self.place(Diagnostic::new(Code::ExtraLine, message, help), 0)
     }
 
     fn place(&self, mut diagnostic: Diagnostic, offset: usize) -> Diagnostic {
@@ -196,9 +186,6 @@ fn misspelled(answer: Answer, wanted: Option<char>, got: Option<char>) -> Diagno
     };
     let [wanted, got] =
         [wanted, got].map(|character| character.map_or("the end of the line".into(), describe));
-    Diagnostic::new(
-        Code::Misspelled,
-        format!("the right answer, misspelled: expected {wanted}, found {got}"),
-        help,
-    )
+    let message = format!("the right answer, misspelled: expected {wanted}, found {got}");
+    Diagnostic::new(Code::Misspelled, message, help)
 }

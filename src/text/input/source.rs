@@ -7,6 +7,7 @@ use super::decode::{Decoder, Encoding};
 use super::line_ends::find_line_end;
 use crate::buffers::Buffer;
 
+#[derive(Default)]
 pub(crate) struct Source<R> {
     reader: R,
     raw: Vec<u8>,
@@ -21,21 +22,14 @@ pub(crate) struct Source<R> {
 impl Source<io::Empty> {
     /// A source of `text`, which is already decoded.
     pub fn of(text: &[u8]) -> Self {
-        Source { text: text.into(), has_ended: true, ..Source::new(io::empty()) }
+        Source { text: text.into(), has_ended: true, ..Source::default() }
     }
 }
 
 impl<R: Read> Source<R> {
     pub fn new(reader: R) -> Source<R> {
-        Source {
-            reader,
-            raw: Vec::new(),
-            decoder: Decoder::default(),
-            encoding: Encoding::default(),
-            text: Vec::new(),
-            start: 0,
-            has_ended: false,
-        }
+        let (raw, decoder, encoding, text) = Default::default();
+        Source { reader, raw, decoder, encoding, text, start: 0, has_ended: false }
     }
 
     pub fn encoding(&self) -> Encoding {

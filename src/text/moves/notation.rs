@@ -93,16 +93,13 @@ impl Notation {
 
     /// The same for at most one move.
     pub(crate) fn read_move(self, text: &str, size: Size) -> Result<Option<Square>, Diagnostic> {
-        let moves = self.read_game(text, size);
-        match moves.as_deref() {
-            Ok([] | [_]) | Err(_) => moves.map(|moves| moves.first().copied()),
-            Ok(several) => {
-                let message = format!("expected one move, found {}", several.len());
-                let fault = Diagnostic::new(Code::BadMove, message, "");
-                Err(suggest_notations(fault, text, size, 1..=1)
-                    .suggest("to grade whole games, use", Setting::Games))
-            }
+        let moves = self.read_game(text, size)?;
+        if moves.len() <= 1 {
+            return Ok(moves.first().copied());
         }
+        let message = format!("expected one move, found {}", moves.len());
+        let fault = suggest_notations(Diagnostic::new(Code::BadMove, message, ""), text, size, 1);
+        Err(fault.suggest("to grade whole games, use", Setting::Games))
     }
 
     /// How many moves `text` holds, if it is a game with none off the board.
@@ -212,7 +209,7 @@ impl Notation {
         let offset = text[..miss.found.start].chars().count();
         let fault = Diagnostic::new(Code::BadMove, message, help).at(1, offset);
         let fault = fault.quoting(&text.chars().collect::<Vec<_>>());
-        let fault = suggest_notations(fault, text, size, 1..=usize::MAX);
+        let fault = suggest_notations(fault, text, size, usize::MAX);
         let (padding, is_move) = (miss.found.text, matches!(miss.expected, Expected::End));
         match self.moves(&words(text), size, &[miss.found]) {
             Ok(moves) if !moves.is_empty() && !is_move && padding.len() <= 20 => {
@@ -229,15 +226,10 @@ fn names_its_player(word: &str) -> bool {
         .is_some_and(|rest| rest.starts_with(char::is_alphabetic))
 }
 
-/// Names the notations in which `text` is a `count` of moves on the board, if there are any.
-fn suggest_notations(
-    fault: Diagnostic,
-    text: &str,
-    size: Size,
-    count: std::ops::RangeInclusive<usize>,
-) -> Diagnostic {
+/// Names the notations in which `text` is from one to `most` moves on the board, if there are any.
+fn suggest_notations(fault: Diagnostic, text: &str, size: Size, most: usize) -> Diagnostic {
     let fits = |notation: &Notation| {
-        notation.moves_on_board(text, size).is_some_and(|moves| count.contains(&moves))
+        notation.moves_on_board(text, size).is_some_and(|moves| (1..=most).contains(&moves))
     };
     let fitting: Vec<Notation> = Notation::ALL.into_iter().filter(fits).collect();
     if fitting.is_empty() {

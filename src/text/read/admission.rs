@@ -21,11 +21,8 @@ impl<P> Written<P> {
     /// `find_blank` finds the first of some signs, given as the bits of [`Squares::blanks`].
     #[inline]
     pub fn new(board: Board, find_blank: impl Fn(u8) -> Option<(P, char)>) -> Written<P> {
-        Written {
-            board,
-            letter: find_blank(Squares::LETTER),
-            dot_like: find_blank(Squares::DOT_LIKE),
-        }
+        let (letter, dot_like) = (find_blank(Squares::LETTER), find_blank(Squares::DOT_LIKE));
+        Written { board, letter, dot_like }
     }
 
     /// The first blank that is written as the other problem writes it.

@@ -1,18 +1,14 @@
 //! Lines to boards, for files and lone boards alike.
 //!
-//! It gathers the lines of drawings into blocks for `drawing` to read, and holds a file to the
-//! habits that it began with: boards on a line or grids, one sign for a blank, and its spacing.
+//! It gathers the lines of drawings into blocks for `drawing` to read, and has `habits` admit each board.
 
 use super::admission::Written;
-use super::blank_sign::BlankSign;
-use super::drawing::{
-    self, Block, Content, Drawing, DrawnLine, End, Interior, Part, PlacedMiss, Roles,
-};
+use super::drawing::{self, Block, Content, DrawnLine, End, Interior, Part, PlacedMiss, Roles};
+use super::habits::{Habits, Style};
 use super::line_faults::{LineFaults, Spot};
 use super::span::Span;
-use super::spelling::{Grammar, Squares};
+use super::spelling::Grammar;
 use crate::buffers::Buffer;
-use crate::game::Board;
 use crate::problem::Problem;
 use crate::text::report::Fault;
 
@@ -38,17 +34,11 @@ pub(super) enum Assembled {
 pub(super) enum Hold {
     /// The line can be nothing else.
     Certain,
-    /// Unless it is a heading, a count or `end`, the rows round it cannot be counted off without it.
+    /// The rows round it need it, to be counted off. Only a heading, a count or `end` comes first.
     Needed,
-    /// Unless it is one of those or other text, it is more likely a row than a board.
+    /// It is more like a row than a board. Those lines come first, and so does the other text of a log.
     Likely,
     None,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Habit {
-    OneLine,
-    Grids { have_bars: bool },
 }
 
 /// How the lines of the file have followed one another so far.
@@ -78,10 +68,8 @@ enum Context {
 
 #[derive(Debug, Default)]
 pub(super) struct Assembler {
-    /// That of the first whole board.
-    habit: Option<Habit>,
+    pub habits: Habits,
     spacing: LineSpacing,
-    pub blank_sign: BlankSign,
     follows_text: bool,
     lines: Vec<DrawnLine>,
     context: Context,
@@ -89,8 +77,6 @@ pub(super) struct Assembler {
     gap: Option<(Spot, usize)>,
     /// Whether the latest drawing's columns were labelled from the right.
     was_mirrored: bool,
-    /// A string that holds one board can have no divider, and so its dashes are squares.
-    is_lone: bool,
     /// Only words the faults.
     pub problem: Option<Problem>,
     /// For the caller to take. Every line that was held comes out here.
@@ -99,15 +85,12 @@ pub(super) struct Assembler {
 
 impl Assembler {
     pub fn for_lone_board(problem: Option<Problem>) -> Assembler {
-        Assembler { is_lone: true, problem, ..Assembler::default() }
+        let habits = Habits { is_lone: true, ..Habits::default() };
+        Assembler { habits, problem, ..Assembler::default() }
     }
 
     pub fn is_empty(&self) -> bool {
         self.lines.is_empty()
-    }
-
-    pub fn has_grids(&self) -> bool {
-        matches!(self.habit, Some(Habit::Grids { .. }))
     }
 
     /// Whether the held lines are too few for a board, so that any next line is meant as a row.
@@ -122,17 +105,17 @@ impl Assembler {
 
     /// Whether a new board with `.` or `B` for a blank may come next.
     pub fn is_between_boards(&self) -> bool {
-        self.lines.is_empty() && self.context != Context::Refusal && self.blank_sign.may_be_dot()
+        self.is_empty() && self.context != Context::Refusal && self.habits.blank_sign.may_be_dot()
     }
 
     /// Whether boards on consecutive lines would be a change.
     pub fn minds_boards_on_lines(&self) -> bool {
-        self.has_grids() || self.spacing == LineSpacing::Double
+        self.habits.has_grids() || self.spacing == LineSpacing::Double
     }
 
     /// Accounts for boards on consecutive lines, which were read without this stage.
     pub fn note_boards_on_lines(&mut self, boards: usize) {
-        self.habit = Some(Habit::OneLine);
+        self.habits.style = Some(Style::OneLine);
         if std::mem::replace(&mut self.follows_text, true) || boards > 1 {
             self.spacing = LineSpacing::Single;
         }
@@ -141,7 +124,7 @@ impl Assembler {
     /// Whether a line in these `roles` is the bottom border of the latest grid, or its labels.
     pub fn is_border(&self, roles: Roles) -> bool {
         let is_below_drawing = matches!(self.context, Context::Drawing(_));
-        let may_have_border = self.habit == Some(Habit::Grids { have_bars: true })
+        let may_have_border = self.habits.style == Some(Style::Grids { have_bars: true })
             || self.context == Context::BadDrawing;
         roles.is_decoration()
             && (roles.is_sound && may_have_border || roles.labels && is_below_drawing)
@@ -154,7 +137,7 @@ impl Assembler {
             return Hold::Certain;
         } else if self.lacks_rows(grammar) {
             return Hold::Needed;
-        } else if self.habit == Some(Habit::OneLine) {
+        } else if self.habits.style == Some(Style::OneLine) {
             return Hold::None;
         }
         let line = grammar.likeness(span.text);
@@ -203,30 +186,14 @@ impl Assembler {
         }
     }
 
-    /// Takes a line that is a whole board.
-    #[inline(always)]
-    pub fn board_line(
-        &mut self,
-        grammar: &Grammar,
-        span: Span<'_>,
-        squares: &Squares,
-        faults: &mut LineFaults,
-    ) -> Option<Board> {
+    /// Must hear of a line that is a whole board.
+    pub fn board_line(&mut self) {
         self.context = Context::Nothing;
-        if let Err((offset, fault)) = self.blank_sign.check(span, squares) {
-            faults.reject(offset, fault);
-        }
-        if squares.may_be_rule() && !self.blank_sign.is_proven && !self.is_lone {
-            faults.reject(span.start, Fault::BoardOrRule);
-        } else if *self.habit.get_or_insert(Habit::OneLine) != Habit::OneLine {
-            faults.reject(span.start, Fault::LayoutChanged);
-        }
-        grammar.board(squares).inspect_err(|&fault| faults.reject(span.start, fault)).ok()
     }
 
     /// Whether a whole board of dashes or underscores is that, and not a ruled line.
     pub fn takes_dashes_for_board(&self) -> bool {
-        self.habit == Some(Habit::OneLine) && self.lines.is_empty()
+        self.habits.style == Some(Style::OneLine) && self.lines.is_empty()
     }
 
     /// Takes a line of a drawing, and with it the faults that it has so far.
@@ -287,7 +254,7 @@ impl Assembler {
     }
 
     fn block<'a>(&self, grammar: &'a Grammar, lines: &'a [DrawnLine]) -> Block<'a> {
-        Block::new(grammar, self.problem, self.blank_sign.proven_bit(), lines)
+        Block::new(grammar, self.problem, self.habits.blank_sign.proven_bit(), lines)
     }
 
     fn read_if_plain(&mut self, grammar: &Grammar) {
@@ -306,9 +273,10 @@ impl Assembler {
     fn read_whole(&mut self, grammar: &Grammar, end: Spot) {
         let lines = std::mem::take(&mut self.lines);
         let blank = self.gap.take_if(|(_, above)| *above == lines.len());
-        let may_begin_grids = blank.is_some() && self.habit.is_none() && !self.is_lone;
+        let habits = &self.habits;
+        let may_begin_grids = blank.is_some() && habits.style.is_none() && !habits.is_lone;
         let place = blank.map_or(end, |(blank, _)| blank);
-        let end = End { place, expects_grid: self.has_grids() || may_begin_grids };
+        let end = End { place, expects_grid: habits.has_grids() || may_begin_grids };
         let block = self.block(grammar, &lines);
         let parts = match self.context {
             Context::OpenList(_) => vec![(&lines[..], drawing::read_list(grammar, &lines))],
@@ -382,7 +350,7 @@ impl Assembler {
                     self.context = Context::BadDrawing;
                 }
                 // The fault may stand above the first row, in a line that was meant as one.
-                Assembled::Refused(start.min(fault.0.line), self.reword(fault))
+                Assembled::Refused(start.min(fault.0.line), self.habits.reword(fault))
             }
             (Content::Drawing(drawing), _) => {
                 if has_gap && drawing.rows.len() > 1 && self.spacing == LineSpacing::Unknown {
@@ -392,63 +360,11 @@ impl Assembler {
                 self.was_mirrored = drawing.labels.columns.is_some_and(|run| run.is_descending);
                 let first_row = drawing.rows[0].0.place.clone();
                 let open_end = drawing.open_end();
-                match self.admit(grammar, &drawing) {
+                match self.habits.admit_drawing(grammar, &drawing) {
                     Ok(written) => Assembled::Board { first_row, written, open_end },
                     Err(fault) => Assembled::Refused(first_row.line, fault),
                 }
             }
         }
-    }
-
-    /// Among grids, too few or too many squares make a wrong row, and not a wrong board.
-    pub fn reword<P>(&self, (place, fault): (P, Fault)) -> (P, Fault) {
-        match fault {
-            Fault::WrongLength { found, size } if self.has_grids() => {
-                (place, Fault::WrongGridRow { found, size })
-            }
-            _ => (place, fault),
-        }
-    }
-
-    /// Holds a drawing to the habits of the file.
-    fn admit(
-        &mut self,
-        grammar: &Grammar,
-        drawing: &Drawing<'_>,
-    ) -> Result<Written<Spot>, PlacedMiss> {
-        let (first, ..) = drawing.rows[0];
-        let have_bars = first.roles.has_bars;
-        if self.habit == Some(Habit::OneLine) {
-            return Err(match grammar.size.rows() {
-                1 => (first.place.clone(), Fault::LayoutChanged),
-                _ => (first.place_at(first.end), Fault::GridRow { size: grammar.size }),
-            });
-        }
-        self.habit = Some(Habit::Grids { have_bars });
-        let mut all = Squares::default();
-        for (line, span, row) in &drawing.rows {
-            let checked = self.blank_sign.check(*span, row);
-            checked.map_err(|(offset, fault)| (line.place_at(offset), fault))?;
-            all.append(row);
-        }
-        if let Some((line, ..)) = drawing.rows.iter().find(|(.., row)| row.may_be_rule()) {
-            let is_one_sign = (all.blanks & Squares::DOT_LIKE).is_power_of_two();
-            // Between real ruled lines, a row of dashes can only be a row.
-            let is_row = self.blank_sign.is_proven
-                || drawing.interior != Interior::COMPACT
-                || self.is_lone && all.x | all.o == 0;
-            if !(is_one_sign && is_row) {
-                return Err((line.place.clone(), Fault::BoardOrRule));
-            }
-        }
-        let board = grammar.board(&all).and_then(|drawn| drawing.labels.place(drawn));
-        let board = board.map_err(|fault| (first.place.clone(), fault))?;
-        let find_blank = |signs: u8| {
-            drawing.rows.iter().filter(|_| all.blanks & signs != 0).find_map(|(line, span, _)| {
-                let (offset, sign) = span.find(|sign| Squares::blank_bit(sign) & signs != 0)?;
-                Some((line.place_at(offset), sign))
-            })
-        };
-        Ok(Written::new(board, find_blank))
     }
 }

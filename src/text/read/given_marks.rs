@@ -45,11 +45,8 @@ impl FromStr for Marks {
             };
             for (nth, word) in words.iter().enumerate() {
                 let text = word.chars().filter(|&sign| sign != EMOJI_SELECTOR).collect();
-                marks.add(Sign {
-                    text,
-                    mark,
-                    place_in_range: is_range.then_some((nth, words.len())),
-                })?;
+                let place_in_range = is_range.then_some((nth, words.len()));
+                marks.add(Sign { text, mark, place_in_range })?;
             }
         }
         (3..=MAX_SIGNS).contains(&marks.given.len()).then_some(marks).ok_or(MarksError::Count)
@@ -73,13 +70,10 @@ impl Marks {
             [] | [' '] => sign.mark.is_none(),
             _ => sign.text.len() <= MAX_SIGN_LENGTH && !sign.text.iter().any(is_reserved),
         };
+        let contradicts = |earlier: &Sign| earlier.text == sign.text && earlier.mark != sign.mark;
         if !is_usable {
             return Err(MarksError::Unusable);
-        } else if self
-            .given
-            .iter()
-            .any(|earlier| earlier.text == sign.text && earlier.mark != sign.mark)
-        {
+        } else if self.given.iter().any(contradicts) {
             return Err(MarksError::Repeated);
         }
         self.given.push(sign);

@@ -44,14 +44,8 @@ pub(super) struct LineFaults<'a> {
 
 impl<'a> LineFaults<'a> {
     pub fn new(line: &'a Line<'a>, strict: bool) -> LineFaults<'a> {
-        LineFaults {
-            line,
-            strict,
-            found: Vec::new(),
-            warning: None,
-            earlier: Vec::new(),
-            is_held: false,
-        }
+        let (found, earlier) = (Vec::new(), Vec::new());
+        LineFaults { line, strict, found, warning: None, earlier, is_held: false }
     }
 
     /// The spot at `offset` on this line.

@@ -71,8 +71,8 @@ impl LoneBoard<'_> {
         if line.end == LineEnd::TooLong {
             return Err(describe(Fault::LineTooLong, line.text.len(), line.text));
         }
-        let (mut faults, span) =
-            (LineFaults::new(line, self.grammar.strict), self.grammar.content(line));
+        let mut faults = LineFaults::new(line, self.grammar.strict);
+        let span = self.grammar.content(line);
         let board = faults.read_line(span, |faults| {
             if line.is_ended() {
                 faults.tolerate(line.text.len(), Fault::LineEndInString);
@@ -112,7 +112,7 @@ impl LoneBoard<'_> {
         let squares =
             spelled.inspect_err(|&miss| grammar.reject(span, miss, self.problem, faults)).ok()?;
         admission::note_spelling(span, faults);
-        let board = assembler.board_line(grammar, span, &squares, faults)?;
+        let board = assembler.habits.admit_line(grammar, span, &squares, faults)?;
         if let Some(problem) = self.problem {
             let written = Written::on_line(board, span, &squares);
             admission::note_liberties(written, span.start, problem, faults);
@@ -138,10 +138,8 @@ impl LoneBoard<'_> {
                     (Err(line.fault_as_stray(self.grammar, self.problem).1), line.place)
                 }
             };
-            self.conclude(
-                outcome.map_err(|fault| describe(fault, place.offset, &place.text)),
-                &place.text,
-            )?;
+            let outcome = outcome.map_err(|fault| describe(fault, place.offset, &place.text));
+            self.conclude(outcome, &place.text)?;
         }
         Ok(())
     }

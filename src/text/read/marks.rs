@@ -71,21 +71,16 @@ impl Marks {
     /// The sign that `word` is exactly, or else but for letter case, or else as a number.
     pub(super) fn given_sign(&self, word: &[char]) -> Option<&Sign> {
         let signs = || self.given.iter();
-        let alike = || {
-            let letters = || word.iter().filter(|&&sign| sign != EMOJI_SELECTOR);
-            let is_alike = |sign: &&Sign| {
-                sign.text
-                    .iter()
-                    .map(char::to_ascii_lowercase)
-                    .eq(letters().map(char::to_ascii_lowercase))
-            };
-            signs().find(is_alike)
+        let letters = || word.iter().filter(|&&sign| sign != EMOJI_SELECTOR);
+        let is_alike = |sign: &&Sign| {
+            let lower_case = char::to_ascii_lowercase;
+            sign.text.iter().map(lower_case).eq(letters().map(lower_case))
         };
         let equal = || {
             let value = self.are_given().then(|| number(word))??;
             signs().find(|sign| number(&sign.text) == Some(value))
         };
-        signs().find(|sign| sign.text == word).or_else(alike).or_else(equal)
+        signs().find(|sign| sign.text == word).or_else(|| signs().find(is_alike)).or_else(equal)
     }
 
     /// The length of the sign that `text` begins with, unless it could be more than one.

@@ -4,7 +4,7 @@
 //! |---|---|---|
 //! | `spelling` | a line | its squares: a whole board, or one row |
 //! | `drawing` | a block of lines | its drawings |
-//! | `assembler` | lines | blocks, and then boards |
+//! | `assembler`, `habits` | lines | blocks, and then boards that keep to the file's style |
 //! | `framing` | a heading, a count, boards, `end`, a footer | cases |
 //!
 //! `parser` runs them all over a file, and `lone_board` all but the last over a string. Over
@@ -23,6 +23,7 @@ mod drawing;
 mod fast;
 mod framing;
 mod given_marks;
+mod habits;
 mod likeness;
 mod line_faults;
 mod line_kind;

@@ -133,17 +133,12 @@ impl Grammar {
         let has_space = span.text.contains(&' ');
         let is_short = span.text.len() <= self.squares()
             && !span.text.iter().any(|sign| ",;\t".contains(*sign));
+        let has_short_rows = rows.len() > 1 && rows.iter().all(|&length| length <= self.columns());
+        let are_words_rows = words.iter().all(|&length| length == self.columns());
         match fault {
-            Fault::MissingSeparator(' ')
-                if words.iter().all(|&length| length == self.columns()) =>
-            {
-                Fault::RowsSideBySide
-            }
+            Fault::MissingSeparator(' ') if are_words_rows => Fault::RowsSideBySide,
             Fault::MixedSeparators { .. } | Fault::MissingSeparator(' ')
-                if has_space
-                    && (is_short
-                        || rows.len() > 1
-                            && rows.iter().all(|&length| length <= self.columns())) =>
+                if has_space && (is_short || has_short_rows) =>
             {
                 Fault::SpaceAsBlank
             }
@@ -164,15 +159,10 @@ impl Grammar {
         let is_gap = |character| is_padding(character) || ",;|\"'".contains(character);
         let before = span.take(start - span.start).trim(is_gap);
         let after = span.skip(end - span.start).trim(is_gap);
+        // Too many separated squares are a board of another size.
+        let is_other_size = matches!(fault, Fault::WrongLength { .. } | Fault::WrongGridRow { .. });
         match boards[..] {
-            // Too many separated squares are a board of another size.
-            _ if matches!(
-                fault,
-                Fault::WrongLength { .. } | Fault::WrongGridRow { .. } | Fault::BadList(_)
-            ) =>
-            {
-                None
-            }
+            _ if is_other_size || matches!(fault, Fault::BadList(_)) => None,
             [_, (second, _), ..] => Some((second, Fault::SeveralBoards)),
             _ if before.text.starts_with(&['[']) => None,
             _ if !before.text.is_empty() => Some((before.start, Fault::LabelColumn)),

@@ -76,15 +76,9 @@ impl Parser {
     }
 
     pub fn with_marks(options: ReadOptions, marks: Marks) -> Parser {
-        let framing = Framing::new(options, marks);
-        Parser {
-            options,
-            decoder: Decoder::default(),
-            lines: Lines::default(),
-            framing,
-            has_fast_path: true,
-            stopped: false,
-        }
+        let (framing, decoder, lines) =
+            (Framing::new(options, marks), Decoder::default(), Lines::default());
+        Parser { options, decoder, lines, framing, has_fast_path: true, stopped: false }
     }
 
     /// This parser, for a list in which a fault costs only its own board. It may also skip the lines
@@ -187,9 +181,10 @@ impl Parser {
         if std::mem::replace(&mut self.stopped, true) {
             return;
         }
-        if self.lines.finish().is_some_and(|line| {
-            read_line(&line, &mut self.framing, sink).is_break() || line.end == LineEnd::TooLong
-        }) {
+        if let Some(line) = self.lines.finish()
+            && (read_line(&line, &mut self.framing, sink).is_break()
+                || line.end == LineEnd::TooLong)
+        {
             return;
         }
         let (number, offset) = self.lines.end_of_input();
@@ -273,8 +268,8 @@ fn read_line(
     framing: &mut Framing,
     sink: &mut impl Sink,
 ) -> ControlFlow<(), Heard> {
-    let (mut faults, content) =
-        (LineFaults::new(line, framing.grammar.strict), framing.grammar.content(line));
+    let mut faults = LineFaults::new(line, framing.grammar.strict);
+    let content = framing.grammar.content(line);
     if line.end == LineEnd::TooLong {
         framing.end_block(0, &mut faults);
         framing.assembler.lose_count_of_rows();

@@ -39,11 +39,7 @@ pub(crate) struct Fields {
 }
 
 impl Diagnostic {
-    pub(crate) fn new(
-        code: Code,
-        message: impl Into<String>,
-        help: impl Into<String>,
-    ) -> Diagnostic {
+    pub(crate) fn new(code: Code, message: impl Into<String>, help: impl Into<String>) -> Self {
         let (code, message) = (code.name().into(), message.into());
         Diagnostic(Box::new(Fields { code, message, ..Fields::default() })).with_help(help)
     }
@@ -65,23 +61,14 @@ impl Diagnostic {
     }
 
     /// Adds to the help: `lead`, and then the name of `setting` in the reader's own terms.
-    pub(crate) fn suggest(
-        mut self,
-        lead: impl Into<Cow<'static, str>>,
-        setting: Setting,
-    ) -> Diagnostic {
+    pub(crate) fn suggest(mut self, lead: impl Into<Cow<'static, str>>, setting: Setting) -> Self {
         self.0.suggestions.push((lead.into(), setting));
         self.0.help = self.help_for(Audience::Library);
         self
     }
 
     /// The same, if `applies`. A setting that has been given is not asked for.
-    pub(crate) fn suggest_if(
-        self,
-        applies: bool,
-        lead: &'static str,
-        setting: Setting,
-    ) -> Diagnostic {
+    pub(crate) fn suggest_if(self, applies: bool, lead: &'static str, setting: Setting) -> Self {
         if applies { self.suggest(lead, setting) } else { self }
     }
 

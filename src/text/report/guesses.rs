@@ -1,9 +1,9 @@
-//! Help that guesses what was meant: boards that have run together, or another character.
+//! Help that guesses what was meant: boards that have run together, another character, or that O began.
 
 use super::code::Code;
 use super::diagnostic::Diagnostic;
 use super::setting::Setting;
-use crate::game::Size;
+use crate::game::{First, Size, Unreachable};
 use crate::problem::Problem;
 use crate::text::characters::{Mistake, describe};
 use crate::text::write::plural;
@@ -39,12 +39,26 @@ pub(super) fn wrong_length(found: usize, size: Size) -> Diagnostic {
     }
     let message = format!("expected {}, found {found}", plural(expected as u64, "square"));
     let fault = Diagnostic::new(Code::WrongLength, message, advice);
-    let is_square_number = found.isqrt().pow(2) == found;
-    if is_square_number && (4..=64).contains(&found) && found > expected {
-        fault.if_other_size()
-    } else {
-        fault
-    }
+    let could_be_larger_board = found > expected && found <= 64 && found.isqrt().pow(2) == found;
+    if could_be_larger_board { fault.if_other_size() } else { fault }
+}
+
+pub(super) fn wrong_grid_row(found: usize, size: Size) -> Diagnostic {
+    let expected = plural(size.columns().into(), "square");
+    let help = "write every square of the row, blanks too, and no two grids side by side";
+    let message = format!("expected a row of {expected}, found {found}");
+    let fault = Diagnostic::new(Code::BadGrid, message, help);
+    if found > size.columns() as usize { fault.if_other_size() } else { fault }
+}
+
+pub(super) fn unreachable_board(reason: Unreachable, is_legal_if_o_began: bool) -> Diagnostic {
+    let help = match is_legal_if_o_began {
+        true => "it is legal if O began",
+        false => "winner takes only positions from legal play; final-state takes any board",
+    };
+    let message = format!("no game reaches this board: {reason}");
+    let fault = Diagnostic::new(Code::UnreachablePosition, message, help);
+    fault.suggest_if(is_legal_if_o_began, "analyze it with", Setting::First(First::O))
 }
 
 pub(super) fn bad_square(found: char, problem: Option<Problem>, may_be_typo: bool) -> Diagnostic {

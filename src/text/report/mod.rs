@@ -1,4 +1,4 @@
-//! What can be wrong with input (`fault`), how that is said (`wording`, `guesses`, `setting`), and what a caller gets
+//! What can be wrong with input (`fault`), the help for it (`guesses`, `setting`), and what a caller gets
 //! (`diagnostic`, with its `code`).
 
 mod code;
@@ -6,7 +6,6 @@ mod diagnostic;
 mod fault;
 mod guesses;
 mod setting;
-mod wording;
 
 pub(crate) use code::Code;
 pub use diagnostic::Diagnostic;

@@ -52,17 +52,15 @@ impl Setting {
     /// `None` if `audience` has no such setting.
     pub fn name(&self, audience: Audience) -> Option<String> {
         use Audience::{Library, Service, Shell};
-        let option = |flag: &str, field: &str, value: &Option<String>| match (
-            audience,
-            value.as_deref().map(printable),
-        ) {
-            (Shell, None) => flag.into(),
-            (Shell, Some(value)) if value.starts_with('-') => {
-                format!("{flag}={}", shell_word(&value))
+        let option = |flag: &str, field: &str, value: &Option<String>| {
+            let value = value.as_deref().map(printable);
+            match (audience, value) {
+                (Shell, None) => flag.into(),
+                (Shell, Some(it)) if it.starts_with('-') => format!("{flag}={}", shell_word(&it)),
+                (Shell, Some(it)) => format!("{flag} {}", shell_word(&it)),
+                (_, None) => format!("`RecordOptions::{field}`"),
+                (_, Some(it)) => format!("`RecordOptions::{field}` set to \"{it}\""),
             }
-            (Shell, Some(value)) => format!("{flag} {}", shell_word(&value)),
-            (_, None) => format!("`RecordOptions::{field}`"),
-            (_, Some(value)) => format!("`RecordOptions::{field}` set to \"{value}\""),
         };
         Some(match (self, audience) {
             (Setting::TheirSize, Shell) => "their --size".into(),
@@ -83,12 +81,12 @@ impl Setting {
             (Setting::Retries, _) => "`retries`".into(),
             // The service takes boards and contest files, and no tables.
             (_, Service) => return None,
-            (Setting::PlayerMarks(signs), _) => option("--marks", "marks", signs),
-            (Setting::Marks(None), Shell) => "`oxo analyze --marks`".into(),
-            (Setting::Marks(Some(signs)), Shell) => {
-                format!("`oxo analyze --marks {}`", shell_word(signs))
+            (Setting::Marks(signs), Shell) => {
+                format!("`oxo analyze {}`", option("--marks", "marks", signs))
             }
-            (Setting::Marks(signs), Library) => option("--marks", "marks", signs),
+            (Setting::Marks(signs) | Setting::PlayerMarks(signs), _) => {
+                option("--marks", "marks", signs)
+            }
             (Setting::Column(place), _) => option("--column", "column", place),
             (Setting::ToMoveColumn(place), _) => {
                 option("--to-move-column", "to_move_column", place)

@@ -46,9 +46,7 @@ impl Explanation {
         let mut text = self.summary(audience) + "\n";
         if !self.moves.is_empty() {
             text += "Each move:\n";
-            text.extend(
-                self.moves.iter().map(|value| format!("  {} {}\n", value.square, verdict(value))),
-            );
+            text.extend(self.moves.iter().map(|it| format!("  {} {}\n", it.square, verdict(it))));
         }
         let (title, first) = match self.reason {
             Reason::GameNotOver(mover) if self.is_play_perfect => ("Perfect play", mover),
@@ -60,10 +58,9 @@ impl Explanation {
         };
         if !self.play.is_empty() {
             let players = [first, first.opponent()].into_iter().cycle();
-            let moves: Vec<_> = players
-                .zip(&self.play)
-                .map(|(player, square)| format!("{player} {square}"))
-                .collect();
+            let named =
+                players.zip(&self.play).map(|(player, square)| format!("{player} {square}"));
+            let moves: Vec<_> = named.collect();
             let more =
                 if self.is_play_cut_short() { ", and then the search time ran out" } else { "" };
             text += &format!("{title}: {}{more}\n", moves.join(", "));
@@ -86,16 +83,10 @@ fn winning_move(board: Board, winner: Player) -> String {
     if lines == 1 {
         return format!("The game is over: {winner} completed a line with the last move.");
     }
-    let squares: Vec<String> = board
-        .common_to_all_lines(winner)
-        .indices()
-        .map(|index| Square::at(index, board.size()).to_string())
-        .collect();
+    let common = Square::all_in(board.common_to_all_lines(winner), board.size());
+    let squares = Vec::from_iter(common.iter().map(Square::to_string)).join(" or ");
     let which = if lines == 2 { "both lines".into() } else { format!("all {lines} lines") };
-    format!(
-        "The game is over: one move, {winner}'s last at {}, made {which} at once.",
-        squares.join(" or ")
-    )
+    format!("The game is over: one move, {winner}'s last at {squares}, made {which} at once.")
 }
 
 impl Unreachable {

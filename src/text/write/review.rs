@@ -19,16 +19,13 @@ impl Review {
         let mut sentences = vec![self.standing()];
         let start = self.moves.first().map(|first| first.value);
         if let Some(Ok(Outcome::Win(winner))) = start {
-            sentences.push(format!(
-                "{} was lost from the start, against perfect play.",
-                winner.opponent()
-            ));
+            let loser = winner.opponent();
+            sentences.push(format!("{loser} was lost from the start, against perfect play."));
         }
         sentences.extend(self.graded(Grade::Mistake).map(mistake));
         for (ReviewedMove { number, player, played, .. }, win) in self.missed_wins() {
-            sentences.push(format!(
-                "Move {number}, {player} {played}, misses a win on the spot at {win}."
-            ));
+            let miss = format!("misses a win on the spot at {win}");
+            sentences.push(format!("Move {number}, {player} {played}, {miss}."));
         }
         match self.undecided_moves() {
             0 if sentences.len() == 1 && !self.moves.is_empty() => {

@@ -205,9 +205,9 @@ impl<'a> Block<'a> {
         if self.roles.iter().all(|roles| roles.is_sound && roles.is_decoration()) {
             return (self.lines, Content::Border);
         }
-        let (first, last_line) =
-            (&self.lines[0].place, self.lines[self.lines.len() - 1].place.line);
-        (self.lines, Content::Refused(first.line, (first.clone(), Fault::OutOfStep { last_line })))
+        let first = self.lines[0].place.clone();
+        let last_line = self.lines[self.lines.len() - 1].place.line;
+        (self.lines, Content::Refused(first.line, (first, Fault::OutOfStep { last_line })))
     }
 
     /// Every layout that fits. Drawings that follow others without a break keep their interior.

@@ -145,8 +145,10 @@ pub(super) fn strip(
     if sides.right {
         let before = row.trim_end(|sign| !is_gap(sign));
         let right = Label::of(&row.text[before.text.len()..])?;
-        (row, label) =
-            (before, Some(label.filter(|&left| left != right).map_or(Some(right), |_| None)?));
+        if label.is_some_and(|left| left != right) {
+            return None;
+        }
+        (row, label) = (before, Some(right));
     }
     let gap = row.text.iter().take_while(|&&sign| is_padding(sign)).count();
     if sides != Sides::NEITHER {

@@ -114,13 +114,14 @@ impl Layout {
     pub fn candidates(lines: &[Roles]) -> impl Iterator<Item = Layout> + use<> {
         let runs = lines.split(|line| !line.spacer).map(<[Roles]>::len);
         let spacers = runs.max().unwrap_or(0).min(MAX_SPACERS);
-        let cells =
-            (0..=spacers).flat_map(move |above| {
-                (0..=spacers).flat_map(move |below| {
-                    [Between::Nothing, Between::Rule, Between::Spacer]
-                        .map(|between| Interior::Cells { above, below, between })
-                })
-            });
+        let counts = (0..=spacers).flat_map(move |above| (0..=spacers).map(move |it| (above, it)));
+        let cells = counts.flat_map(|(above, below)| {
+            [Between::Nothing, Between::Rule, Between::Spacer].map(|between| Interior::Cells {
+                above,
+                below,
+                between,
+            })
+        });
         // Margins are even, or on one side only.
         let margins = (0..=MAX_MARGIN).flat_map(|lines| [(lines, 0), (0, lines), (lines, lines)]);
         cells.chain([Interior::Markdown]).flat_map(move |interior| {

@@ -37,11 +37,8 @@ pub(crate) fn read_list<'a>(grammar: &Grammar, lines: &'a [DrawnLine]) -> Conten
             let mut rows: Vec<_> =
                 lines.iter().map(|line| (line, line.span(), Default::default())).collect();
             rows[0].2 = squares;
-            Content::Drawing(Drawing {
-                rows,
-                interior: Interior::COMPACT,
-                labels: Labels::default(),
-            })
+            let (interior, labels) = (Interior::COMPACT, Labels::default());
+            Content::Drawing(Drawing { rows, interior, labels })
         }
         Err((mut offset, fault)) => {
             let mut line = first;

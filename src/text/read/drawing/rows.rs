@@ -70,10 +70,8 @@ fn read_each(grammar: &Grammar, rows: &[Span<'_>]) -> Result<Vec<Squares>, RowMi
     let is_spaced = |span: &Span<'_>| span.text.contains(&' ');
     let has_bars = is_drawn(&read[0]);
     for (index, (span, row)) in rows.iter().zip(&read).enumerate() {
-        if row.may_be_rule()
-            && !has_bars
-            && rows.iter().any(|other| is_spaced(other) != is_spaced(span))
-        {
+        let is_spaced_otherwise = || rows.iter().any(|other| is_spaced(other) != is_spaced(span));
+        if row.may_be_rule() && !has_bars && is_spaced_otherwise() {
             return Err((index, (span.start, Fault::BoardOrRule)));
         }
     }

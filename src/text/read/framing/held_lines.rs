@@ -120,9 +120,10 @@ impl Framing {
     /// stands on one line with such strokes for blanks.
     #[cold]
     pub(super) fn settle_doubtful_lines(&mut self, faults: &mut LineFaults) {
-        let has_strokes = self.assembler.blank_sign.proven_bit() & Squares::RULE_LIKE != 0;
+        let habits = &self.assembler.habits;
+        let has_strokes = habits.blank_sign.proven_bit() & Squares::RULE_LIKE != 0;
         for place in std::mem::take(&mut self.doubtful_rules) {
-            if has_strokes && !self.assembler.has_grids() {
+            if has_strokes && !habits.has_grids() {
                 faults.earlier.push(Finding::Fault(place.line, place, Fault::BoardOrRule));
             } else {
                 self.skipped_lines += 1;

@@ -120,7 +120,7 @@ impl Framing {
     pub fn count_skipped(&mut self, boards: u64, text: &[u8]) {
         self.boards += boards;
         if self.problem == Some(Problem::FinalState) {
-            self.assembler.blank_sign.note_any_dot(text);
+            self.assembler.habits.blank_sign.note_any_dot(text);
         }
     }
 
@@ -192,7 +192,7 @@ impl Framing {
             Ok(_) if self.options.strict => admission::note_spelling(span, faults),
             Ok(_) => {}
             Err(miss) => {
-                self.grammar.reject(span, self.assembler.reword(miss), self.problem, faults)
+                self.grammar.reject(span, self.assembler.habits.reword(miss), self.problem, faults)
             }
         }
         if is_first {
@@ -200,8 +200,10 @@ impl Framing {
         }
         self.count_board();
         let squares = spelled.ok();
-        let board =
-            squares.and_then(|it| self.assembler.board_line(&self.grammar, span, &it, faults));
+        let board = squares.and_then(|squares| {
+            self.assembler.board_line();
+            self.assembler.habits.admit_line(&self.grammar, span, &squares, faults)
+        });
         if !self.doubtful_rules.is_empty() || !self.empty_rows.is_empty() {
             self.settle_doubtful_lines(faults);
         }

@@ -56,11 +56,8 @@ impl Grammar {
             };
             return Err(self.stranger(field).unwrap_or(fault));
         }
-        if separator == ' '
-            && squares.count == self.squares()
-            && !self.strict
-            && self.has_wider_gaps(span)
-        {
+        let is_spaced_board = separator == ' ' && squares.count == self.squares();
+        if is_spaced_board && !self.strict && self.has_wider_gaps(span) {
             return Err((span.start, Fault::RowsSideBySide));
         }
         Ok(squares)
@@ -68,10 +65,8 @@ impl Grammar {
 
     /// Whether each row's worth of these spaced squares stands apart, as in grids side by side.
     fn has_wider_gaps(&self, span: Span<'_>) -> bool {
-        if self.size.rows() == 1
-            || self.columns() == 1
-            || !span.text.windows(2).any(|it| it == [' '; 2])
-        {
+        let has_wide_gap = span.text.windows(2).any(|pair| pair == [' '; 2]);
+        if self.size.rows() == 1 || self.columns() == 1 || !has_wide_gap {
             return false;
         }
         let signs: Vec<_> =
