@@ -123,6 +123,7 @@ impl Doubts {
         let assumes_names = options.notation == Notation::Name && !options.is_notation_known;
         let assumes_whole_games =
             options.games && options.kind.is_none() && options.main_column().is_none();
+        let has_only_lone_moves = seen.records > 1 && seen.games_of_one_move == seen.records;
         Some(if options.assumes_first() && may_be_o_first && seen.with_equal_counts > 0 {
             doubt("some boards are legal only if O began, so on those with equal counts it may be O's turn")
                 .suggest("if O began, give", Setting::First(First::O))
@@ -132,8 +133,7 @@ impl Doubts {
             doubt("most moves are off the board, so they may not be names such as b2")
                 .suggest("rewrite them as numbers, and give", self.other_notations())
                 .suggest("if they are names, give", Setting::Notation(vec![Notation::Name]))
-        } else if assumes_whole_games && seen.records > 1 && seen.games_of_one_move == seen.records
-        {
+        } else if assumes_whole_games && has_only_lone_moves {
             let log = Setting::All(vec![Setting::GameColumn(None), Setting::PlayedColumn(None)]);
             doubt("every game has one move, so each record may be only a move")
                 .suggest("if so, put each game on one line, or give", log)
@@ -153,23 +153,18 @@ impl Doubts {
             && (seen.off_board == seen.moves
                 || seen.records > 1 && usual_share * seen.off_board >= seen.moves);
         let is_classic = options.size == Default::default();
+        let (is_unpadded, is_unplaced) =
+            (options.padding.is_none(), options.main_column().is_none());
         Some(if is_most(seen.unreachable, seen.records) {
             doubt("most boards are unreachable")
                 .advise("the signs for X and O may be the other way round")
                 .suggest_if(options.assumes_first(), "if O began, give", Setting::First(First::O))
         } else if is_most(seen.illegal_games, seen.records) {
+            let if_id = "if an id is among the moves, pick those out with";
             doubt("most games are illegal")
-                .suggest_if(
-                    options.padding.is_none(),
-                    "if they are padded, give",
-                    Setting::Padding(None),
-                )
+                .suggest_if(is_unpadded, "if they are padded, give", Setting::Padding(None))
                 .suggest_if(!options.retries, "if players tried again, give", Setting::Retries)
-                .suggest_if(
-                    options.main_column().is_none(),
-                    "if an id is among the moves, pick those out with",
-                    Setting::Column(None),
-                )
+                .suggest_if(is_unplaced, if_id, Setting::Column(None))
                 .suggest("for another notation, give", self.other_notations())
                 .suggest_if(is_classic, "for larger boards, give", Setting::TheirSize)
                 .suggest("if these are boards, use", Setting::Records)

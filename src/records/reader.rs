@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::sync::Arc;
 
 use super::doubts::Doubts;
-use super::formats::{Columns, Input, Row, Rows, read_declarations};
+use super::formats::{Columns, Input, read_declarations};
 use super::locating::{Contents, Extent, Layout, Located, Opening, OpeningEnd, locate};
 use super::open_error::OpenError;
 use super::options::{InputKind, RecordOptions};
@@ -91,10 +91,10 @@ impl<R: Read> BoardReader<R> {
         };
         if let Ok(batch) = &batch {
             doubts.see(&batch.records);
-            if !std::mem::replace(&mut self.has_begun, true) {
-                doubts
-                    .error_of_opening(self.batches.has_ended)
-                    .map_or(Ok(()), |it| Err(refusal(it)))?;
+            if !std::mem::replace(&mut self.has_begun, true)
+                && let Some(doubt) = doubts.error_of_opening(self.batches.has_ended)
+            {
+                return Err(refusal(doubt));
             }
         }
         self.doubts = Some(doubts);
@@ -137,8 +137,7 @@ pub(crate) struct Batches<R> {
 
 enum Reader {
     List(Box<List>),
-    /// With a row that has been read, and must wait for those above it.
-    Rows(Box<(Rows, RowReader, Option<Row>)>),
+    Rows(Box<RowReader>),
 }
 
 impl<R: Read> Batches<R> {
@@ -150,18 +149,14 @@ impl<R: Read> Batches<R> {
             None => Reader::List(Box::new(List::new(&contents, input.line() - 1))),
             Some(layout) => {
                 input.skip_to_line(layout.first_line)?;
-                Reader::Rows(Box::new((
-                    Rows::new(layout.format),
-                    RowReader::new(layout, contents),
-                    None,
-                )))
+                Reader::Rows(Box::new(RowReader::new(layout, contents)))
             }
         };
         Ok(Batches { input, reader, latest_length: 0, has_ended: false })
     }
 
     fn layout(&self) -> Option<&Layout> {
-        if let Reader::Rows(rows) = &self.reader { Some(&rows.1.layout) } else { None }
+        if let Reader::Rows(rows) = &self.reader { Some(&rows.layout) } else { None }
     }
 
     pub fn columns(&self) -> Columns {
@@ -190,41 +185,23 @@ impl<R: Read> Batches<R> {
         let (mut batch, start) = (RecordBatch::default(), self.input.position());
         batch.records.reserve(self.latest_length);
         if let Reader::Rows(rows) = &mut self.reader {
-            batch.warnings.append(&mut rows.1.layout.warnings);
+            batch.warnings.append(&mut rows.layout.warnings);
         }
         while !self.has_ended {
-            self.has_ended = !self.read_into(&mut batch)?;
+            let (has_more, has_waiting_row) = match &mut self.reader {
+                Reader::List(list) => (list.read(&mut self.input, &mut batch)?, false),
+                Reader::Rows(rows) => (rows.read(&mut self.input, &mut batch)?, rows.has_waiting()),
+            };
+            self.has_ended = !has_more;
             let is_full = batch.records.len() >= Buffer::BatchRecords.size()
                 || self.input.position() - start >= Buffer::BatchBytes.size() as u64;
-            let has_waiting_row = matches!(&self.reader, Reader::Rows(rows) if rows.2.is_some());
-            if !batch.records.is_empty() && (is_full || self.input.is_drained() && !has_waiting_row)
-            {
+            let may_block = self.input.is_drained() && !has_waiting_row;
+            if !batch.records.is_empty() && (is_full || may_block) {
                 break;
             }
         }
         self.latest_length = batch.records.len();
         Ok((!batch.records.is_empty() || !batch.warnings.is_empty()).then_some(batch))
-    }
-
-    /// Reads a little further, and says whether there may be more.
-    #[inline]
-    fn read_into(&mut self, batch: &mut RecordBatch) -> io::Result<bool> {
-        let input = &mut self.input;
-        let (rows, reader, waiting) = match &mut self.reader {
-            Reader::List(list) => return list.read(input, batch),
-            Reader::Rows(parts) => (&mut parts.0, &mut parts.1, &mut parts.2),
-        };
-        let Some(row) = waiting.take().map_or_else(|| rows.next(input), |row| Ok(Some(row)))?
-        else {
-            reader.finish(batch);
-            return Ok(false);
-        };
-        if reader.catch_up(&row, batch) {
-            *waiting = Some(row);
-        } else if !reader.read(row, input.encoding(), batch) {
-            input.skipped_lines += 1;
-        }
-        Ok(true)
     }
 }
 

@@ -125,12 +125,10 @@ fn unclosed_quote(line: u64, text: &[u8], separator: u8) -> Diagnostic {
     let opens_field = |&index: &usize| {
         characters[index] == '"' && (index == 0 || characters[index - 1] == char::from(separator))
     };
-    let fault = Diagnostic::new(
-        Code::BadRecord,
-        "expected a quoted field to end with its quote, found an unclosed quote",
-        "close the quote at the end of its field, and write a quote inside a field twice",
-    );
-    fault.at(line, (0..characters.len()).rfind(opens_field).unwrap_or(0)).quoting(&characters)
+    let message = "expected a quoted field to end with its quote, found an unclosed quote";
+    let help = "close the quote at the end of its field, and write a quote inside a field twice";
+    let offset = (0..characters.len()).rfind(opens_field).unwrap_or(0);
+    Diagnostic::new(Code::BadRecord, message, help).at(line, offset).quoting(&characters)
 }
 
 fn new_parser(separator: u8) -> csv::Reader<VecDeque<u8>> {

@@ -37,8 +37,8 @@ impl Contents {
     }
 
     pub(super) fn as_list(&self, opening: &Opening<'_>) -> AsList {
-        let (mut parser, mut found) =
-            (self.list_parser(opening.lines.number() - 1), AsList::default());
+        let mut parser = self.list_parser(opening.lines.number() - 1);
+        let mut found = AsList::default();
         parser.feed(opening.text, &mut found);
         // Blank lines end any drawing that is still held.
         parser.feed(b"\n\n\n", &mut found);
@@ -63,9 +63,7 @@ impl Contents {
         let is_on_board = |square: &Square| square.index(self.options.size).is_some();
         let padding = self.options.padding.as_deref().unwrap_or_default();
         let read = |notation: Notation| notation.read_padded(text, self.options.size, padding);
-        Notation::ALL
-            .into_iter()
-            .any(|it| read(it).is_ok_and(|moves| moves.iter().any(is_on_board)))
+        Notation::ALL.into_iter().flat_map(read).flatten().any(|square| is_on_board(&square))
     }
 
     /// Whether `cell` has a move. The name of a column, such as `m1`, has none.

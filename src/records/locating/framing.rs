@@ -111,9 +111,6 @@ fn is_array_of_records(opening: &Opening<'_>, contents: &Contents) -> bool {
     let holds_record = |it: &Json<'_>| is_record(it) || it.elements().iter().any(is_record);
     elements.is_empty()
         || contents.options.main_column().is_some()
-        || if games {
-            elements.iter().any(|it| it.is_object() || is_game(it))
-        } else {
-            elements.iter().any(holds_record) || elements.len() > size.squares() as usize
-        }
+        || !games && (elements.iter().any(holds_record) || elements.len() > size.squares() as usize)
+        || games && elements.iter().any(|it| it.is_object() || is_game(it))
 }

@@ -13,15 +13,13 @@ use super::places::{Sample, chosen, with_values};
 use crate::problem::MAX_ATTEMPTS;
 use crate::records::formats::{Columns, Format, Framing, Json, JsonRecord, Selector};
 use crate::records::open_error::{OpenError, list_of};
+use crate::text::Diagnostic;
 
 /// A refusal lists no path that is longer.
 const MAX_LISTED_PATH: usize = 60;
 
 /// `None` if the opening has no sound record yet, and more of the input may complete one.
-pub(super) fn layout(
-    opening: &Opening<'_>,
-    contents: &Contents,
-) -> Result<Option<Layout>, OpenError> {
+pub(super) fn layout(opening: &Opening, contents: &Contents) -> Result<Option<Layout>, OpenError> {
     let (options, framing) = (&contents.options, framing(opening, contents));
     let records = values(opening, framing);
     let is_first_line = opening.trimmed_lines().nth(1).is_none();
@@ -52,9 +50,8 @@ pub(super) fn layout(
     let mut note = None;
     let main = if let Some(wanted) = options.main_column() {
         let given = sample.given(wanted, sample.width).map(place);
-        given
-            .or_else(|| by_paths(Place::of_paths(wanted)))
-            .ok_or_else(|| sample.no_main_column(&fields))?
+        let found = given.or_else(|| by_paths(Place::of_paths(wanted)));
+        found.ok_or_else(|| sample.no_main_column(&fields))?
     } else if framing == Framing::Members {
         note = Some(chosen("key"));
         Place::of_paths("key")
@@ -66,17 +63,17 @@ pub(super) fn layout(
                 main
             }
             Err(refusal) if sample.are_keys => {
-                return Err(with_advice_on_nesting(refusal, &records, contents));
+                return Err(OpenError::NoBoards(match &records[..] {
+                    [only] => with_advice_on_nesting(refusal, only, contents),
+                    _ => refusal,
+                }));
             }
             _ => Place::unnamed(Selector::Whole),
         }
     };
-    let find = |wanted: &str| {
-        let names = sample
-            .given_pair(wanted)
-            .map(|it| Vec::from_iter(it.into_iter().map(|it| sample.name(it))));
-        let by_names = names.map(|names| Place { selector: Selector::Paths(names.clone()), names });
-        by_names.or_else(|| by_paths(Place::of_paths(wanted)))
+    let find = |wanted: &str| match sample.given_pair(wanted) {
+        Some(pair) => Some(Place::at_paths(pair.into_iter().map(|it| sample.name(it)).collect())),
+        None => by_paths(Place::of_paths(wanted)),
     };
     let (to_move, played) = sample.other_places(find, &fields)?;
 
@@ -113,9 +110,8 @@ fn sample<'a>(records: &[JsonRecord], contents: &'a Contents) -> Sample<'a> {
             });
             values.push((index, value.plain_text().into()));
         }
-        if let Some(elements) =
-            Some(record.json().elements()).filter(|it| !are_keys && has_fields(it))
-        {
+        let elements = record.json().elements();
+        if !are_keys && has_fields(&elements) {
             values.extend(elements.iter().map(|element| element.plain_text().into()).enumerate());
         }
         sample.width = sample.width.max(sample.names.len()).max(values.len());
@@ -167,26 +163,17 @@ fn listing(records: &[JsonRecord]) -> String {
 
 /// Nothing is sought inside a value, where the records of a whole file often are.
 fn with_advice_on_nesting(
-    refusal: OpenError,
-    records: &[JsonRecord],
+    refusal: Diagnostic,
+    record: &JsonRecord,
     contents: &Contents,
-) -> OpenError {
-    let filter = |(key, value): (Cow<'_, str>, Json<'_>)| {
+) -> Diagnostic {
+    let advice = |(key, value): (Cow<'_, str>, Json<'_>)| {
         let has_long_items = value.elements().iter().any(|item| item.0.len() > 9);
         let has_board_as_key =
             value.members().first().is_some_and(|(key, _)| contents.is_board(key));
-        let each = if has_long_items { "[]" } else { "" };
-        (has_long_items || has_board_as_key).then(|| format!(".{}{each}", list_of([key])))
+        let filter = format!(".{}{}", list_of([key]), if has_long_items { "[]" } else { "" });
+        (has_long_items || has_board_as_key)
+            .then(|| format!("if the records are nested, pick them out first: jq '{filter}'"))
     };
-    match (refusal, records) {
-        (OpenError::NoBoards(why), [only]) => {
-            OpenError::NoBoards(match only.members().find_map(filter) {
-                Some(filter) => why.advise(&format!(
-                    "if the records are nested, pick them out first: jq '{filter}'"
-                )),
-                None => why,
-            })
-        }
-        (refusal, _) => refusal,
-    }
+    record.members().find_map(advice).iter().fold(refusal, |refusal, it| refusal.advise(it))
 }

@@ -98,10 +98,9 @@ fn as_json(opening: &Opening<'_>, contents: &Contents) -> Result<Option<Located>
     if contents.options.kind == Some(InputKind::Json) || is_json(&below, contents) {
         return match json::layout(&below, contents) {
             Ok(Some(mut layout)) => {
-                let has_title = below.text.len() < opening.text.len();
-                layout
-                    .warnings
-                    .extend(has_title.then(|| skipped_title(opening.first_line_number())));
+                if below.text.len() < opening.text.len() {
+                    layout.warnings.push(skipped_title(opening.first_line_number()));
+                }
                 Ok(Some(Located::Rows(Box::new(layout))))
             }
             Err(refusal) if opening.extent != Extent::SoFar => Err(refusal),
@@ -112,11 +111,8 @@ fn as_json(opening: &Opening<'_>, contents: &Contents) -> Result<Option<Located>
     let has_comment = below.text.len() < opening.text.len();
     if has_comment && is_json(&below, contents) && contents.as_list(opening).lines.is_empty() {
         let help = "delete every such line, since JSON has none";
-        return Err(OpenError::NoBoards(Diagnostic::new(
-            Code::BadRecord,
-            "found JSON under a comment",
-            help,
-        )));
+        let refusal = Diagnostic::new(Code::BadRecord, "found JSON under a comment", help);
+        return Err(OpenError::NoBoards(refusal));
     }
     Ok(None)
 }

@@ -55,7 +55,10 @@ impl Place {
 
     /// One JSON path, or the two halves in `row..col`.
     pub fn of_paths(wanted: &str) -> Place {
-        let names: Vec<String> = wanted.splitn(2, "..").map(String::from).collect();
+        Place::at_paths(wanted.splitn(2, "..").map(String::from).collect())
+    }
+
+    pub fn at_paths(names: Vec<String>) -> Place {
         Place { selector: Selector::Paths(names.clone()), names }
     }
 

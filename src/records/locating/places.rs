@@ -42,7 +42,7 @@ impl Sample<'_> {
 
     /// The fields to read where no option says, and whether their contents chose them. `listing`
     /// describes all that there are.
-    pub fn find(&self, listing: impl Fn() -> String) -> Result<(Vec<usize>, bool), OpenError> {
+    pub fn find(&self, listing: impl Fn() -> String) -> Result<(Vec<usize>, bool), Diagnostic> {
         let options = &self.contents.options;
         let is_object =
             |text: &str| text.starts_with('{') || !options.games && text.starts_with("[{");
@@ -59,7 +59,7 @@ impl Sample<'_> {
         if places.len() == 1 {
             return Ok((in_their_order(&self.names, places.remove(0), options.size), true));
         }
-        Err(OpenError::NoBoards(self.refusal(&places, &listing())))
+        Err(self.refusal(&places, &listing()))
     }
 
     /// Those that hold boards in at least half as many records as any other does.
@@ -120,9 +120,8 @@ impl Sample<'_> {
         if is_log && played.is_none() {
             let fault =
                 Diagnostic::new(Code::BadMove, format!("each move is in one of {fields}"), "");
-            return Err(OpenError::BadOption(
-                fault.suggest("say which with", Setting::PlayedColumn(None)),
-            ));
+            let fault = fault.suggest("say which with", Setting::PlayedColumn(None));
+            return Err(OpenError::BadOption(fault));
         }
         let played = place(played.map(String::as_str), Setting::PlayedColumn(None))?;
         Ok((place(to_move, Setting::ToMoveColumn(None))?, played))
@@ -168,11 +167,9 @@ impl Sample<'_> {
         if overlap {
             return refusal(Code::SeveralBoards, "more squares than a board has in".into());
         } else if !places.is_empty() {
-            let places = list_of(places.iter().map(flag));
-            return refusal(
-                Code::SeveralBoards,
-                format!("{noun} in several places: {places}; among"),
-            );
+            let found =
+                format!("{noun} in several places: {}; among", list_of(places.iter().map(flag)));
+            return refusal(Code::SeveralBoards, found);
         } else if options.games {
             let log = [Setting::GameColumn(None), Setting::PlayedColumn(None)];
             let log = &log[..if options.played_column.is_some() { 1 } else { 2 }];
@@ -180,13 +177,9 @@ impl Sample<'_> {
                 .suggest("if each record is one move, give", Setting::All(log.into()))
                 .suggest("if these are boards, use", Setting::Records);
         }
-        let size = options.size;
+        let (size, has_usual_marks) = (options.size, !options.marks.are_given());
         refusal(Code::MissingBoard, format!("no {}x{} boards in", size.rows(), size.columns()))
-            .suggest_if(
-                !options.marks.are_given(),
-                "for other signs, give",
-                Setting::PlayerMarks(None),
-            )
+            .suggest_if(has_usual_marks, "for other signs, give", Setting::PlayerMarks(None))
             .suggest_if(size == Default::default(), "for other boards, give", Setting::TheirSize)
             .suggest("if these are moves, use", Setting::Games)
     }

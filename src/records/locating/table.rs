@@ -98,10 +98,9 @@ impl<'a> Table<'a> {
     /// Every line is one cell, and prose has spaces, so those two readings need more to speak for them.
     fn is_plausible(&self) -> bool {
         let options = &self.contents.options;
+        let has_separator = |it: usize| self.rows[it].cells().cell(0).contains([',', ';', '\t']);
         match self.format {
-            ONE_COLUMN => self
-                .header
-                .is_none_or(|header| !self.rows[header].cells().cell(0).contains([',', ';', '\t'])),
+            ONE_COLUMN => !self.header.is_some_and(has_separator),
             Format::Delimited(b' ') if options.games => self.is_named && options.names_a_column(),
             Format::Delimited(b' ') => !self.records.is_empty() || options.column.is_some(),
             _ => true,
@@ -122,11 +121,9 @@ impl<'a> Table<'a> {
                 Some(wanted) => by_name(&names, wanted, options.size).is_some(),
                 None => !usual_places(&names, options).is_empty(),
             };
+            let may_be_one_cell = [ONE_COLUMN, Format::Markdown].contains(&self.format);
             has_name
-                && (names.len() > 1
-                    || self.format == ONE_COLUMN
-                    || self.format == Format::Markdown
-                    || self.width() == 1)
+                && (names.len() > 1 || may_be_one_cell || self.width() == 1)
                 && !names.iter().any(|name| self.contents.is_board(name))
         };
         // A title such as `Board` is alone in its row.
@@ -184,11 +181,9 @@ impl<'a> Table<'a> {
                 && (cells.filled() > 1 || cells.len() == self.width())
         };
         let looks_like_title = |&index: &usize| {
-            let is_apart = |next: &Row| next.line > self.rows[index].line + 1;
-            (
-                self.rows[index].cells().len() != self.width(),
-                self.rows.get(index + 1).is_some_and(is_apart),
-            )
+            let row = &self.rows[index];
+            let is_apart = self.rows.get(index + 1).is_some_and(|next| next.line > row.line + 1);
+            (row.cells().len() != self.width(), is_apart)
         };
         let header = (0..leading).filter(has_names).min_by_key(looks_like_title)?;
         // A program that has sent one line and waits has sent a record, unless it is plainly a header.
@@ -205,10 +200,8 @@ impl<'a> Table<'a> {
                 && (name.parse::<f64>().is_ok() || !name.is_empty() && comes_back())
         };
         let counts_up = names.iter().enumerate().all(|(nth, name)| *name == nth.to_string());
-        !self.is_named
-            && !counts_up
-            && !is_numbering(&names)
-            && names.iter().enumerate().any(is_value)
+        let is_surely_header = self.is_named || counts_up || is_numbering(&names);
+        !is_surely_header && names.iter().enumerate().any(is_value)
     }
 
     /// The cells in a row of data.
@@ -225,11 +218,8 @@ impl<'a> Table<'a> {
     pub fn first_below_header(&self) -> Option<usize> {
         let next = self.header? + 1;
         let is_rule = |row: &Row| row.cells().iter().flatten().all(|byte| b"-:".contains(byte));
-        Some(
-            next + usize::from(
-                self.format == Format::Markdown && self.rows.get(next).is_some_and(is_rule),
-            ),
-        )
+        let has_rule = self.format == Format::Markdown && self.rows.get(next).is_some_and(is_rule);
+        Some(next + usize::from(has_rule))
     }
 
     pub fn sample(&self) -> Sample<'a> {

@@ -67,15 +67,14 @@ impl Table<'_> {
         let options = &self.contents.options;
         let Some(wanted) = options.main_column() else {
             if options.games && is_numbering(&sample.names) {
-                return Ok((
-                    Vec::from_iter(usize::from(sample.names[0].is_empty())..sample.names.len()),
-                    false,
-                ));
+                let after_index = usize::from(sample.names[0].is_empty());
+                return Ok(((after_index..sample.names.len()).collect(), false));
             }
             let first = sample.records.first().map_or(&[][..], Vec::as_slice);
             let value = |index: usize| first.get(index).map_or("", |(_, text)| text);
             let fields = || (0..sample.width).map(|index| (sample.name(index), value(index)));
-            return sample.find(|| format!("the columns {}", with_values(fields())));
+            let found = sample.find(|| format!("the columns {}", with_values(fields())));
+            return found.map_err(OpenError::NoBoards);
         };
         // With no header, the games seen so far may all be shorter than the range.
         let is_ragged = options.games && self.header.is_none() && sample.width > 1;

@@ -84,10 +84,8 @@ impl Fields<'_> {
     /// Whether text may be skipped, and this row lacks the shape of a record and anything like one.
     pub fn is_other_text(&self) -> bool {
         let (contents, cells) = (self.contents, self.row.cells().words());
-        if !contents.options.skip_text
-            || cells.is_empty()
-            || !contents.is_other_text(&cells.join(" "))
-        {
+        let is_skippable = contents.options.skip_text && !cells.is_empty();
+        if !is_skippable || !contents.is_other_text(&cells.join(" ")) {
             return false;
         }
         let place = match (self.layout.format, &self.layout.main.selector) {
@@ -195,17 +193,7 @@ impl Fields<'_> {
             (UserData::Cells(cells), Selector::Indices(indices)) if self.may_have_slid(indices) => {
                 let expected = plural(layout.columns.names.len() as u64, "field");
                 let message = format!("expected {expected}, found {}", cells.len());
-                let help = match (cells.len(), layout.format) {
-                    (_, Format::Arff) => {
-                        "put quotes round a value that holds a space, a comma or a %"
-                    }
-                    (1, _) => {
-                        "give every row the same fields, or delete the line if it is a comment"
-                    }
-                    _ => {
-                        "give every row the same fields, and put quotes round one that holds the separator"
-                    }
-                };
+                let help = help_for_width(cells.len(), layout.format);
                 return Err(Diagnostic::new(Code::BadRecord, message, help).at(row.line, 0));
             }
             // Among objects, any other value is itself the board or the game.
@@ -248,12 +236,9 @@ impl Fields<'_> {
             && self.layout.columns.names.len() > 1
             && text.len() < self.contents.options.size.squares() as usize
             && text.trim().parse::<u32>().is_ok();
+        let fault = self.placed(fault, &self.layout.main, None);
         let lead = "if that is not the field to read, give";
-        self.placed(fault, &self.layout.main, None).suggest_if(
-            may_be_elsewhere,
-            lead,
-            Setting::Column(None),
-        )
+        fault.suggest_if(may_be_elsewhere, lead, Setting::Column(None))
     }
 
     /// `fault`, which is in `place`, or in its `nth` field.
@@ -278,16 +263,17 @@ impl Fields<'_> {
             (true, None) => (Code::BadRecord, "moves", "give every record its moves"),
             (true, Some(_)) => (Code::BadRecord, "a game's id", "give every record its game"),
         };
-        Diagnostic::new(
-            code,
-            format!("expected {expected} in {}, found {found}", place.label()),
-            help,
-        )
-        .suggest_if(
-            options.main_column().is_none(),
-            "or say where that is with",
-            Setting::Column(None),
-        )
-        .at(self.row.line, 0)
+        let message = format!("expected {expected} in {}, found {found}", place.label());
+        let fault = Diagnostic::new(code, message, help).at(self.row.line, 0);
+        let is_unplaced = options.main_column().is_none();
+        fault.suggest_if(is_unplaced, "or say where that is with", Setting::Column(None))
+    }
+}
+
+fn help_for_width(cells: usize, format: Format) -> &'static str {
+    match (cells, format) {
+        (_, Format::Arff) => "put quotes round a value that holds a space or a comma",
+        (1, _) => "give every row the same fields, or delete the line if it is a comment",
+        _ => "give every row the same fields, and put quotes round one that holds the separator",
     }
 }

@@ -24,11 +24,8 @@ pub(super) fn read(text: &str, options: &RecordOptions) -> Result<Game, Diagnost
             Err(fault) => read_after_fault(text, fault, options)?,
         },
     };
-    if options.retries && game.moves.len() > MAX_ATTEMPTS {
-        Err(too_many_attempts())
-    } else {
-        Ok(game)
-    }
+    let is_too_long = options.retries && game.moves.len() > MAX_ATTEMPTS;
+    if is_too_long { Err(too_many_attempts()) } else { Ok(game) }
 }
 
 /// Those of `text`, if it is a JSON list.

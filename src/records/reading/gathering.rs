@@ -126,9 +126,6 @@ fn too_many_bytes() -> Diagnostic {
     let limit = Buffer::Game.size();
     let message =
         format!("expected a game whose records take at most {limit} bytes, found a larger one");
-    Diagnostic::new(
-        Code::RecordTooLarge,
-        message,
-        "drop the largest columns, or ask for one row for each game",
-    )
+    let help = "drop the largest columns, or ask for one row for each game";
+    Diagnostic::new(Code::RecordTooLarge, message, help)
 }

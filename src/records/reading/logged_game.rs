@@ -105,13 +105,10 @@ pub(super) fn turn(text: &str, options: &RecordOptions) -> Result<Option<Player>
     }
     let message =
         format!("expected X or O for whose turn it is, found '{}'", list_of([text.trim()]));
+    let has_usual_marks = !options.marks.are_given();
     Err(Diagnostic::new(Code::BadTurn, message, "")
         .suggest("check", Setting::ToMoveColumn(None))
-        .suggest_if(
-            !options.marks.are_given(),
-            "or say what its signs mean with",
-            Setting::PlayerMarks(None),
-        ))
+        .suggest_if(has_usual_marks, "or say what its signs mean with", Setting::PlayerMarks(None)))
 }
 
 /// For a record whose `field` gives O a move that would be X's, if X began.
@@ -125,9 +122,6 @@ pub(super) fn o_began(field: &str) -> Diagnostic {
 
 pub(super) fn too_many_attempts() -> Diagnostic {
     let message = format!("expected a game of at most {MAX_ATTEMPTS} attempts, found a longer one");
-    Diagnostic::new(
-        Code::RecordTooLarge,
-        message,
-        "check that each game stands apart from the next",
-    )
+    let help = "check that each game stands apart from the next";
+    Diagnostic::new(Code::RecordTooLarge, message, help)
 }

@@ -1,10 +1,11 @@
 //! Rows to records, less those that are empty or other text.
 
+use std::io::{self, Read};
 use std::ops::Range;
 
 use super::fields::Fields;
 use super::gathering::Gathering;
-use crate::records::formats::{Format, Row, UserData};
+use crate::records::formats::{Format, Input, Row, Rows, UserData};
 use crate::records::locating::{Contents, Layout, is_name_of_turn};
 use crate::records::record::{Record, RecordBatch};
 use crate::text::input::Encoding;
@@ -13,6 +14,9 @@ use crate::text::{Code, Diagnostic};
 pub(crate) struct RowReader {
     pub layout: Box<Layout>,
     contents: Contents,
+    rows: Rows,
+    /// A row that has been read, and must wait for the errors of the empty rows above it.
+    waiting: Option<Row>,
     /// The indices of the columns that may say who moves, though no option names them.
     turn_columns: Vec<usize>,
     gathering: Gathering,
@@ -28,6 +32,8 @@ impl RowReader {
         };
         RowReader {
             turn_columns: (0..layout.columns.names.len()).filter(is_turn).collect(),
+            rows: Rows::new(layout.format),
+            waiting: None,
             layout,
             contents,
             gathering: Gathering::default(),
@@ -36,23 +42,39 @@ impl RowReader {
         }
     }
 
-    /// Whether `row` must wait for the errors of the empty rows above it, of which this adds one.
+    pub fn has_waiting(&self) -> bool {
+        self.waiting.is_some()
+    }
+
+    /// Reads a little further, and says whether there may be more.
     #[inline]
-    pub fn catch_up(&mut self, row: &Row, batch: &mut RecordBatch) -> bool {
-        if self.empty_rows.is_empty() || row.is_empty() && row.line == self.empty_rows.end {
-            return false;
+    pub fn read(
+        &mut self,
+        input: &mut Input<impl Read>,
+        batch: &mut RecordBatch,
+    ) -> io::Result<bool> {
+        let next = if self.has_waiting() { self.waiting.take() } else { self.rows.next(input)? };
+        let Some(row) = next else {
+            batch.records.extend(self.gathering.finish(&self.contents.options));
+            if let Some(line) = self.empty_rows.next() {
+                self.warn_of_empty_row(line, batch);
+            }
+            return Ok(false);
+        };
+        let is_next_empty_row = || row.is_empty() && row.line == self.empty_rows.end;
+        if !self.empty_rows.is_empty() && !is_next_empty_row() {
+            let line = self.empty_rows.start;
+            batch.records.push(Record::of_board(line, Err(Diagnostic::empty_board_row(line))));
+            (self.empty_rows.start, self.waiting) = (line + 1, Some(row));
+        } else if !self.take_row(row, input.encoding(), batch) {
+            input.skipped_lines += 1;
         }
-        let errors = self
-            .empty_rows
-            .next()
-            .map(|line| Record::of_board(line, Err(Diagnostic::empty_board_row(line))));
-        batch.records.extend(errors);
-        true
+        Ok(true)
     }
 
     /// Adds what `row` gives to `batch`. False if it is other text, and so is only to be counted.
     #[inline]
-    pub fn read(&mut self, row: Row, encoding: Encoding, batch: &mut RecordBatch) -> bool {
+    fn take_row(&mut self, row: Row, encoding: Encoding, batch: &mut RecordBatch) -> bool {
         let options = &self.contents.options;
         if row.is_empty() {
             if options.marks.take_empty() && !options.games {
@@ -91,13 +113,6 @@ impl RowReader {
             batch.records.push(record);
         }
         true
-    }
-
-    pub fn finish(&mut self, batch: &mut RecordBatch) {
-        batch.records.extend(self.gathering.finish(&self.contents.options));
-        if let Some(line) = self.empty_rows.next() {
-            self.warn_of_empty_row(line, batch);
-        }
     }
 
     fn warn_of_empty_row(&mut self, line: u64, batch: &mut RecordBatch) {
