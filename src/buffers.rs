@@ -75,8 +75,8 @@ buffers! {
     SocketRead: 64 << 10, least 1;
     /// What a stalled stream can make its receiver hold. Much less halves the speed of an upload.
     StreamWindow: 1 << 20, least 64;
-    /// The frames of a request are gathered or cut into blocks of this size. Their own headers are not charged.
-    InboxBlock: 32 << 10, least 64;
+    /// The frames of a request are gathered or cut into blocks of this size.
+    InboxBlock: 32 << 10, least 16;
     /// A message or a reply this small is part of what every call is charged.
     SmallMessage: 4 << 10, least 1;
     /// The bytes that a call works on before it gives way to others.

@@ -2,7 +2,7 @@
 
 use super::failure::Failure;
 use super::flags::TurnFlags;
-use super::terminal::{self, Format, Severity};
+use super::terminal::Format;
 use super::values;
 use crate::game::{Board, First, Player, Size};
 use crate::problem::Replay;
@@ -39,24 +39,23 @@ pub(super) fn read(
     size: Size,
     format: Format,
 ) -> Result<Option<Board>, Failure> {
-    let say = |source, what: &_| terminal::diagnose_as(format, source, Severity::Error, what);
     let Some(game) = &moves.moves else {
         let Some(text) = text else { return Ok(Some(Board::empty(size))) };
-        return Ok(Board::parse(text, size).inspect_err(|it| say(SOURCE, it)).ok());
+        return Ok(Board::parse(text, size).inspect_err(|it| format.error(SOURCE, it)).ok());
     };
     let mut replay = match turns.options()?.first {
         First::X => Replay::new(size, Player::X),
         First::O => Replay::new(size, Player::O),
-        First::Either => return Err(Failure::Usage("--moves needs --first x or --first o".into())),
+        First::Either => return Err(Failure::usage("--moves needs --first x or --first o")),
     };
     let squares = moves.notation.unwrap_or_default().read_game(game, size);
-    let Ok(squares) = squares.inspect_err(|it| say("<moves>", it)) else {
+    let Ok(squares) = squares.inspect_err(|it| format.error("<moves>", it)) else {
         return Ok(None);
     };
     for square in squares {
-        replay
-            .attempt(square)
-            .map_err(|why| Failure::Rejected(why.sentence(square, Audience::Shell)))?;
+        if let Err(why) = replay.attempt(square) {
+            return Err(Failure::Rejected(why.sentence(square, Audience::Shell)));
+        }
     }
     Ok(Some(replay.position.board()))
 }

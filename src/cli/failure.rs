@@ -42,6 +42,15 @@ pub(super) enum Failure {
 }
 
 impl Failure {
+    pub fn usage(message: impl Into<String>) -> Failure {
+        Failure::Usage(message.into())
+    }
+
+    /// "cannot `action` `name`: `why`".
+    pub fn cannot(action: &'static str, name: impl ToString, why: &str) -> Failure {
+        Failure::io(action, name)(io::Error::other(why))
+    }
+
     /// For `map_err`: "cannot `action` `name`".
     pub fn io(action: &'static str, name: impl ToString) -> impl FnOnce(io::Error) -> Failure {
         move |cause| Failure::Io { action, name: name.to_string(), cause }

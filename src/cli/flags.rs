@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{env, fs};
 
-use clap::{Args, ValueEnum};
+use clap::Args;
 
 use super::failure::Failure;
-use super::values::{blanks, dimensions, player, seconds, table_bytes};
+use super::values::{blanks, dimensions, first, player, seconds, table_bytes};
 use crate::game::{Board, First, Player, Position, Size, SizeError, Unreachable};
 use crate::grpc::transport::Token;
 use crate::judge::Engine;
@@ -39,18 +39,11 @@ impl SizeFlags {
     }
 }
 
-#[derive(Clone, Copy, Debug, ValueEnum)]
-enum FirstValue {
-    X,
-    O,
-    Either,
-}
-
 #[derive(Debug, Args)]
 pub(super) struct TurnFlags {
     /// Who began the game [default: x]
-    #[arg(long, value_enum, ignore_case = true)]
-    first: Option<FirstValue>,
+    #[arg(long, value_parser = first(), ignore_case = true)]
+    pub first: Option<First>,
     /// Whose turn it is on equal counts, under --first either
     #[arg(long, value_parser = player(), ignore_case = true, value_name = "PLAYER")]
     to_move: Option<Player>,
@@ -61,17 +54,12 @@ impl TurnFlags {
         self.options_by_default(First::X)
     }
 
-    pub fn first(&self) -> Option<First> {
-        self.first.map(|first| [First::X, First::O, First::Either][first as usize])
-    }
-
     /// The options, with who began if no flag says.
     pub fn options_by_default(&self, first: First) -> Result<AnalyzeOptions, Failure> {
-        let (first, to_move) = (self.first().unwrap_or(first), self.to_move);
+        let (first, to_move) = (self.first.unwrap_or(first), self.to_move);
         if to_move.is_some() && first != First::Either {
-            return Err(Failure::Usage(
-                "--to-move needs --first either; otherwise the marks say whose turn it is".into(),
-            ));
+            let usage = "--to-move needs --first either; otherwise the marks say whose turn it is";
+            return Err(Failure::usage(usage));
         }
         Ok(AnalyzeOptions { first, to_move, ..AnalyzeOptions::default() })
     }
@@ -82,9 +70,9 @@ impl TurnFlags {
         match problem::position(board, first, to_move) {
             Ok(position) => Ok(Ok(position)),
             Err(Reason::Unreachable(reason)) => Ok(Err(reason)),
-            Err(_) => Err(Failure::Usage(
-                "on equal counts it may be either side's turn: give --to-move".into(),
-            )),
+            Err(_) => {
+                Err(Failure::usage("on equal counts it may be either side's turn: give --to-move"))
+            }
         }
     }
 }
@@ -152,18 +140,11 @@ pub(super) struct SampleFlags {
 
 impl SampleFlags {
     pub fn sample(&self, problem: Problem, size: Size, count: u64) -> Result<Sample, Failure> {
-        let sample = Sample::new(&Sampling {
-            problem,
-            size,
-            count,
-            seed: self.seed.unwrap_or(0),
-            blanks: self.blanks.clone(),
-        });
-        let none = || {
-            Failure::Usage(format!(
-                "found no {problem} board on {size} with so many --blanks that a short search settles"
-            ))
-        };
-        (sample.distinct() > 0).then_some(sample).ok_or_else(none)
+        let (seed, blanks) = (self.seed.unwrap_or(0), self.blanks.clone());
+        let sample = Sample::new(&Sampling { problem, size, count, seed, blanks });
+        let none = format!(
+            "found no {problem} board on {size} with so many --blanks that a short search settles"
+        );
+        if sample.distinct() > 0 { Ok(sample) } else { Err(Failure::usage(none)) }
     }
 }

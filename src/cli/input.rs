@@ -43,31 +43,18 @@ impl Input {
 
     /// An input of `text`, which came as an argument.
     pub fn of(name: &str, text: String) -> Input {
-        Input {
-            name: name.into(),
-            source: Box::new(io::Cursor::new(text)),
-            is_standard: false,
-            is_terminal: false,
-            typed: None,
-        }
+        let (name, source) = (name.into(), Box::new(io::Cursor::new(text)));
+        Input { name, source, is_standard: false, is_terminal: false, typed: None }
     }
 
     pub fn name_of(path: &Path) -> String {
-        if path == Path::new(STANDARD_INPUT) {
-            "<stdin>".into()
-        } else {
-            path.display().to_string()
-        }
+        let is_standard = path == Path::new(STANDARD_INPUT);
+        if is_standard { "<stdin>".into() } else { path.display().to_string() }
     }
 
     fn new(name: String, source: impl Read + IsTerminal + Send + 'static) -> Input {
-        Input {
-            name,
-            is_standard: false,
-            is_terminal: source.is_terminal(),
-            source: Box::new(source),
-            typed: None,
-        }
+        let is_terminal = source.is_terminal();
+        Input { name, source: Box::new(source), is_standard: false, is_terminal, typed: None }
     }
 
     /// Makes input from a terminal end at `end` or the last counted board.
@@ -75,21 +62,11 @@ impl Input {
         Input { typed: self.is_terminal.then(|| Parser::new(options)), ..self }
     }
 
-    /// Passes each chunk to `take` until the input ends, or `take` returns something.
-    pub fn for_each_chunk<T>(
-        &mut self,
-        mut take: impl FnMut(&[u8]) -> Result<Option<T>, Failure>,
-    ) -> Result<Option<T>, Failure> {
-        let mut buffer = vec![0; Buffer::JudgeStep.size()];
-        loop {
-            let length = self.read(&mut buffer).map_err(Failure::io("read", &self.name))?;
-            if length == 0 {
-                return Ok(None);
-            }
-            if let Some(end) = take(&buffer[..length])? {
-                return Ok(Some(end));
-            }
-        }
+    /// What has arrived, in `buffer`. `None` at the end.
+    pub fn next_chunk<'a>(&mut self, buffer: &'a mut Vec<u8>) -> Result<Option<&'a [u8]>, Failure> {
+        buffer.resize(Buffer::JudgeStep.size(), 0);
+        let length = self.read(buffer).map_err(Failure::io("read", &self.name))?;
+        Ok((length > 0).then_some(&buffer[..length]))
     }
 }
 
@@ -97,8 +74,7 @@ impl Input {
 fn refuse_own_output(name: &str, input: io::Result<Handle>) -> Result<(), Failure> {
     let (Ok(input), Ok(output)) = (input, Handle::stdout()) else { return Ok(()) };
     if input == output && input.as_file().metadata().is_ok_and(|about| about.is_file()) {
-        let cause = io::Error::other("it is also the output; write to another file");
-        return Err(Failure::io("read", name)(cause));
+        return Err(Failure::cannot("read", name, "it is also the output; write to another file"));
     }
     Ok(())
 }

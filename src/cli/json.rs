@@ -17,18 +17,22 @@ pub(super) fn line(value: &Value) -> String {
 pub(super) fn write_case(out: &mut Vec<u8>, case: &Case, answer: Answer) {
     out.extend_from_slice(b"{\"line\":");
     serde_json::to_writer(&mut *out, &case.line).expect("writing to memory succeeds");
-    [",\"problem\":\"", case.problem.name(), "\",\"board\":\""]
-        .iter()
-        .for_each(|part| out.extend_from_slice(part.as_bytes()));
+    let write = |out: &mut Vec<u8>, parts: &[&str]| {
+        parts.iter().for_each(|part| out.extend_from_slice(part.as_bytes()))
+    };
+    write(out, &[",\"problem\":\"", case.problem.name(), "\",\"board\":\""]);
     out.extend(text::letters(case.board, case.problem));
-    let rest = ["\",\"answer\":\"", answer.name(), "\",\"output\":\"", answer.as_str(), "\"}\n"];
-    rest.iter().for_each(|part| out.extend_from_slice(part.as_bytes()));
+    write(out, &["\",\"answer\":\"", answer.name(), "\",\"output\":\"", answer.as_str(), "\"}\n"]);
 }
 
 /// What `solve` and `verify` both say.
 pub(super) fn position(board: Board, value: Result<Outcome, Undecided>) -> Value {
     let size = board.size();
     json!({ "size": format!("{}x{}", size.rows(), size.columns()), "line": size.line(), "board": board.to_string(), "value": value_name(value) })
+}
+
+pub(super) fn error(file: &str, fault: &Diagnostic) -> Value {
+    diagnostic(file, "error", fault)
 }
 
 pub(super) fn diagnostic(file: &str, severity: &str, diagnostic: &Diagnostic) -> Value {

@@ -1,13 +1,14 @@
 //! Shows that long work is alive, on a terminal only. One thread watches a whole command.
 
 use std::io::{self, IsTerminal};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
-use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use indicatif::{HumanCount, ProgressBar, ProgressStyle};
+use parking_lot::Mutex;
 
 use crate::solver::Budget;
 
@@ -18,7 +19,7 @@ static SHOWN: Mutex<Option<ProgressBar>> = Mutex::new(None);
 
 /// Runs `write` with nothing in its way on the screen.
 pub(super) fn aside<T>(write: impl FnOnce() -> T) -> T {
-    let mut shown = SHOWN.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut shown = SHOWN.lock();
     shown.take().inspect(ProgressBar::finish_and_clear);
     write()
 }
@@ -41,21 +42,18 @@ impl Progress {
     pub fn start(budget: &Budget, total_bytes: Option<u64>) -> Progress {
         let counts = Arc::new(Counts::default());
         let watcher = io::stderr().is_terminal().then(|| {
-            let (budget, counts, (working, done)) =
-                (budget.clone(), Arc::clone(&counts), mpsc::channel());
+            let (working, done) = mpsc::channel();
+            let (budget, counts) = (budget.clone(), Arc::clone(&counts));
             let watch = move || {
                 let (began, mut before) = (Instant::now(), (budget.nodes(), 0));
                 while done.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
                     let now = (budget.nodes(), counts.boards.load(Relaxed));
+                    let bytes = counts.bytes.load(Relaxed);
                     // While the command waits for someone to type, it must leave the line alone.
                     if std::mem::replace(&mut before, now) == now {
                         aside(|| ());
                     } else {
-                        draw(
-                            describe(now, began.elapsed()),
-                            total_bytes,
-                            counts.bytes.load(Relaxed),
-                        );
+                        draw(describe(now, began.elapsed()), total_bytes, bytes);
                     }
                 }
             };
@@ -80,15 +78,12 @@ fn describe((nodes, boards): (u64, u64), elapsed: Duration) -> String {
         (boards > 0).then(|| format!("{} boards", HumanCount(boards))),
         (nodes > 0).then(|| format!("searching: {} positions", HumanCount(nodes))),
     ];
-    format!(
-        "{} in {} s",
-        parts.into_iter().flatten().collect::<Vec<_>>().join(", "),
-        elapsed.as_secs()
-    )
+    let parts: Vec<String> = parts.into_iter().flatten().collect();
+    format!("{} in {} s", parts.join(", "), elapsed.as_secs())
 }
 
 fn draw(message: String, total_bytes: Option<u64>, bytes: u64) {
-    let mut shown = SHOWN.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut shown = SHOWN.lock();
     let bar = shown.get_or_insert_with(|| match total_bytes {
         Some(total) => {
             let style = ProgressStyle::with_template("{bar:30} {percent:>3}% {msg}");

@@ -21,7 +21,7 @@ impl ProofFile {
     /// Fails now if writing there would.
     pub fn at(path: &Path) -> Result<ProofFile, Failure> {
         if path == Path::new("-") && io::stdout().is_terminal() {
-            return Err(Failure::Usage("a proof is binary; send it to a file or a pipe".into()));
+            return Err(Failure::usage("a proof is binary; send it to a file or a pipe"));
         } else if path == Path::new("-") {
             return Ok(ProofFile::StandardOutput);
         }
@@ -72,9 +72,8 @@ fn writable_target(path: &Path) -> io::Result<PathBuf> {
             return Err(io::Error::other("it exists, and is not a regular file"));
         }
         Ok(existing) if existing.len() > 0 && !is_proof(path)? => {
-            return Err(io::Error::other(
-                "it exists, and is no proof; name another file, or delete it first",
-            ));
+            let why = "it exists, and is no proof; name another file, or delete it first";
+            return Err(io::Error::other(why));
         }
         // Such as a name that is too long, or links that go round in a circle.
         Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),

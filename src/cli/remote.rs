@@ -5,7 +5,7 @@ use std::sync::Once;
 
 use super::failure::Failure;
 use super::flags::{SearchFlags, TokenFlags};
-use super::terminal::{self, Format, Severity};
+use super::terminal::Format;
 use crate::grpc::client::{Client, ClientError, ClientOptions};
 use crate::grpc::transport::Token;
 use crate::text::{Code, Diagnostic, printable};
@@ -44,11 +44,11 @@ impl RemoteFlags {
         };
         Client::connect_with(server, &options).map(Some).map_err(|error| match error {
             ClientError::BadAddress => {
-                Failure::Usage(format!("--server takes an address: {error}"))
+                Failure::usage(format!("--server takes an address: {error}"))
             }
             ClientError::TokenInPlainText => Failure::Usage(error.to_string()),
             ClientError::TlsOverHttp => {
-                Failure::Usage("the --tls flags need a --server that starts with https://".into())
+                Failure::usage("the --tls flags need a --server that starts with https://")
             }
             error => Failure::Connect(error),
         })
@@ -59,5 +59,5 @@ fn warn_of_delay(format: Format, cause: &str) {
     static ONCE: Once = Once::new();
     let warning =
         Diagnostic::new(Code::ServerBusy, format!("waiting, since {}", printable(cause)), "");
-    ONCE.call_once(|| terminal::diagnose_as(format, "<server>", Severity::Warning, &warning));
+    ONCE.call_once(|| format.warning("<server>", &warning));
 }

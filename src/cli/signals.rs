@@ -14,17 +14,12 @@ pub(super) fn stop() -> Result<impl Future<Output = i32>, Failure> {
 /// Each signal that would end the process. One that it was told to ignore, as by nohup, stays ignored.
 #[cfg(unix)]
 pub(super) fn fatal() -> Result<impl Future<Output = i32>, Failure> {
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
     // Only Linux tells which those are without `unsafe`.
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let ignored = status
-        .lines()
-        .find_map(|line| u64::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok());
-    let mut kinds = vec![
-        SignalKind::interrupt(),
-        SignalKind::terminate(),
-        SignalKind::hangup(),
-        SignalKind::quit(),
-    ];
+    let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
+    let ignored = mask.and_then(|mask| u64::from_str_radix(mask.trim(), 16).ok());
+    let mut kinds = [SIGINT, SIGTERM, SIGHUP, SIGQUIT].map(SignalKind::from_raw).to_vec();
     kinds.retain(|kind| ignored.unwrap_or(0) >> (kind.as_raw_value() - 1) & 1 == 0);
     first_of(kinds)
 }
@@ -35,9 +30,8 @@ fn first_of(kinds: Vec<SignalKind>) -> Result<impl Future<Output = i32>, Failure
         kinds.into_iter().map(|kind| signal(kind).map(|caught| (kind, caught))).collect();
     let mut signals = signals.map_err(Failure::io("catch", "signals"))?;
     Ok(std::future::poll_fn(move |context| {
-        let arrived = signals
-            .iter_mut()
-            .find_map(|(kind, caught)| caught.poll_recv(context).is_ready().then_some(*kind));
+        let mut each = signals.iter_mut();
+        let arrived = each.find_map(|(kind, it)| it.poll_recv(context).is_ready().then_some(*kind));
         arrived.map_or(std::task::Poll::Pending, |kind| kind.as_raw_value().into())
     }))
 }

@@ -18,25 +18,27 @@ pub(super) enum Format {
     Json,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Severity {
-    Error,
-    Warning,
-    Note,
-}
+/// What a diagnostic is called, and its colour.
+type Severity = (&'static str, Style);
 
-impl Severity {
-    pub fn name(self) -> &'static str {
-        match self {
-            Severity::Error => "error",
-            Severity::Warning => "warning",
-            Severity::Note => "note",
-        }
+const ERROR: Severity = ("error", AnsiColor::Red.on_default().bold());
+const WARNING: Severity = ("warning", AnsiColor::Yellow.on_default().bold());
+
+/// Diagnostics go to standard error, in the form of the results.
+impl Format {
+    pub fn error(self, file: &str, fault: &Diagnostic) {
+        self.diagnose(file, ERROR, fault);
     }
 
-    fn style(self) -> Style {
-        let colour = if self == Severity::Error { AnsiColor::Red } else { AnsiColor::Yellow };
-        colour.on_default().bold()
+    pub fn warning(self, file: &str, warning: &Diagnostic) {
+        self.diagnose(file, WARNING, warning);
+    }
+
+    fn diagnose(self, file: &str, severity: Severity, diagnostic: &Diagnostic) {
+        match self {
+            Format::Text => styled(&render(file, severity, diagnostic)),
+            Format::Json => lines(&json::diagnostic(file, severity.0, diagnostic).to_string()),
+        }
     }
 }
 
@@ -65,39 +67,28 @@ pub(super) fn lines(text: &str) {
 }
 
 pub(super) fn error(message: &str) {
-    let style = Severity::Error.style();
-    styled(&format!("oxo: {style}error:{style:#} {}\n", printable(message)));
-}
-
-pub(super) fn diagnose(file: &str, severity: Severity, diagnostic: &Diagnostic) {
-    styled(&render(file, severity, diagnostic));
-}
-
-pub(super) fn diagnose_as(format: Format, file: &str, severity: Severity, diagnostic: &Diagnostic) {
-    match format {
-        Format::Text => diagnose(file, severity, diagnostic),
-        Format::Json => lines(&json::diagnostic(file, severity.name(), diagnostic).to_string()),
-    }
+    let (name, style) = ERROR;
+    styled(&format!("oxo: {style}{name}:{style:#} {}\n", printable(message)));
 }
 
 /// Says what was chosen, with the flag that would choose it.
 pub(super) fn note(format: Format, file: &str, is_one_of_several: bool, note: &Diagnostic) {
     if format == Format::Json {
-        return diagnose_as(format, file, Severity::Note, note);
+        return lines(&json::diagnostic(file, "note", note).to_string());
     }
     let place = if is_one_of_several { printable(file) + ": " } else { String::new() };
     let flag = note.setting().and_then(|setting| setting.name(Audience::Shell));
     lines(&format!("{place}note: {} ({})", note.message(), flag.unwrap_or_default()));
 }
 
-/// A diagnostic as text with no colour, to go inside a report.
-pub(super) fn plain(file: &str, severity: Severity, diagnostic: &Diagnostic) -> String {
-    anstream::adapter::strip_str(&render(file, severity, diagnostic)).to_string()
+/// An error as text with no colour, to go inside a report.
+pub(super) fn plain(file: &str, fault: &Diagnostic) -> String {
+    anstream::adapter::strip_str(&render(file, ERROR, fault)).to_string()
 }
 
 /// A diagnostic as a compiler shows one, with colour codes.
-fn render(file: &str, severity: Severity, diagnostic: &Diagnostic) -> String {
-    let (style, name, file) = (severity.style(), severity.name(), printable(file));
+fn render(file: &str, (name, style): Severity, diagnostic: &Diagnostic) -> String {
+    let file = printable(file);
     let (line, column) = (diagnostic.line().max(1), diagnostic.column().max(1));
     let (code, message) = (diagnostic.code(), diagnostic.message());
     let place = format!("{file}:{line}:{column}");

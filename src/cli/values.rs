@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use crate::game::{Player, Size};
+use crate::game::{First, Player, Size};
 use crate::problem::Problem;
 use crate::text::Notation;
 
@@ -28,12 +28,21 @@ pub(super) fn player() -> impl TypedValueParser<Value = Player> {
     PossibleValuesParser::new(["x", "o"]).map(named)
 }
 
+/// Parses `--first`, in either case.
+pub(super) fn first() -> impl TypedValueParser<Value = First> {
+    PossibleValuesParser::new(["x", "o", "either"]).map(|name| match &*name.to_lowercase() {
+        "x" => First::X,
+        "o" => First::O,
+        _ => First::Either,
+    })
+}
+
 pub(super) fn blanks(text: &str) -> Result<RangeInclusive<u32>, &'static str> {
     let (least, most) = text.split_once("..").unwrap_or((text, text));
-    let range = least.parse().ok().zip(most.parse().ok()).map(|(least, most)| least..=most);
-    range
-        .filter(|range| !range.is_empty() && *range.end() <= 64)
-        .ok_or("expected MIN..MAX, from 0 to 64, such as 2..6")
+    match (least.parse(), most.parse()) {
+        (Ok(least), Ok(most)) if least <= most && most <= 64 => Ok(least..=most),
+        _ => Err("expected MIN..MAX, from 0 to 64, such as 2..6"),
+    }
 }
 
 pub(super) fn dimensions(text: &str) -> Result<(u32, u32), &'static str> {

@@ -6,34 +6,19 @@ use super::failure::Failure;
 use super::flags::SearchFlags;
 use super::input::Input;
 use super::progress::Progress;
-use super::terminal::{self, Format, Severity};
-use crate::game::Size;
+use super::terminal::{self, Format};
+use crate::judge::Stopped;
 use crate::judge::check::{CheckError, Checked};
-use crate::judge::{Engine, Stopped};
-use crate::problem::Problem;
-use crate::solver::Budget;
 use crate::text::{Audience, ReadOptions, Tolerance, drawing, plural, spell};
 
 pub(super) struct Checker<'a> {
     pub input: &'a Path,
     pub reading: ReadOptions,
-    engine: Engine,
-    budget: Budget,
-    format: Format,
+    pub search: &'a SearchFlags,
+    pub format: Format,
 }
 
-impl<'a> Checker<'a> {
-    pub fn new(
-        input: &'a Path,
-        problem: Option<Problem>,
-        size: Size,
-        search: &SearchFlags,
-        format: Format,
-    ) -> Self {
-        let reading = ReadOptions { problem, strict: false, size };
-        Checker { input, reading, engine: search.engine(), budget: search.budget(), format }
-    }
-
+impl Checker<'_> {
     /// The verdict on `output`. It fails unless the `jury`'s own answers, if any, are right.
     pub fn check(
         &self,
@@ -48,19 +33,19 @@ impl<'a> Checker<'a> {
         }
         let files = outputs.iter().map(|(output, _)| output).chain([&input]);
         if files.filter(|file| file.is_standard).count() > 1 {
-            return Err(Failure::Usage("only one of the files can be standard input".into()));
+            return Err(Failure::usage("only one of the files can be standard input"));
         }
-        let (input_name, names): (_, Vec<_>) =
-            (input.name.clone(), outputs.iter().map(|(output, _)| output.name.clone()).collect());
-        let _progress = Progress::start(&self.budget, None);
-        let verdicts = self.engine.check_each(input, outputs, self.reading, &self.budget).map_err(
-            |error| match error {
-                CheckError::Input(stopped) => unjudged(&input_name, &stopped, self.format),
-                CheckError::ReadInput(cause) | CheckError::ReadOutput(cause) => {
-                    Failure::io("read", input_name)(cause)
-                }
-            },
-        )?;
+        let input_name = input.name.clone();
+        let names: Vec<_> = outputs.iter().map(|(output, _)| output.name.clone()).collect();
+        let (engine, budget) = (self.search.engine(), self.search.budget());
+        let _progress = Progress::start(&budget, None);
+        let verdicts = engine.check_each(input, outputs, self.reading, &budget);
+        let verdicts = verdicts.map_err(|error| match error {
+            CheckError::Input(stopped) => unjudged(&input_name, &stopped, self.format),
+            CheckError::ReadInput(cause) | CheckError::ReadOutput(cause) => {
+                Failure::io("read", input_name)(cause)
+            }
+        })?;
         let mut checked = Vec::new();
         for (verdict, name) in verdicts.into_iter().zip(&names) {
             checked.push(verdict.map_err(Failure::io("read", name))?);
@@ -72,7 +57,7 @@ impl<'a> Checker<'a> {
 
 /// Shows why a test's input has no answers.
 pub(super) fn unjudged(name: &str, stopped: &Stopped, format: Format) -> Failure {
-    terminal::diagnose_as(format, name, Severity::Error, stopped.diagnostic());
+    format.error(name, stopped.diagnostic());
     Failure::Jury(format!("{name} could not be judged, so the solution gets no verdict"))
 }
 
@@ -101,13 +86,10 @@ pub(super) fn describe(output_name: &str, checked: &Checked) -> String {
         }
         None => format!("{verdict} after the last case\n"),
     };
-    text += &terminal::plain(output_name, Severity::Error, &difference.diagnostic);
+    text += &terminal::plain(output_name, &difference.diagnostic);
     if let Some(explanation) = &difference.explanation {
-        text.extend([
-            "\n".into(),
-            drawing(explanation.board),
-            explanation.evidence(Audience::Shell),
-        ]);
+        text +=
+            &format!("\n{}{}", drawing(explanation.board), explanation.evidence(Audience::Shell));
     }
     text
 }

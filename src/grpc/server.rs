@@ -160,8 +160,8 @@ impl Settings {
     }
 
     pub(crate) async fn listen(&self, engine: Engine) -> Result<Listening, ListenError> {
-        let (state, (listener, address)) =
-            (self.assemble(engine), bind(&self.listen, self.may_be_exposed).await?);
+        let state = self.assemble(engine);
+        let (listener, address) = bind(&self.listen, self.may_be_exposed).await?;
         if let Some(metrics_listen) = &self.metrics_listen {
             let (listener, address) = bind(metrics_listen, true).await?;
             tracing::info!(%address, "serving metrics");

@@ -63,8 +63,8 @@ impl Analyze {
             played_column: self.played,
             notation: self.notation.unwrap_or_default(),
             is_notation_known: self.notation.is_some(),
-            first: self.turns.first().unwrap_or_default(),
-            is_first_known: self.turns.first().is_some(),
+            first: self.turns.first.unwrap_or_default(),
+            is_first_known: self.turns.first.is_some(),
             ..self.listing.reading()
         };
         let options = AnalyzeOptions {

@@ -7,12 +7,12 @@ use serde_json::{Value, json};
 use crate::cli::failure::{Exit, REJECTED, SUCCESS};
 use crate::cli::flags::{SearchFlags, SizeFlags};
 use crate::cli::input::Input;
-use crate::cli::terminal::{self, Format, Severity};
+use crate::cli::terminal::{self, Format};
 use crate::cli::values;
 use crate::cli::{json, verdict};
 use crate::judge::check::{Checked, Difference, Verdict};
 use crate::problem::Problem;
-use crate::text::{Tolerance, spell};
+use crate::text::{ReadOptions, Tolerance, spell};
 
 /// Give a verdict on a solution's output
 #[derive(Debug, clap::Args)]
@@ -39,23 +39,14 @@ pub(crate) struct Check {
 
 impl Check {
     pub(super) fn run(self) -> Exit {
-        let checker = verdict::Checker::new(
-            &self.input,
-            self.problem,
-            self.size.size()?,
-            &self.search,
-            self.format,
-        );
+        let (input, search, format) = (&self.input, &self.search, self.format);
+        let reading = ReadOptions { problem: self.problem, strict: false, size: self.size.size()? };
+        let checker = verdict::Checker { input, reading, search, format };
         let output = Input::open(Some(&self.output))?;
-        let (input_name, output_name) = (Input::name_of(&self.input), output.name.clone());
+        let (input_name, output_name) = (Input::name_of(input), output.name.clone());
         let checked = checker.check(output, Tolerance::of(self.strict), None)?;
-        for (file, warnings) in
-            [(&input_name, &checked.input_warnings), (&output_name, &checked.output_warnings)]
-        {
-            warnings.iter().for_each(|warning| {
-                terminal::diagnose_as(self.format, file, Severity::Warning, warning)
-            });
-        }
+        checked.input_warnings.iter().for_each(|it| format.warning(&input_name, it));
+        checked.output_warnings.iter().for_each(|it| format.warning(&output_name, it));
         terminal::print_verdict(match self.format {
             Format::Text => verdict::describe(&output_name, &checked),
             Format::Json => json::line(&as_json(&output_name, &checked)),
@@ -65,18 +56,17 @@ impl Check {
 }
 
 fn as_json(output_name: &str, checked: &Checked) -> Value {
-    let difference = checked.difference.as_ref().map(
-        |Difference { expected, found, diagnostic, explanation }| {
-            json!({
-                "case": expected.map(|expected| expected.number),
-                "input_line": expected.map(|expected| expected.case.line),
-                "board": expected.map(|expected| spell(expected.case.board, expected.case.problem)),
-                "expected": expected.map(|expected| expected.answer.as_str()),
-                "found": found,
-                "diagnostic": json::diagnostic(output_name, Severity::Error.name(), diagnostic),
-                "explanation": explanation.as_ref().map(json::explanation),
-            })
-        },
-    );
+    let describe = |Difference { expected, found, diagnostic, explanation }: &Difference| {
+        json!({
+            "case": expected.map(|expected| expected.number),
+            "input_line": expected.map(|expected| expected.case.line),
+            "board": expected.map(|expected| spell(expected.case.board, expected.case.problem)),
+            "expected": expected.map(|expected| expected.answer.as_str()),
+            "found": found,
+            "diagnostic": json::error(output_name, diagnostic),
+            "explanation": explanation.as_ref().map(json::explanation),
+        })
+    };
+    let difference = checked.difference.as_ref().map(describe);
     json!({ "verdict": checked.verdict, "cases": checked.cases, "difference": difference })
 }

@@ -7,7 +7,7 @@ use crate::cli::failure::{Exit, NOT_DONE, REJECTED, SUCCESS};
 use crate::cli::flags::{SearchFlags, SizeFlags, TurnFlags};
 use crate::cli::json;
 use crate::cli::progress::Progress;
-use crate::cli::terminal::{self, Format, Severity};
+use crate::cli::terminal::{self, Format};
 use crate::cli::values;
 use crate::game::Board;
 use crate::problem::{self, AnalyzeOptions, Explanation, ExplanationJob, Problem, Unanswered};
@@ -73,13 +73,7 @@ impl Explain {
             explained.push((problem, engine.run(job, &budget).explanation));
         }
         terminal::print_verdict(match self.format {
-            ExplainFormat::Text => {
-                drawing(board)
-                    + &explained
-                        .iter()
-                        .map(|explained| as_text(board, explained))
-                        .collect::<String>()
-            }
+            ExplainFormat::Text => as_text(board, &explained),
             ExplainFormat::Json => json::line(&as_json(board, &explained)),
             ExplainFormat::Svg => match &explained[0].1 {
                 Ok(explanation) => explanation.to_svg(),
@@ -94,14 +88,18 @@ impl Explain {
     }
 }
 
-fn as_text(board: Board, (problem, explained): &Explained) -> String {
-    let (verdict, evidence) = match explained {
-        Ok(explanation) => (explanation.answer.as_str(), explanation.evidence(Audience::Shell)),
-        Err(cause @ Unanswered::Unreachable(_)) => ("rejected", sentence(*cause, board)),
-        Err(cause @ Unanswered::Undecided(_)) => ("undecided", sentence(*cause, board)),
-    };
-    let indented: String = evidence.lines().map(|line| format!("  {line}\n")).collect();
-    format!("\n{problem}: {verdict}\n{indented}")
+fn as_text(board: Board, explained: &[Explained]) -> String {
+    let mut text = drawing(board);
+    for (problem, explained) in explained {
+        let (verdict, evidence) = match explained {
+            Ok(explanation) => (explanation.answer.as_str(), explanation.evidence(Audience::Shell)),
+            Err(cause @ Unanswered::Unreachable(_)) => ("rejected", sentence(*cause, board)),
+            Err(cause @ Unanswered::Undecided(_)) => ("undecided", sentence(*cause, board)),
+        };
+        text += &format!("\n{problem}: {verdict}\n");
+        text.extend(evidence.lines().map(|line| format!("  {line}\n")));
+    }
+    text
 }
 
 fn sentence(cause: Unanswered, board: Board) -> String {
@@ -117,7 +115,7 @@ fn as_json(board: Board, explained: &[Explained]) -> Value {
         object[problem.name()] = match explained {
             Ok(explanation) => json::explanation(explanation),
             Err(cause) => {
-                json!({ "error": json::diagnostic(SOURCE, Severity::Error.name(), &Diagnostic::unanswered(*cause, board)) })
+                json!({ "error": json::error(SOURCE, &Diagnostic::unanswered(*cause, board)) })
             }
         };
     }

@@ -46,22 +46,18 @@ impl Generate {
     pub(super) fn run(self) -> Exit {
         let size = self.size.size()?;
         if !self.all {
-            let sample = self.sample.sample(self.problem, size, self.count)?;
+            let (sample, count) = (self.sample.sample(self.problem, size, self.count)?, self.count);
             let distinct = sample.distinct();
-            self.write(self.count, sample.into_tests())?;
-            if distinct < self.count {
-                terminal::lines(&format!(
-                    "unused boards ran out: only {distinct} of the {} differ",
-                    self.count
-                ));
+            self.write(count, sample.into_tests())?;
+            if distinct < count {
+                let note = format!("unused boards ran out: only {distinct} of the {count} differ");
+                terminal::lines(&note);
             }
         } else if size == Size::CLASSIC {
             let tests = all_tests(self.problem);
             self.write(tests.len() as u64, tests.into_iter())?;
         } else {
-            return Err(Failure::Usage(
-                "--all is for 3x3 only; sample other sizes with --count".into(),
-            ));
+            return Err(Failure::usage("--all is for 3x3 only; sample other sizes with --count"));
         }
         Ok(SUCCESS)
     }
@@ -73,44 +69,47 @@ impl Generate {
             return written.and_then(|()| out.flush()).map_err(Failure::Output);
         }
         let per_file = if self.problem == Problem::Winner { STATEMENT_MAX_COUNT } else { count };
-        let files = count.div_ceil(per_file);
-        let Some(folder) = &self.out else {
-            if files > 1 {
-                let usage = format!(
-                    "a winner input holds at most {per_file} boards; give --out DIR or --list to write {count}"
-                );
-                return Err(Failure::Usage(usage));
-            }
-            return write_tests(self.problem, count, tests, io::stdout().lock(), io::sink())
-                .map_err(Failure::Output);
-        };
-        fs::create_dir_all(folder).map_err(Failure::io("create", folder.display()))?;
-        let width = files.to_string().len().max(3);
-        let stem = |number: u64| folder.join(format!("{}-{number:0width$}", self.problem));
-        let paths = (1..=files)
-            .flat_map(|number| ["in", "ans"].map(|kind| stem(number).with_extension(kind)));
-        if let Some(taken) = paths.into_iter().find(|path| path.exists()) {
-            return Err(Failure::io("write", taken.display())(io::Error::other(
-                "it exists, and is not replaced",
-            )));
+        match &self.out {
+            Some(folder) => self.write_files(folder, count, per_file, tests),
+            None if count > per_file => Err(Failure::usage(format!(
+                "a winner input holds at most {per_file} boards; give --out DIR or --list to write {count}"
+            ))),
+            None => write_tests(self.problem, count, tests, io::stdout().lock(), io::sink())
+                .map_err(Failure::Output),
         }
+    }
+
+    fn write_files(
+        &self,
+        folder: &Path,
+        count: u64,
+        per_file: u64,
+        mut tests: impl Iterator<Item = Test>,
+    ) -> Result<(), Failure> {
+        fs::create_dir_all(folder).map_err(Failure::io("create", folder.display()))?;
+        let files = count.div_ceil(per_file);
+        let width = files.to_string().len().max(3);
+        let paths_of = |number: u64| {
+            ["in", "ans"]
+                .map(|kind| folder.join(format!("{}-{number:0width$}.{kind}", self.problem)))
+        };
+        if let Some(taken) = (1..=files).flat_map(paths_of).find(|path| path.exists()) {
+            return Err(Failure::cannot(
+                "write",
+                taken.display(),
+                "it exists, and is not replaced",
+            ));
+        }
+        let create =
+            |path: PathBuf| File::create_new(&path).map_err(Failure::io("write", path.display()));
         for number in 1..=files {
-            let (input, answers) = (create(&stem(number), "in")?, create(&stem(number), "ans")?);
+            let [input, answers] = paths_of(number);
             let boards = per_file.min(count - (number - 1) * per_file);
-            write_tests(self.problem, boards, &mut tests, input, answers)
+            write_tests(self.problem, boards, &mut tests, create(input)?, create(answers)?)
                 .map_err(Failure::io("write in", folder.display()))?;
         }
-        terminal::lines(&format!(
-            "wrote {} in {} to {}",
-            plural(count, "board"),
-            plural(files, "test"),
-            folder.display()
-        ));
+        let (boards, files) = (plural(count, "board"), plural(files, "test"));
+        terminal::lines(&format!("wrote {boards} in {files} to {}", folder.display()));
         Ok(())
     }
-}
-
-fn create(stem: &Path, extension: &str) -> Result<File, Failure> {
-    let path = stem.with_extension(extension);
-    File::create_new(&path).map_err(Failure::io("write", path.display()))
 }

@@ -11,7 +11,7 @@ use crate::cli::values;
 use crate::cli::verdict::Checker;
 use crate::judge::check::Checked;
 use crate::problem::Problem;
-use crate::text::Tolerance;
+use crate::text::{ReadOptions, Tolerance};
 
 /// The commands that another judge calls. To it, exit status 2 would be a verdict.
 pub(crate) const HOSTED_COMMANDS: [&str; 2] = ["icpc", "testlib"];
@@ -54,13 +54,9 @@ impl CheckFlags {
         output: Input,
         tolerance: Tolerance,
     ) -> Result<Checked, Failure> {
-        let checker = Checker::new(
-            input,
-            Some(self.game.problem),
-            self.game.size.size()?,
-            &self.search,
-            Format::Text,
-        );
+        let (problem, size) = (Some(self.game.problem), self.game.size.size()?);
+        let reading = ReadOptions { problem, strict: false, size };
+        let checker = Checker { input, reading, search: &self.search, format: Format::Text };
         checker.check(output, tolerance, Some(jury))
     }
 }

@@ -61,10 +61,10 @@ impl Icpc {
                     Err(failure) => format!("judge failure: {}\n", printable(&failure.to_string())),
                 };
                 let feedback = feedback_dir.join("judgemessage.txt");
-                let written =
-                    fs::write(&feedback, message).map_err(Failure::io("write", feedback.display()));
-                checked
-                    .and_then(|checked| written.map(|()| checked.verdict == Verdict::Accepted))?
+                let written = fs::write(&feedback, message);
+                let verdict = checked?.verdict;
+                written.map_err(Failure::io("write", feedback.display()))?;
+                verdict == Verdict::Accepted
             }
         };
         Ok(if is_accepted { ACCEPTED } else { REJECTED })

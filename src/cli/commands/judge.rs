@@ -1,10 +1,8 @@
 //! `oxo judge`
 
-use std::io::Read;
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::path::PathBuf;
 
-use crate::buffers::Buffer;
 use crate::cli::driver::{Driver, Report, Task, Tasks};
 use crate::cli::failure::{Exit, Failure, NOT_DONE, REJECTED, SUCCESS};
 use crate::cli::flags::{SearchFlags, SizeFlags};
@@ -12,7 +10,7 @@ use crate::cli::input::Input;
 use crate::cli::json;
 use crate::cli::progress::Progress;
 use crate::cli::remote::RemoteFlags;
-use crate::cli::terminal::{self, Format, Severity};
+use crate::cli::terminal::{self, Format};
 use crate::cli::values;
 use crate::judge::{CheapCases, Entry, EntryReader, Stopped, Transcript};
 use crate::problem::{AnswerJob, Problem};
@@ -57,10 +55,9 @@ impl Judge {
             transcript: Transcript::new(self.format == Format::Json),
             scratch: Vec::new(),
         };
-        let cheap_cases = if driver.is_remote() {
-            CheapCases::LeftAsJobs
-        } else {
-            CheapCases::fitting(&printer.transcript)
+        let cheap_cases = match driver.is_remote() {
+            true => CheapCases::LeftAsJobs,
+            false => CheapCases::fitting(&printer.transcript),
         };
         let _progress = Progress::start(&budget, None);
         let ending = driver.run(entries(input, options, cheap_cases), &mut printer)?;
@@ -74,16 +71,10 @@ fn entries(
     options: ReadOptions,
     cheap_cases: CheapCases,
 ) -> impl Iterator<Item = Tasks<Entry>> {
-    let (mut reader, mut buffer) = (EntryReader::new(options), vec![0; Buffer::JudgeStep.size()]);
+    let (mut reader, mut buffer) = (EntryReader::new(options), Vec::new());
     std::iter::from_fn(move || {
-        if reader.is_stopped() {
-            return None;
-        }
-        Some(match input.read(&mut buffer) {
-            Ok(0) => Ok(reader.read(None, cheap_cases)),
-            Ok(length) => Ok(reader.read(Some(&buffer[..length]), cheap_cases)),
-            Err(cause) => Err(Failure::io("read", &input.name)(cause)),
-        })
+        let chunk = (!reader.is_stopped()).then(|| input.next_chunk(&mut buffer))?;
+        Some(chunk.map(|chunk| reader.read(chunk, cheap_cases)))
     })
 }
 
@@ -119,11 +110,9 @@ impl Report<Entry> for Printer {
                 terminal::print(&self.scratch)?;
             }
         }
-        for warning in transcript.warnings() {
-            terminal::diagnose_as(self.format, &self.file, Severity::Warning, warning);
-        }
+        transcript.warnings().iter().for_each(|it| self.format.warning(&self.file, it));
         let Err(stopped) = outcome else { return Ok(Continue(())) };
-        terminal::diagnose_as(self.format, &self.file, Severity::Error, stopped.diagnostic());
+        self.format.error(&self.file, stopped.diagnostic());
         Ok(Break(if matches!(stopped, Stopped::Rejected(_)) { REJECTED } else { NOT_DONE }))
     }
 }

@@ -86,7 +86,7 @@ impl Review {
     pub(super) fn run(self) -> Exit {
         let (size, is_picture) = (self.size.size()?, self.format == Some(ReviewFormat::Svg));
         if is_picture && self.each_move {
-            return Err(Failure::Usage("--each-move gives rows, and so no picture".into()));
+            return Err(Failure::usage("--each-move gives rows, and so no picture"));
         }
         let first = self.first.unwrap_or(Player::X);
         let mut reading = RecordOptions {
@@ -168,14 +168,12 @@ impl Question for Reviewing {
     }
 
     fn lone_view(&self) -> Option<LoneView<ReviewJob>> {
-        let picture = LoneView {
-            show: |job: &ReviewJob| job.review.to_svg(),
-            refusal: Some(
-                "--format svg draws exactly one game; pick it out, or give it with --moves",
-            ),
+        let refusal = "--format svg draws exactly one game; pick it out, or give it with --moves";
+        let view: LoneView<ReviewJob> = match self.is_picture {
+            true => LoneView { show: |job| job.review.to_svg(), refusal: Some(refusal) },
+            false => LoneView { show: |job| job.review.to_string(), refusal: None },
         };
-        let drawing = LoneView { show: |job: &ReviewJob| job.review.to_string(), refusal: None };
-        (!self.each_move).then_some(if self.is_picture { picture } else { drawing })
+        (!self.each_move).then_some(view)
     }
 }
 

@@ -122,16 +122,15 @@ impl Serve {
         let (limits, credentials) = (self.limits.limits()?, self.access.credentials()?);
         let (tls, token) = (credentials.tls.is_some(), credentials.token.is_some());
         let is_guarded = tls && (token || self.access.tls_client_ca.is_some());
+        let shutdown =
+            Shutdown { delay: self.limits.shutdown_delay, drain_time: self.limits.drain_timeout };
         let settings = Settings {
             listen: self.listen,
             may_be_exposed: is_guarded || self.access.insecure,
             metrics_listen: self.metrics_listen,
             limits,
             credentials,
-            shutdown: Shutdown {
-                delay: self.limits.shutdown_delay,
-                drain_time: self.limits.drain_timeout,
-            },
+            shutdown,
             search_threads: self.limits.search_threads.unwrap_or(defaults.search_threads),
             max_search_time: self.limits.search_time,
             ..defaults
@@ -140,22 +139,17 @@ impl Serve {
         runtime.on_thread_park(memory.on_thread_park());
         block_on_with(runtime, async {
             let (stop, mut hang_ups) = (signals::stop()?, signals::hang_ups()?);
-            let server =
-                match settings.listen(Engine::new(flags::solver(self.limits.table_size))).await {
-                    Err(error) if error.is_for_exposure() => {
-                        return Err(Failure::Usage(EXPOSED.into()));
-                    }
-                    listening => listening?,
-                };
+            let engine = Engine::new(flags::solver(self.limits.table_size));
+            let server = match settings.listen(engine).await {
+                Err(error) if error.is_for_exposure() => return Err(Failure::usage(EXPOSED)),
+                listening => listening?,
+            };
             tracing::info!(address = %server.address, tls, token, "listening");
             let state = Arc::clone(&server.state);
             let reload = async {
                 while hang_ups.next().await.is_some() {
-                    match self.access.credentials() {
-                        Ok(credentials) => {
-                            state.replace_credentials(credentials);
-                            tracing::info!("read the certificates and the token again");
-                        }
+                    match self.access.credentials().map(|new| state.replace_credentials(new)) {
+                        Ok(()) => tracing::info!("read the certificates and the token again"),
                         Err(cause) => {
                             tracing::error!(%cause, "kept the old certificates and token")
                         }
@@ -174,12 +168,9 @@ impl Serve {
 impl AccessFlags {
     fn credentials(&self) -> Result<Credentials, Failure> {
         let token = self.token.token()?;
-        let files = self.tls_cert.clone().zip(self.tls_key.clone());
-        let files = files.map(|(certificate, key)| TlsFiles {
-            certificate,
-            key,
-            client_ca: self.tls_client_ca.clone(),
-        });
+        let (identity, client_ca) =
+            (self.tls_cert.clone().zip(self.tls_key.clone()), self.tls_client_ca.clone());
+        let files = identity.map(|(certificate, key)| TlsFiles { certificate, key, client_ca });
         let tls = files.as_ref().map(TlsFiles::acceptor).transpose()?;
         Ok(Credentials { tls, token })
     }
@@ -201,12 +192,11 @@ impl LimitFlags {
             )));
         }
         let connections_that_fit = (memory - fixed) / Limits::MEMORY_PER_CONNECTION;
+        let usual_connections = Limits::DEFAULT.connections.min(connections_that_fit);
         Ok(Limits {
             message_bytes: self.max_message_size,
             memory_bytes: memory - fixed,
-            connections: self
-                .max_connections
-                .unwrap_or(Limits::DEFAULT.connections.min(connections_that_fit)),
+            connections: self.max_connections.unwrap_or(usual_connections),
             streams_per_connection: self.max_streams_per_connection as u32,
             streams: self.max_streams,
             idle: self.idle_timeout,
@@ -224,10 +214,9 @@ fn seconds_or_none(text: &str) -> Result<Duration, &'static str> {
 }
 
 fn address(text: &str) -> Result<String, &'static str> {
+    let is_port = |port: &str| port.parse::<u16>().is_ok();
     match text.rsplit_once(':') {
-        Some((host, port)) if !host.is_empty() && port.parse::<u16>().is_ok() => {
-            Ok(text.to_owned())
-        }
+        Some((host, port)) if !host.is_empty() && is_port(port) => Ok(text.to_owned()),
         _ => Err("expected a host and a port, such as 127.0.0.1:50051 or [::]:50051"),
     }
 }

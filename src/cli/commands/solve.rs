@@ -1,7 +1,7 @@
 //! `oxo solve`
 
 use std::path::PathBuf;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use indicatif::HumanCount;
 use serde_json::json;
@@ -12,8 +12,8 @@ use crate::cli::progress::Progress;
 use crate::cli::proof_file::ProofFile;
 use crate::cli::terminal::{self, Format};
 use crate::cli::{board_argument, json};
-use crate::game::Square;
-use crate::problem::AnalyzeOptions;
+use crate::game::{Square, Unreachable};
+use crate::problem::{Analysis, AnalyzeOptions};
 use crate::solver::Budget;
 use crate::text::Audience;
 
@@ -53,88 +53,85 @@ impl Solve {
         else {
             return Ok(REJECTED);
         };
-        let position = self
-            .turns
-            .position(board)?
-            .map_err(|reason| Failure::Rejected(reason.sentence(board, Audience::Shell)))?;
+        let unreachable =
+            |why: Unreachable| Failure::Rejected(why.sentence(board, Audience::Shell));
+        let position = self.turns.position(board)?.map_err(unreachable)?;
         // A place that cannot be written is better found now than after an hour's search.
         let proof = self.proof.as_deref().map(ProofFile::at).transpose()?;
 
-        let budget = self
-            .search
-            .search_time
-            .map_or_else(Budget::unlimited, Budget::per_search)
-            .shared_from_now();
-        let (engine, began, progress) =
-            (self.search.engine(), Instant::now(), Progress::start(&budget, None));
-        let options = self.turns.options()?;
-        let mut facts = engine.analyze(
-            board,
-            AnalyzeOptions { plies: self.plies && proof.is_none(), ..options },
-            &budget,
-        );
+        let budget = self.search.search_time.map_or_else(Budget::unlimited, Budget::per_search);
+        let (engine, budget) = (self.search.engine(), budget.shared_from_now());
+        let _progress = Progress::start(&budget, None);
+        let (options, mut work) = (self.turns.options()?, Work::default());
+        let mut analyze = |plies| {
+            let (nodes_before, began) = (budget.nodes(), Instant::now());
+            let facts = engine.analyze(board, AnalyzeOptions { plies, ..options }, &budget);
+            work.nodes += budget.nodes() - nodes_before;
+            work.time += began.elapsed();
+            facts
+        };
         let prove = |proof: &ProofFile| {
             let (engine, budget) = (engine.clone(), budget.clone());
             proof.write(move |out| engine.prove(position, out, &budget).map(drop))
         };
         // A length can take all the time that there is, so it comes after the proof.
-        let (mut nodes, mut time) = (budget.nodes(), began.elapsed());
+        let mut facts = analyze(self.plies && proof.is_none());
         let proved = proof.as_ref().filter(|_| self.plies).map(prove);
         if proved.is_some() {
-            let (nodes_before, resumed) = (budget.nodes(), Instant::now());
-            let with_length =
-                engine.analyze(board, AnalyzeOptions { plies: true, ..options }, &budget);
-            if !with_length.is_undecided() {
-                facts = with_length;
-            }
-            nodes += budget.nodes() - nodes_before;
-            time += resumed.elapsed();
+            facts = Some(analyze(true)).filter(|it| !it.is_undecided()).unwrap_or(facts);
         }
-        let seconds = time.as_secs_f64();
         let value = facts.value.expect("a position has a value");
         let known = value.ok().filter(|_| self.plies && facts.plies.is_some());
         let play = known.and_then(|value| engine.perfect_play(position, value, &budget));
         // Both come from one search where there is a line, so that the move is its first.
-        let best_move = play.iter().flatten().next().copied().or(facts.best_move);
-        let play: Option<Vec<String>> =
-            play.map(|play| play.iter().map(Square::to_string).collect());
+        facts.best_move = play.iter().flatten().next().copied().or(facts.best_move);
         let verdict = match self.format {
-            Format::Text => {
-                let mut text = format!(
-                    "{size}: {}\n",
-                    value.map_or("undecided".into(), |value| value.to_string())
-                );
-                if let Some((mover, square)) = facts.reason.to_move().zip(best_move) {
-                    text += &format!("move: {mover} {square}\n");
-                }
-                if self.plies {
-                    text += &format!(
-                        "plies: {}\n",
-                        facts.plies.map_or("not found in time".into(), |plies| plies.to_string())
-                    );
-                }
-                if let Some(play) = play.filter(|play| !play.is_empty()) {
-                    text += &format!("play: {}\n", play.join(" "));
-                }
-                text + &format!("{} nodes in {seconds:.3} s\n", HumanCount(nodes))
-            }
-            Format::Json => {
-                let mut object = json::position(board, value);
-                object["to_move"] = json!(facts.reason.to_move().map(|mover| mover.to_string()));
-                object["move"] = json!(best_move.map(|square| square.to_string()));
-                if self.plies {
-                    (object["plies"], object["play"]) = (json!(facts.plies), json!(play));
-                }
-                (object["nodes"], object["seconds"]) = (json!(nodes), json!(seconds));
-                json::line(&object)
-            }
+            Format::Text => self.as_text(&facts, &play.unwrap_or_default(), work),
+            Format::Json => self.as_json(&facts, play, work),
         };
         match proof {
             Some(ProofFile::StandardOutput) => terminal::lines(&verdict),
             _ => terminal::print_verdict(verdict)?,
         }
         proved.or_else(|| proof.as_ref().map(prove)).transpose()?;
-        drop(progress);
         Ok(if value.is_ok() { SUCCESS } else { NOT_DONE })
     }
+
+    fn as_text(&self, facts: &Analysis, play: &[Square], work: Work) -> String {
+        let value =
+            facts.value.and_then(Result::ok).map_or("undecided".into(), |it| it.to_string());
+        let mut text = format!("{}: {value}\n", facts.board.size());
+        if let Some((mover, square)) = facts.reason.to_move().zip(facts.best_move) {
+            text += &format!("move: {mover} {square}\n");
+        }
+        if self.plies {
+            let plies = facts.plies.map_or("not found in time".into(), |plies| plies.to_string());
+            text += &format!("plies: {plies}\n");
+        }
+        if !play.is_empty() {
+            text += &format!(
+                "play: {}\n",
+                Vec::from_iter(play.iter().map(Square::to_string)).join(" ")
+            );
+        }
+        text + &format!("{} nodes in {:.3} s\n", HumanCount(work.nodes), work.time.as_secs_f64())
+    }
+
+    fn as_json(&self, facts: &Analysis, play: Option<Vec<Square>>, work: Work) -> String {
+        let mut object = json::position(facts.board, facts.value.expect("a position has a value"));
+        object["to_move"] = json!(facts.reason.to_move());
+        object["move"] = json!(facts.best_move);
+        if self.plies {
+            (object["plies"], object["play"]) = (json!(facts.plies), json!(play));
+        }
+        (object["nodes"], object["seconds"]) = (json!(work.nodes), json!(work.time.as_secs_f64()));
+        json::line(&object)
+    }
+}
+
+/// That of the search, without the proof.
+#[derive(Default)]
+struct Work {
+    nodes: u64,
+    time: Duration,
 }

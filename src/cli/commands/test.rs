@@ -10,7 +10,7 @@ use walkdir::{DirEntry, WalkDir};
 use crate::cli::failure::{Exit, Failure, REJECTED, SUCCESS};
 use crate::cli::flags::{SampleFlags, SearchFlags, SizeFlags};
 use crate::cli::runtime::block_on;
-use crate::cli::terminal::{self, Format, Severity};
+use crate::cli::terminal::{self, Format};
 use crate::cli::trial::{
     Program, Survey, TestFile, Trial, TrialReport, read_folder, split_into_files,
 };
@@ -66,10 +66,8 @@ impl Test {
     pub(super) fn run(self) -> Exit {
         let size = self.size.size()?;
         self.check_save()?;
-        let (files, program) = (
-            self.files(size)?,
-            Program { command: self.command.clone(), time_limit: self.time_limit },
-        );
+        let files = self.files(size)?;
+        let program = Program { command: self.command.clone(), time_limit: self.time_limit };
         let trial =
             Trial { program, problem: self.problem, size, tolerance: Tolerance::of(self.strict) };
         block_on(async {
@@ -94,14 +92,12 @@ impl Test {
             parts.map(PathBuf::from).chain([word.into()]).collect::<Vec<_>>()
         });
         let tests = self.tests.iter().flat_map(WalkDir::new).flatten().map(DirEntry::into_path);
-        if words
-            .chain(tests)
-            .any(|named| named.is_file() && is_same_file(&named, save).unwrap_or(false))
-        {
+        let is_replaced = |it: PathBuf| it.is_file() && is_same_file(it, save).unwrap_or(false);
+        if words.chain(tests).any(is_replaced) {
             let save = printable(&save.to_string_lossy());
-            return Err(Failure::Usage(format!(
-                "--save would replace {save}, which this command uses; name another file"
-            )));
+            let usage =
+                format!("--save would replace {save}, which this command uses; name another file");
+            return Err(Failure::usage(usage));
         }
         Ok(())
     }
@@ -109,16 +105,11 @@ impl Test {
     fn files(&self, size: Size) -> Result<Vec<TestFile>, Failure> {
         if let Some(folder) = &self.tests {
             let reading = ReadOptions { problem: Some(self.problem), strict: false, size };
-            return read_folder(
-                folder,
-                reading,
-                &self.search.engine(),
-                &self.search.budget(),
-                self.format,
-            );
+            return read_folder(folder, reading, &self.search, self.format);
         }
-        let tests = if size == Size::CLASSIC && self.count.is_none() && self.sample.blanks.is_none()
-        {
+        let is_sample =
+            size != Size::CLASSIC || self.count.is_some() || self.sample.blanks.is_some();
+        let tests = if !is_sample {
             let mut tests = all_tests(self.problem);
             // In listing order, neighbours are too alike to expose state that leaks between cases.
             Random::new(self.sample.seed.unwrap_or(0)).shuffle(&mut tests);
@@ -134,27 +125,20 @@ impl Test {
 
     async fn judge(&self, trial: &Trial, files: &[TestFile]) -> Exit {
         let survey = Survey::run(trial, files, self.keep_going).await?;
-        survey.warnings.iter().for_each(|warning| {
-            terminal::diagnose_as(self.format, "<output>", Severity::Warning, warning)
-        });
+        survey.warnings.iter().for_each(|warning| self.format.warning("<output>", warning));
         let report = TrialReport::new(trial, survey).await?;
+        let save = self.save.as_deref();
         if self.format == Format::Json {
-            let saved = self
-                .save
-                .as_deref()
-                .map(|path| report.save(Some(path)))
-                .transpose()
-                .map(Option::flatten);
+            let saved = if save.is_some() { report.save(save) } else { Ok(None) };
             let place = saved.as_ref().ok().and_then(Option::as_deref);
             terminal::print_verdict(json::line(&report.json(place)))?;
             saved?;
         } else {
             terminal::print_verdict(report.text())?;
-            if let Some(saved) = report.save(self.save.as_deref())? {
+            if let Some(saved) = report.save(save)? {
+                let (name, rerun) = (printable(&saved), report.rerun(&saved));
                 terminal::print_verdict(format!(
-                    "\nSaved as {}. To run it again:\n  {}\n",
-                    printable(&saved),
-                    report.rerun(&saved)
+                    "\nSaved as {name}. To run it again:\n  {rerun}\n"
                 ))?;
             }
         }

@@ -89,15 +89,11 @@ impl Testlib {
             }
             Testlib::Check { input, output, answer, report, appes, flags, .. } => {
                 let judged = check(&flags, &input, &output, &answer);
-                let (status, reason) = match &judged {
-                    Ok((status, reason)) => (*status, reason.clone()),
-                    Err(failure) => {
-                        (FAIL, format!("judge failure: {}\n", printable(&failure.to_string())))
-                    }
-                };
-                let written = report.map(|path| {
-                    write(&path, &if appes { as_xml(status, &reason) } else { reason })
+                let (status, reason) = judged.as_ref().cloned().unwrap_or_else(|failure| {
+                    (FAIL, format!("judge failure: {}\n", printable(&failure.to_string())))
                 });
+                let text = if appes { as_xml(status, &reason) } else { reason };
+                let written = report.map(|path| write(&path, &text));
                 let (status, reason) = judged?;
                 terminal::lines(&reason);
                 written.transpose().map(|_| status)
@@ -121,13 +117,11 @@ fn check(
     // Even with no output, the jury's data must be sound before the solution is blamed.
     let checked =
         flags.check(input, answer, opened.unwrap_or_else(Input::empty), Tolerance::default())?;
+    if is_missing {
+        let reason = "presentation error: the output file was not found\n";
+        return Ok((PRESENTATION_ERROR, reason.into()));
+    }
     let status = match checked.verdict {
-        _ if is_missing => {
-            return Ok((
-                PRESENTATION_ERROR,
-                "presentation error: the output file was not found\n".into(),
-            ));
-        }
         Verdict::Accepted => OK,
         Verdict::WrongAnswer => WRONG_ANSWER,
         Verdict::PresentationError => PRESENTATION_ERROR,

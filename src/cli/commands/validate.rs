@@ -8,7 +8,7 @@ use crate::cli::failure::{Exit, Failure, REJECTED, SUCCESS};
 use crate::cli::flags::SizeFlags;
 use crate::cli::input::Input;
 use crate::cli::json;
-use crate::cli::terminal::{self, Format, Severity};
+use crate::cli::terminal::{self, Format};
 use crate::cli::values;
 use crate::game::Size;
 use crate::judge::{Validation, Validator};
@@ -42,11 +42,8 @@ impl Validate {
         match (self.format, validation.problem) {
             (Format::Json, _) => terminal::print_verdict(json::line(&as_json(&file, &validation)))?,
             (Format::Text, Some(problem)) if validation.is_valid() => {
-                let boards = plural(validation.boards, "board");
-                terminal::print_verdict(format!(
-                    "{}: valid {problem} input with {boards}\n",
-                    printable(&file)
-                ))?;
+                let (file, boards) = (printable(&file), plural(validation.boards, "board"));
+                terminal::print_verdict(format!("{file}: valid {problem} input with {boards}\n"))?;
             }
             (Format::Text, _) => list_faults(&file, &validation),
         }
@@ -59,32 +56,28 @@ pub(super) fn validate(
     problem: Option<Problem>,
     size: Size,
 ) -> Result<Validation, Failure> {
-    let mut validator = Validator::new(problem, size);
-    input.ending_at_close(ReadOptions { problem, strict: true, size }).for_each_chunk(|chunk| {
+    let mut input = input.ending_at_close(ReadOptions { problem, strict: true, size });
+    let (mut validator, mut buffer) = (Validator::new(problem, size), Vec::new());
+    while !validator.has_given_up()
+        && let Some(chunk) = input.next_chunk(&mut buffer)?
+    {
         validator.feed(chunk);
-        Ok(validator.has_given_up().then_some(()))
-    })?;
+    }
     Ok(validator.finish())
 }
 
 pub(super) fn list_faults(file: &str, validation: &Validation) {
-    for fault in &validation.faults {
-        terminal::diagnose(file, Severity::Error, fault);
-    }
+    validation.faults.iter().for_each(|fault| Format::Text.error(file, fault));
     let unlisted = match validation.fault_count - validation.faults.len() as u64 {
         0 => String::new(),
         more => format!(", of which the last {more} are not listed"),
     };
-    terminal::lines(&format!(
-        "{}: {}{unlisted}",
-        printable(file),
-        plural(validation.fault_count, "fault")
-    ));
+    let faults = plural(validation.fault_count, "fault");
+    terminal::lines(&format!("{}: {faults}{unlisted}", printable(file)));
 }
 
 fn as_json(file: &str, validation: &Validation) -> Value {
-    let faults =
-        validation.faults.iter().map(|fault| json::diagnostic(file, Severity::Error.name(), fault));
+    let faults = validation.faults.iter().map(|fault| json::error(file, fault));
     json!({
         "valid": validation.is_valid(),
         "problem": validation.problem.map(Problem::name),

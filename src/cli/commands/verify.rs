@@ -33,11 +33,10 @@ impl Verify {
             })?;
         let (board, first) = (position.board(), position.first());
         terminal::print_verdict(match self.format {
-            Format::Text => format!(
-                "verified in {}: {value}\non {}, begun by {first}, from {board}\n",
-                plural(steps, "step"),
-                board.size()
-            ),
+            Format::Text => {
+                let (steps, size) = (plural(steps, "step"), board.size());
+                format!("verified in {steps}: {value}\non {size}, begun by {first}, from {board}\n")
+            }
             Format::Json => {
                 let mut object = json::position(board, Ok(value));
                 (object["first"], object["steps"]) = (json!(first.to_string()), json!(steps));

@@ -1,9 +1,11 @@
 //! Threads that turn orders into results.
 
 use std::panic::{self, AssertUnwindSafe};
+use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
+
+use parking_lot::Mutex;
 
 /// Its threads end once it is dropped and its orders are done.
 pub(super) struct Pool<O, R> {
@@ -44,19 +46,15 @@ impl<O: Send + 'static, R: Send + 'static> Pool<O, R> {
         if !self.is_alone {
             return None;
         }
-        let order = self.shared.orders().try_recv().ok()?;
+        let order = self.shared.orders.lock().try_recv().ok()?;
         Some((self.shared.work)(order))
     }
 }
 
 impl<O, R> Shared<O, R> {
-    fn orders(&self) -> MutexGuard<'_, Receiver<O>> {
-        self.orders.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     fn serve(&self, results: &Sender<thread::Result<R>>) {
         loop {
-            let Ok(order) = self.orders().recv() else { return };
+            let Ok(order) = self.orders.lock().recv() else { return };
             let result = panic::catch_unwind(AssertUnwindSafe(|| (self.work)(order)));
             if results.send(result).is_err() {
                 return;

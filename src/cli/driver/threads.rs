@@ -4,12 +4,16 @@
 
 use std::collections::VecDeque;
 use std::ops::ControlFlow;
-use std::sync::{Mutex, PoisonError, mpsc};
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::thread;
 use std::time::Duration;
+
+use parking_lot::Mutex;
 
 use super::pool::Pool;
 use super::{Driver, Report, Task, Tasks};
 use crate::cli::failure::Failure;
+use crate::grpc::client::ClientError;
 
 /// How many pieces, for each worker, may be done and wait for a slower one before them.
 const PIECES_PER_WORKER: usize = 16;
@@ -35,7 +39,7 @@ pub(super) fn run<T: Task>(
     let (events, inbox) = mpsc::channel();
     let reader = Pool::start(1, &events, {
         let batches = Mutex::new(batches);
-        move |()| Event::Read(batches.lock().unwrap_or_else(PoisonError::into_inner).next())
+        move |()| Event::Read(batches.lock().next())
     });
     let workers = Pool::start(driver.workers(), &events, {
         let driver = driver.clone();
@@ -64,22 +68,12 @@ pub(super) fn run<T: Task>(
         let own_work = workers
             .work_if_alone()
             .or_else(|| if window.is_empty() { reader.work_if_alone() } else { None });
-        let event =
-            own_work.map(Ok).or_else(|| inbox.recv_timeout(IDLE_TIME).ok()).unwrap_or_else(|| {
-                // Someone who is typing should hear of a lost server now, and not after the next board.
-                let _watch =
-                    match driver {
-                        Driver::Remote { client, .. } if window.is_empty() => {
-                            let events = events.clone();
-                            Some(client.watch(move |loss| {
-                                _ = events.send(Ok(Event::ServerLost(loss.into())))
-                            }))
-                        }
-                        _ => None,
-                    };
-                inbox.recv().expect("this thread holds a sender")
-            });
-        match event.unwrap_or_else(|panic| std::panic::resume_unwind(panic)) {
+        let event = own_work.unwrap_or_else(|| {
+            let idle_driver = window.is_empty().then_some(driver);
+            wait(&inbox, &events, idle_driver)
+                .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        });
+        match event {
             Event::Read(Some(Ok(tasks))) => {
                 is_reading = false;
                 report.foresee(&tasks);
@@ -101,6 +95,24 @@ pub(super) fn run<T: Task>(
             Event::ServerLost(failure) => return Err(failure),
         }
     }
+}
+
+/// The next event. Someone who types should hear of a lost server now, and not after the next board,
+/// so that of an `idle_driver` is watched.
+fn wait<T: Task>(
+    inbox: &Receiver<thread::Result<Event<T>>>,
+    events: &Sender<thread::Result<Event<T>>>,
+    idle_driver: Option<&Driver>,
+) -> thread::Result<Event<T>> {
+    inbox.recv_timeout(IDLE_TIME).unwrap_or_else(|_| {
+        let events = events.clone();
+        let report = move |loss: ClientError| _ = events.send(Ok(Event::ServerLost(loss.into())));
+        let _watch = match idle_driver {
+            Some(Driver::Remote { client, .. }) => Some(client.watch(report)),
+            _ => None,
+        };
+        inbox.recv().expect("this thread holds a sender")
+    })
 }
 
 /// A task that needs a search is a piece by itself, so that searches spread evenly, and no answer

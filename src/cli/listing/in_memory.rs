@@ -42,19 +42,16 @@ impl Listing<'_> {
             self.files.iter().map(open).collect::<Option<_>>()?;
         let mut columns = UserColumns::default();
         inputs.iter().for_each(|(own, _)| columns.add(own));
-        let records: Vec<_> = inputs
-            .into_iter()
-            .flat_map(|(own, records)| {
-                let origin = Arc::new(Origin::new(String::new(), &own, &columns));
-                records.into_iter().map(move |record| (Arc::clone(&origin), record))
-            })
-            .collect();
         let csv = CsvStyle { guards_formulas: !self.verbatim, is_on_terminal: false };
         let mut writer =
             RowWriter::new(self.format, csv, columns.clone(), false, question.names(self.format));
         let mut printed = Vec::new();
-        for (origin, record) in records {
-            let row = Row::of(record, &origin, &question, &columns, self.format);
+        let rows = inputs.into_iter().flat_map(|(own, records)| {
+            let origin = Arc::new(Origin::new(String::new(), &own, &columns));
+            let row = |record| Row::of(record, &origin, &question, &columns, self.format);
+            Vec::from_iter(records.into_iter().map(row))
+        });
+        for row in rows {
             for line in lines(&question, &row, self.format) {
                 writer.write(&line);
                 if writer.is_full() {

@@ -2,9 +2,10 @@
 
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use parking_lot::Mutex;
 use walkdir::WalkDir;
 
 use super::{Question, Row};
@@ -14,7 +15,7 @@ use crate::cli::failure::Failure;
 use crate::cli::input::Input;
 use crate::cli::progress::Counts;
 use crate::cli::rows::{Origin, RowFormat, UserColumns};
-use crate::cli::terminal::{self, Format, Severity};
+use crate::cli::terminal::{self, Format};
 use crate::records::{Batches, Doubts, InputKind, OpenError, RecordOptions, UserData};
 use crate::text::{Audience, Code, Diagnostic};
 
@@ -36,8 +37,8 @@ pub(super) struct Inputs {
     paths: Vec<PathBuf>,
     /// Stands for the only path, until it is opened.
     given: Option<Input>,
-    are_typed: bool,
-    are_several: bool,
+    pub are_typed: bool,
+    pub are_several: bool,
     reading: RecordOptions,
     /// The form of what goes to standard error.
     notes: Format,
@@ -88,14 +89,6 @@ impl Inputs {
         })
     }
 
-    pub fn are_several(&self) -> bool {
-        self.are_several
-    }
-
-    pub fn are_typed(&self) -> bool {
-        self.are_typed
-    }
-
     /// For the last line on standard error.
     pub fn name(&self) -> String {
         match &self.paths[..] {
@@ -131,7 +124,7 @@ impl Inputs {
             Err(OpenError::NoBoards(why)) => return Err(Failure::Rejected(in_words(why))),
             Err(OpenError::BadOption(why)) => return Err(Failure::Usage(in_words(why))),
             Err(OpenError::Malformed(fault)) => {
-                terminal::diagnose_as(self.notes, &name, Severity::Error, fault);
+                self.notes.error(&name, fault);
                 return Ok(None);
             }
             Err(OpenError::Io(_)) => {}
@@ -176,15 +169,13 @@ impl Inputs {
             };
             match doubt {
                 Ok(warning) => {
-                    warning.inspect(|it| {
-                        terminal::diagnose_as(self.notes, &name, Severity::Warning, it)
-                    });
+                    warning.inspect(|it| self.notes.warning(&name, it));
                     Ok((!rows.is_empty()).then_some(rows))
                 }
                 Err(doubt) => {
                     let shows_it = |row: &&Row<Q::Job>| row.job.as_ref().err() == Some(&doubt);
                     let file = rows.iter().find(shows_it).map_or(&name, |row| &row.origin.file);
-                    self.passed_over().doubt = Some((file.clone(), doubt));
+                    self.passed_over.lock().doubt = Some((file.clone(), doubt));
                     Ok(None)
                 }
             }
@@ -213,9 +204,9 @@ impl Inputs {
             let origin = Arc::new(Origin::new(Input::name_of(&path), &columns, &self.columns));
             match opened {
                 Ok(reader) => {
-                    reader.note().inspect(|it| {
-                        terminal::note(self.notes, &origin.file, self.are_several, it)
-                    });
+                    if let Some(note) = reader.note() {
+                        terminal::note(self.notes, &origin.file, self.are_several, note);
+                    }
                     self.current = Some((reader, origin));
                 }
                 Err(error) => rows.push(self.row_for_lost_file(origin, error, 1)?),
@@ -225,25 +216,19 @@ impl Inputs {
         let (batch, origin) = (reader.next(), Arc::clone(origin));
         let Ok(Some(batch)) = batch else {
             let (reader, _) = self.current.take().expect("it has just been read");
-            self.passed_over().skipped_lines += reader.skipped_lines();
-            self.passed_over()
-                .unread
-                .extend(reader.unread_from().map(|line| (origin.file.clone(), line)));
+            self.passed_over.lock().skipped_lines += reader.skipped_lines();
+            if let Some(line) = reader.unread_from() {
+                self.passed_over.lock().unread.push((origin.file.clone(), line));
+            }
             if let Err(cause) = batch {
                 rows.push(self.row_for_lost_file(origin, cause.into(), reader.line())?);
             }
             return Ok(true);
         };
-        for warning in &batch.warnings {
-            terminal::diagnose_as(self.notes, &origin.file, Severity::Warning, warning);
-        }
+        batch.warnings.iter().for_each(|warning| self.notes.warning(&origin.file, warning));
         self.doubts.see(&batch.records);
-        rows.extend(
-            batch
-                .records
-                .into_iter()
-                .map(|record| Row::of(record, &origin, question, &self.columns, format)),
-        );
+        let row = |record| Row::of(record, &origin, question, &self.columns, format);
+        rows.extend(batch.records.into_iter().map(row));
         Ok(true)
     }
 
@@ -264,12 +249,8 @@ impl Inputs {
             }
             OpenError::Malformed(why) | OpenError::NoBoards(why) | OpenError::BadOption(why) => why,
         };
-        self.passed_over().unread.push((origin.file.clone(), line));
+        self.passed_over.lock().unread.push((origin.file.clone(), line));
         Ok(Row { origin, line: why.line().max(line), job: Err(why), data: UserData::None })
-    }
-
-    fn passed_over(&self) -> MutexGuard<'_, PassedOver> {
-        self.passed_over.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -305,10 +286,10 @@ fn files_in(
             Err(_) => ("a link that leads nowhere", "mend the link, or delete it"),
         };
         let warning = Diagnostic::new(Code::SkippedFile, format!("skipped {what}"), help);
-        terminal::diagnose_as(notes, &Input::name_of(entry.path()), Severity::Warning, &warning);
+        notes.warning(&Input::name_of(entry.path()), &warning);
     }
     if files.is_empty() {
-        return Err(Failure::io("read", folder.display())(io::Error::other("it holds no file")));
+        return Err(Failure::cannot("read", folder.display(), "it holds no file"));
     }
     Ok(files)
 }

@@ -135,12 +135,8 @@ impl ListingFlags {
             KindValue::Csv => InputKind::Table,
             KindValue::Json => InputKind::Json,
         });
-        RecordOptions {
-            kind,
-            column: self.column.clone(),
-            skip_text: self.skip_text,
-            ..RecordOptions::default()
-        }
+        let (column, skip_text) = (self.column.clone(), self.skip_text);
+        RecordOptions { kind, column, skip_text, ..RecordOptions::default() }
     }
 
     /// With no `format`, it is text on a terminal and CSV elsewhere. An input that is `given` takes
@@ -163,21 +159,18 @@ impl ListingFlags {
         let Some(columns) = inputs.open(&progress.counts)? else { return Ok(REJECTED) };
         let names = question.names(format);
         let csv = CsvStyle { guards_formulas: !self.verbatim, is_on_terminal };
-        let writer = RowWriter::new(format, csv, columns, inputs.are_several(), names);
-        let mut report = RowReport::new(question.clone(), writer, format, notes, progress, &inputs);
+        let writer = RowWriter::new(format, csv, columns, inputs.are_several, names);
+        let mut report = RowReport::new(question.clone(), writer, notes, progress, &inputs);
         // Someone who types wants an answer to each line, and so cannot wait to show that it is alone.
-        let view = question.lone_view().filter(|view| {
-            view.refusal.is_some() || format == RowFormat::Text && !inputs.are_typed()
-        });
+        let may_wait = format == RowFormat::Text && !inputs.are_typed;
+        let view = question.lone_view().filter(|view| view.refusal.is_some() || may_wait);
         let mut batches = inputs.into_rows(question, format);
         let mut opening = Vec::new();
         if let Some(view) = view {
             opening = up_to_second_row(&mut batches)?;
             match (opening.len(), view.refusal) {
-                (1, _) => report.show_alone(view.show),
-                (_, Some(refusal)) if !report.is_in_doubt() => {
-                    return Err(Failure::Usage(refusal.into()));
-                }
+                (1, _) => report.lone_view = Some(view.show),
+                (_, Some(refusal)) if !report.is_in_doubt() => return Err(Failure::usage(refusal)),
                 _ => {}
             }
         }

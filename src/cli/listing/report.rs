@@ -1,9 +1,10 @@
 //! The rows of a listing as they are finished, and its last line.
 
 use std::ops::ControlFlow;
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, Mutex, PoisonError};
 
+use parking_lot::Mutex;
 use serde_json::json;
 
 use super::inputs::{Inputs, PassedOver};
@@ -12,7 +13,7 @@ use crate::cli::driver;
 use crate::cli::failure::{Exit, Failure, NOT_DONE, REJECTED, SUCCESS};
 use crate::cli::progress::Progress;
 use crate::cli::rows::{Facts, Line, RowFormat, RowWriter};
-use crate::cli::terminal::{self, Format, Severity};
+use crate::cli::terminal::{self, Format};
 use crate::text::{Audience, Code, Diagnostic, plural, printable};
 
 /// The `message` of a row that starts on `line`.
@@ -25,14 +26,18 @@ pub(crate) fn fault_message(fault: &Diagnostic, line: u64) -> String {
 pub(super) struct RowReport<Q: Question> {
     question: Q,
     /// Takes the place of the writer.
-    lone_view: Option<fn(&Q::Job) -> String>,
+    pub lone_view: Option<fn(&Q::Job) -> String>,
     writer: RowWriter,
-    format: RowFormat,
     /// The form of what goes to standard error.
     notes: Format,
     progress: Progress,
     name: String,
     passed_over: Arc<Mutex<PassedOver>>,
+    tally: Tally,
+}
+
+#[derive(Default)]
+struct Tally {
     errors: u64,
     undecided: u64,
     has_warned: bool,
@@ -53,55 +58,15 @@ pub(super) fn lines<'a, Q: Question>(
 
 impl<Q: Question> driver::Report<Row<Q::Job>> for RowReport<Q> {
     fn foresee(&mut self, rows: &[Row<Q::Job>]) {
-        self.writer.foresee(rows.iter().flat_map(|row| lines(&self.question, row, self.format)));
+        let format = self.writer.format;
+        self.writer.foresee(rows.iter().flat_map(|row| lines(&self.question, row, format)));
     }
 
     fn add(&mut self, rows: Vec<Row<Q::Job>>) -> Result<ControlFlow<u8>, Failure> {
-        let mut remarks = Vec::new();
-        for row in &rows {
-            match (self.lone_view, &row.job) {
-                (Some(show), Ok(job)) => terminal::print(show(job))?,
-                (Some(_), Err(fault)) => {
-                    terminal::diagnose(&row.origin.file, Severity::Error, fault)
-                }
-                (None, _) => {
-                    for line in lines(&self.question, row, self.format) {
-                        self.writer.write(&line);
-                        if self.writer.is_full() {
-                            self.writer.flush(|text| terminal::print(text))?;
-                        }
-                    }
-                }
-            }
-            let job = match &row.job {
-                Ok(job) => job,
-                Err(fault) => {
-                    self.errors += 1;
-                    // Data that is lost cannot be seen in its row, so the first loss is said aloud.
-                    let is_loss =
-                        [Code::NewField, Code::BadEncoding].map(Code::name).contains(&fault.code());
-                    if is_loss
-                        && self.lone_view.is_none()
-                        && !std::mem::replace(&mut self.has_told_of_loss, true)
-                    {
-                        remarks.push((row, Severity::Error, fault.clone()));
-                    }
-                    continue;
-                }
-            };
-            self.undecided += u64::from(Q::is_undecided(job));
-            if !self.has_warned
-                && let Some(warning) = Q::warning(job)
-            {
-                self.has_warned = true;
-                remarks.push((row, Severity::Warning, warning.at(row.line, 0)));
-            }
-        }
+        rows.iter().try_for_each(|row| self.write(row))?;
         self.flush()?;
         self.progress.counts.boards.fetch_add(rows.len() as u64, Relaxed);
-        for (row, severity, remark) in remarks {
-            terminal::diagnose_as(self.notes, &row.origin.file, severity, &remark);
-        }
+        rows.iter().for_each(|row| self.count(row));
         Ok(ControlFlow::Continue(()))
     }
 }
@@ -110,42 +75,67 @@ impl<Q: Question> RowReport<Q> {
     pub fn new(
         question: Q,
         writer: RowWriter,
-        format: RowFormat,
         notes: Format,
         progress: Progress,
         inputs: &Inputs,
-    ) -> RowReport<Q> {
-        let (name, passed_over) = (inputs.name(), Arc::clone(&inputs.passed_over));
-        RowReport {
-            question,
-            lone_view: None,
-            writer,
-            format,
-            notes,
-            progress,
-            name,
-            passed_over,
-            errors: 0,
-            undecided: 0,
-            has_warned: false,
-            has_told_of_loss: false,
+    ) -> Self {
+        let (name, passed_over, tally) =
+            (inputs.name(), Arc::clone(&inputs.passed_over), Tally::default());
+        RowReport { question, lone_view: None, writer, notes, progress, name, passed_over, tally }
+    }
+
+    #[inline]
+    fn write(&mut self, row: &Row<Q::Job>) -> Result<(), Failure> {
+        match (self.lone_view, &row.job) {
+            (Some(show), Ok(job)) => terminal::print(show(job))?,
+            (Some(_), Err(fault)) => Format::Text.error(&row.origin.file, fault),
+            (None, _) => {
+                for line in lines(&self.question, row, self.writer.format) {
+                    self.writer.write(&line);
+                    if self.writer.is_full() {
+                        self.writer.flush(|text| terminal::print(text))?;
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Counts a row that has been printed, and says what its fields cannot show.
+    #[inline]
+    fn count(&mut self, row: &Row<Q::Job>) {
+        let (tally, file) = (&mut self.tally, &row.origin.file);
+        match &row.job {
+            Ok(job) => {
+                tally.undecided += u64::from(Q::is_undecided(job));
+                if !tally.has_warned
+                    && let Some(warning) = Q::warning(job)
+                {
+                    tally.has_warned = true;
+                    self.notes.warning(file, &warning.at(row.line, 0));
+                }
+            }
+            Err(fault) => {
+                tally.errors += 1;
+                let is_loss =
+                    [Code::NewField, Code::BadEncoding].map(Code::name).contains(&fault.code());
+                if is_loss && self.lone_view.is_none() && !tally.has_told_of_loss {
+                    tally.has_told_of_loss = true;
+                    self.notes.error(file, fault);
+                }
+            }
         }
     }
 
-    pub fn show_alone(&mut self, view: fn(&Q::Job) -> String) {
-        self.lone_view = Some(view);
-    }
-
     fn flush(&mut self) -> Result<(), Failure> {
-        if self.lone_view.is_none() {
-            self.writer.flush(|text| terminal::print(text))
-        } else {
-            Ok(())
+        match self.lone_view {
+            None => self.writer.flush(|text| terminal::print(text)),
+            Some(_) => Ok(()),
         }
     }
 
     pub fn is_in_doubt(&self) -> bool {
-        self.passed_over.lock().unwrap_or_else(PoisonError::into_inner).doubt.is_some()
+        self.passed_over.lock().doubt.is_some()
     }
 
     pub fn finish(mut self) -> Exit {
@@ -153,14 +143,14 @@ impl<Q: Question> RowReport<Q> {
         if !is_refused_whole {
             self.flush()?;
         }
-        let passed_over = self.passed_over.lock().unwrap_or_else(PoisonError::into_inner);
+        let (passed_over, Tally { errors, undecided, .. }) = (self.passed_over.lock(), &self.tally);
         if let Some((file, doubt)) = &passed_over.doubt {
-            terminal::diagnose_as(self.notes, file, Severity::Error, doubt);
+            self.notes.error(file, doubt);
         }
-        if self.errors + self.undecided + passed_over.skipped_lines + passed_over.hidden_files > 0 {
+        if errors + undecided + passed_over.skipped_lines + passed_over.hidden_files > 0 {
             terminal::lines(&self.last_line(&passed_over));
         }
-        Ok(match (self.errors, self.undecided) {
+        Ok(match (errors, undecided) {
             _ if passed_over.doubt.is_some() => REJECTED,
             (0, 0) => SUCCESS,
             (0, _) => NOT_DONE,
@@ -168,11 +158,9 @@ impl<Q: Question> RowReport<Q> {
         })
     }
 
-    fn last_line(
-        &self,
-        PassedOver { skipped_lines, hidden_files, unread, .. }: &PassedOver,
-    ) -> String {
-        let (errors, undecided) = (self.errors, self.undecided);
+    fn last_line(&self, passed_over: &PassedOver) -> String {
+        let PassedOver { skipped_lines, hidden_files, unread, .. } = passed_over;
+        let Tally { errors, undecided, .. } = self.tally;
         let rows = self.progress.counts.boards.load(Relaxed);
         if self.notes == Format::Json {
             let mut counts = json!({ "rows": rows, "errors": errors, "undecided": undecided });
@@ -198,11 +186,9 @@ impl<Q: Question> RowReport<Q> {
         if *hidden_files > 0 {
             line += &format!("; skipped {}", plural(*hidden_files, "hidden file"));
         }
-        if let [(file, first_unread), others @ ..] = &unread[..] {
-            line += &format!(
-                "; reading ended early, and nothing from line {first_unread} of {} on was read",
-                printable(file)
-            );
+        if let [(file, first), others @ ..] = &unread[..] {
+            let rest = format!("from line {first} of {} on", printable(file));
+            line += &format!("; reading ended early, and nothing {rest} was read");
             if !others.is_empty() {
                 line += &format!(", and likewise in {}", plural(others.len() as u64, "other file"));
             }

@@ -75,9 +75,8 @@ impl Origin {
     ) -> Result<(), Diagnostic> {
         let fault = match data {
             UserData::Several(records) => {
-                return records
-                    .iter()
-                    .try_for_each(|(line, it)| self.check(it, *line, columns, format));
+                let check = |(line, it): &(u64, UserData)| self.check(it, *line, columns, format);
+                return records.iter().try_for_each(check);
             }
             _ if format == RowFormat::Json => self.fault_of_encoding(data),
             _ if self.is_in_order(data) => None,
@@ -135,12 +134,8 @@ impl Origin {
         columns: &UserColumns,
     ) -> (Vec<Cell<'a>>, Vec<String>) {
         let (mut cells, mut lost) = (vec![None; columns.names.len()], Vec::new());
-        let mut place = |key: &[u8], cell: Cow<'a, [u8]>| match columns
-            .index_of
-            .get(key)
-            .map(|&index| &mut cells[index])
-        {
-            Some(place @ None) => *place = Some(cell),
+        let mut place = |key: &[u8], cell: Cow<'a, [u8]>| match columns.index_of.get(key) {
+            Some(&index) if cells[index].is_none() => cells[index] = Some(cell),
             _ => lost.push(String::from_utf8_lossy(key).into()),
         };
         let bytes = |text: Cow<'a, str>| match text {
@@ -170,10 +165,8 @@ impl Origin {
 
 fn without_column(lost: &[String]) -> Option<Diagnostic> {
     (!lost.is_empty()).then(|| {
-        let message = format!(
-            "the output has no column for {}, which the first records lack or this one repeats",
-            list_of(lost)
-        );
+        let why = "which the first records lack or this one repeats";
+        let message = format!("the output has no column for {}, {why}", list_of(lost));
         Diagnostic::new(
             Code::NewField,
             message,

@@ -54,10 +54,8 @@ pub(super) fn end_line(out: &mut Vec<u8>, data: &UserData, origin: &Origin) {
         (UserData::Json(record), _) => out.extend(record.json().compact().as_bytes()),
         (UserData::Cells(cells), None) => write_list(out, *b"[]", cells.iter(), write_cell),
         (UserData::Cells(cells), Some(keys)) => {
-            let kept = cells
-                .iter()
-                .enumerate()
-                .filter(|&(index, cell)| index < keys.len() || !cell.is_empty());
+            let is_kept = |&(index, cell): &(usize, &[u8])| index < keys.len() || !cell.is_empty();
+            let kept = cells.iter().enumerate().filter(is_kept);
             write_list(out, *b"{}", kept, |out, (index, cell)| {
                 match keys.get(index) {
                     Some(key) => write_cell(out, key),

@@ -46,7 +46,7 @@ pub(super) struct Line<'a, F> {
 }
 
 pub(super) struct RowWriter {
-    format: RowFormat,
+    pub format: RowFormat,
     csv: CsvStyle,
     user: UserColumns,
     /// Those of Oxo's own fields.
@@ -179,11 +179,13 @@ impl RowWriter {
         let mut cells = Vec::new();
         let mut push = |cell: &[u8]| cells.push(printable(&String::from_utf8_lossy(cell)));
         line.origin.for_each_cell(line.data, &self.user, &mut push);
-        for_each_value(line, self.has_file_names, |value| {
+        let mut put = |value: Value<'_>| {
             let mut text = Vec::new();
             value.write_text(&mut text);
             push(&text);
-        });
+        };
+        for_each_place(line, self.has_file_names, &mut put);
+        line.facts.for_each(put);
         self.with_message_last(cells)
     }
 
@@ -194,16 +196,6 @@ impl RowWriter {
         }
         cells
     }
-}
-
-#[inline]
-fn for_each_value(
-    line: &Line<'_, impl Facts>,
-    has_file_names: bool,
-    mut put: impl FnMut(Value<'_>),
-) {
-    for_each_place(line, has_file_names, &mut put);
-    line.facts.for_each(put);
 }
 
 /// The fields that say where the record was.

@@ -118,37 +118,24 @@ impl Trial {
         }
         let mut is_aligned = comparison.expect_end()?.is_none() && has_every_line;
         let presentation = comparison.into_presentation();
+        let has_wrong_answer = !wrong.is_empty() || !is_aligned;
         let outcome = match ran.ending {
             Ending::TimeLimit => Outcome::TimeLimit,
             Ending::OutputLimit => Outcome::OutputLimit,
             Ending::Exited(status) if !status.success() => Outcome::RuntimeError,
-            _ => Outcome::Checked(Verdict::of(
-                !wrong.is_empty() || !is_aligned,
-                presentation.error.is_some(),
-            )),
+            _ => Outcome::Checked(Verdict::of(has_wrong_answer, presentation.error.is_some())),
         };
-        let is_wrong = outcome == Outcome::Checked(Verdict::WrongAnswer);
-        let found =
-            is_wrong.then(|| quirk::see_through(&ran.stdout, self.problem, tests.len())).flatten();
-        let quirk = found.map(|(quirk, answers)| {
-            let given = answers.into_iter().enumerate();
-            wrong = given
-                .filter(|&(index, said)| said != tests[index].answer)
-                .map(|(index, said)| (index, Some(said)))
-                .collect();
-            is_aligned = true;
-            quirk
-        });
-        let is_aligned = is_aligned && matches!(outcome, Outcome::Checked(_));
-        Ok(Attempt {
-            tests: tests.to_vec(),
-            input: input.into(),
-            outcome,
-            ran,
-            wrong,
-            is_aligned,
-            quirk,
-            warnings: presentation.warnings,
-        })
+        let mut quirk = None;
+        if outcome == Outcome::Checked(Verdict::WrongAnswer)
+            && let Some((found, answers)) =
+                quirk::see_through(&ran.stdout, self.problem, tests.len())
+        {
+            wrong = answers.into_iter().map(Some).enumerate().collect();
+            wrong.retain(|&(index, said)| said != Some(tests[index].answer));
+            (quirk, is_aligned) = (Some(found), true);
+        }
+        is_aligned &= matches!(outcome, Outcome::Checked(_));
+        let (tests, input, warnings) = (tests.to_vec(), input.into(), presentation.warnings);
+        Ok(Attempt { tests, input, outcome, ran, wrong, is_aligned, quirk, warnings })
     }
 }

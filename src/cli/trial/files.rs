@@ -1,16 +1,18 @@
 //! The files that a program is tried on.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use std::{fs, io};
+
+use walkdir::WalkDir;
 
 use super::attempt::input_for;
 use crate::cli::failure::Failure;
+use crate::cli::flags::SearchFlags;
 use crate::cli::terminal::Format;
 use crate::cli::verdict;
 use crate::judge::generate::Test;
-use crate::judge::{Engine, FileJudge, Transcript};
+use crate::judge::{FileJudge, Transcript};
 use crate::problem::Problem;
-use crate::solver::Budget;
 use crate::text::{ReadOptions, STATEMENT_MAX_COUNT, Tolerance};
 
 /// The statement sets no limit. This many is like a contest's file, and quick to shrink.
@@ -28,30 +30,32 @@ pub(crate) fn split_into_files(problem: Problem, tests: &[Test]) -> Vec<TestFile
         Problem::Winner => STATEMENT_MAX_COUNT as usize,
         Problem::FinalState => FINAL_STATE_BOARDS_PER_FILE,
     };
-    tests
-        .chunks(per_file)
-        .map(|tests| TestFile { name: None, input: input_for(problem, tests), tests: tests.into() })
-        .collect()
+    let file = |tests: &[Test]| TestFile {
+        name: None,
+        input: input_for(problem, tests),
+        tests: tests.into(),
+    };
+    tests.chunks(per_file).map(file).collect()
 }
 
 /// Every `.in` file in `folder` and below, by name. Any `.ans` beside one must agree with Oxo.
 pub(crate) fn read_folder(
     folder: &Path,
     reading: ReadOptions,
-    engine: &Engine,
-    budget: &Budget,
+    search: &SearchFlags,
     format: Format,
 ) -> Result<Vec<TestFile>, Failure> {
-    let mut paths = Vec::new();
-    find_inputs(folder, &mut paths).map_err(Failure::io("read", folder.display()))?;
-    paths.sort();
-    if paths.is_empty() {
-        return Err(Failure::Jury(format!("{} holds no .in file", folder.display())));
-    }
+    let (engine, budget, mut files) = (search.engine(), search.budget(), Vec::new());
     let read = |path: &Path| fs::read(path).map_err(Failure::io("read", path.display()));
-    let test_file = |path: PathBuf| {
-        let (name, input, mut transcript) =
-            (path.display().to_string(), read(&path)?, Transcript::with_cases());
+    for entry in WalkDir::new(folder).min_depth(1).sort_by_file_name() {
+        let entry =
+            entry.map_err(io::Error::from).map_err(Failure::io("read", folder.display()))?;
+        let path = entry.path();
+        if entry.file_type().is_dir() || path.extension().is_none_or(|it| it != "in") {
+            continue;
+        }
+        let (name, input) = (path.display().to_string(), read(path)?);
+        let mut transcript = Transcript::with_cases();
         let mut judge = FileJudge::new(engine.clone(), reading, budget.clone());
         let judged =
             judge.feed(&input, &mut transcript).and_then(|()| judge.finish(&mut transcript));
@@ -59,30 +63,18 @@ pub(crate) fn read_folder(
         if let Some(jury) = Some(path.with_extension("ans")).filter(|jury| jury.exists()) {
             let answers = read(&jury)?;
             let outputs = vec![(answers.as_slice(), Tolerance::LOOSEST)];
-            let checked = engine.check_each(input.as_slice(), outputs, reading, budget);
+            let checked = engine.check_each(input.as_slice(), outputs, reading, &budget);
             let checked = checked.map_err(|error| Failure::Jury(format!("{name}: {error}")))?;
             for checked in checked.into_iter().flatten() {
                 verdict::confirm_jury(&jury.display().to_string(), &checked)?;
             }
         }
-        let tests = transcript
-            .cases()
-            .iter()
-            .zip(transcript.answers())
-            .map(|(case, &answer)| Test { board: case.board, answer });
-        Ok(TestFile { name: Some(name), input, tests: tests.collect() })
-    };
-    paths.into_iter().map(test_file).collect()
-}
-
-fn find_inputs(folder: &Path, paths: &mut Vec<PathBuf>) -> std::io::Result<()> {
-    for entry in fs::read_dir(folder)? {
-        let entry = entry?;
-        if entry.file_type()?.is_dir() {
-            find_inputs(&entry.path(), paths)?;
-        } else if entry.path().extension().is_some_and(|extension| extension == "in") {
-            paths.push(entry.path());
-        }
+        let cases = transcript.cases().iter().zip(transcript.answers());
+        let tests = cases.map(|(case, &answer)| Test { board: case.board, answer }).collect();
+        files.push(TestFile { name: Some(name), input, tests });
     }
-    Ok(())
+    if files.is_empty() {
+        return Err(Failure::Jury(format!("{} holds no .in file", folder.display())));
+    }
+    Ok(files)
 }

@@ -49,7 +49,7 @@ impl Groups {
         let group = |(key, tests): (&Option<(Category, Answer, Answer)>, &Vec<Test>)| {
             let kind = key.map(|(category, ..)| format!(" {}", category.description()));
             let boards = plural(tests.len() as u64, "board") + &kind.unwrap_or_default();
-            let mistake = match *key {
+            let summary = match *key {
                 Some((_, Answer::Invalid, Answer::Valid)) => format!("accepts {boards}"),
                 Some((_, Answer::Valid, Answer::Invalid)) => format!("refuses {boards}"),
                 Some((_, expected, said)) => {
@@ -59,12 +59,8 @@ impl Groups {
             };
             let example = tests.iter().min_by_key(|test| simplicity(test))?;
             let answers = key.map(|(_, expected, said)| (expected, said));
-            Some(Group {
-                boards: tests.len(),
-                answers,
-                summary: mistake,
-                example: spell(example.board, problem),
-            })
+            let example = spell(example.board, problem);
+            Some(Group { boards: tests.len(), answers, summary, example })
         };
         groups.into_iter().filter_map(group).collect()
     }

@@ -46,28 +46,20 @@ impl Program {
         let mut command = Command::new(&self.command[0]);
         let input = InputFile::of(input).map_err(Failure::io("write", "a temporary file"))?;
         let shared = input.share().map_err(Failure::io("open", "a temporary file"))?;
-        command
-            .args(&self.command[1..])
-            .env_clear()
-            .envs(super::environment::variables())
-            .stdin(shared)
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped());
+        command.args(&self.command[1..]).env_clear().envs(super::environment::variables());
+        command.stdin(shared).stdout(Stdio::piped()).stderr(Stdio::piped());
         process_group::lead_own_group(command.kill_on_drop(true));
-        let mut child = command
-            .spawn()
-            .map_err(|cause| match start_advice::advice(&self.command) {
-                Some(advice) => io::Error::other(format!("{cause}; {advice}")),
-                None => cause,
-            })
-            .map_err(Failure::io("start", &name))?;
+        let with_advice = |cause| match start_advice::advice(&self.command) {
+            Some(advice) => io::Error::other(format!("{cause}; {advice}")),
+            None => cause,
+        };
+        let mut child =
+            command.spawn().map_err(with_advice).map_err(Failure::io("start", &name))?;
         let group = ProcessGroup::of(&child);
 
         let (mut stdout, mut stderr) = (Vec::new(), Vec::new());
-        let (Some(stdout_pipe), Some(stderr_pipe)) = (child.stdout.take(), child.stderr.take())
-        else {
-            unreachable!("both were piped");
-        };
+        let pipes = child.stdout.take().zip(child.stderr.take());
+        let (stdout_pipe, stderr_pipe) = pipes.expect("both were piped");
         let exit = async {
             let status = child.wait().await;
             // A child left running would hold the pipes open.

@@ -38,34 +38,32 @@ pub(super) fn see_through(
     let output = String::from_utf8_lossy(output);
     let texts = || output.lines().map(str::trim).filter(|line| !line.is_empty());
     let lines: Vec<Reading<'_>> = texts().map(|line| read(line, problem)).collect();
+    let looking_past = |most: Kind| {
+        let answer = |&(answer, flaw): &Reading<'_>| {
+            answer.filter(|_| flaw.is_none_or(|(kind, _)| kind <= most))
+        };
+        let answers: Vec<Answer> = lines.iter().filter_map(answer).collect();
+        let has_flaw = |line: &Reading<'_>| line.1.is_some();
+        let is_spoiled = |line: &Reading<'_>| answer(line).is_some() && has_flaw(line);
+        let first = lines.iter().position(is_spoiled).or(lines.iter().position(has_flaw))?;
+        let (kind, text) = lines[first].1.filter(|_| answers.len() == count)?;
+        let inexact = texts().zip(&lines).find_map(|(text, line)| {
+            let is_misspelled = matches!(line.1, Some((Kind::Misspelling(_), _)));
+            answer(line).filter(|answer| !is_misspelled && !text.contains(answer.as_str()))
+        });
+        let shown = excerpt(&text.chars().take(200).collect::<Vec<_>>(), 0).text;
+        let quirk = OutputQuirk {
+            inexact,
+            kind: if is_spoiled(&lines[first]) { kind } else { Kind::ExtraLines },
+            example: shown.replace(r"\x20", " "),
+            spoiled: lines.iter().filter(|line| is_spoiled(line)).count(),
+            first_test: lines[..first].iter().filter_map(answer).count().min(count - 1),
+        };
+        Some((quirk, answers))
+    };
     [Kind::ExtraLines, Kind::Misspelling(Answer::Invalid), Kind::TextBefore, Kind::TextAfter]
         .into_iter()
-        .find_map(|most| {
-            let answer = |&(answer, flaw): &Reading<'_>| {
-                answer.filter(|_| flaw.is_none_or(|(kind, _)| kind <= most))
-            };
-            let answers: Vec<Answer> = lines.iter().filter_map(answer).collect();
-            let is_spoiled = |line: &Reading<'_>| answer(line).is_some() && line.1.is_some();
-            let first = lines
-                .iter()
-                .position(is_spoiled)
-                .or_else(|| lines.iter().position(|line| line.1.is_some()))?;
-            let (kind, text) = lines[first].1.filter(|_| answers.len() == count)?;
-            let inexact = texts().zip(&lines).find_map(|(text, line)| {
-                let is_misspelled = matches!(line.1, Some((Kind::Misspelling(_), _)));
-                answer(line).filter(|answer| !is_misspelled && !text.contains(answer.as_str()))
-            });
-            let quirk = OutputQuirk {
-                inexact,
-                kind: if is_spoiled(&lines[first]) { kind } else { Kind::ExtraLines },
-                example: excerpt(&text.chars().take(200).collect::<Vec<_>>(), 0)
-                    .text
-                    .replace(r"\x20", " "),
-                spoiled: lines.iter().filter(|line| is_spoiled(line)).count(),
-                first_test: lines[..first].iter().filter_map(answer).count().min(count - 1),
-            };
-            Some((quirk, answers))
-        })
+        .find_map(looking_past)
 }
 
 fn read(line: &str, problem: Problem) -> Reading<'_> {
@@ -79,11 +77,8 @@ fn read(line: &str, problem: Problem) -> Reading<'_> {
     let distance = |answer: Answer| {
         let right = plain(answer.as_str());
         // Measuring a long line would be slow, and it is no slip of the finger anyway.
-        if lower.len().abs_diff(right.len()) > 3 {
-            usize::MAX
-        } else {
-            strsim::osa_distance(&lower, &right)
-        }
+        let is_far = lower.len().abs_diff(right.len()) > 3;
+        if is_far { usize::MAX } else { strsim::osa_distance(&lower, &right) }
     };
     let mut nearest: Vec<_> = answers.iter().map(|&answer| (distance(answer), answer)).collect();
     nearest.sort();
@@ -94,18 +89,11 @@ fn read(line: &str, problem: Problem) -> Reading<'_> {
             || lower[..start].ends_with("not ");
         Some((answer, start)).filter(|_| !is_changed)
     });
+    let after = |answer: Answer| &line[plain(answer.as_str()).len()..];
     match (nearest[0], held) {
         ((0, answer), _) => (Some(answer), None),
-        (_, Some((answer, 0)))
-            if !lower[plain(answer.as_str()).len()..].starts_with(char::is_alphabetic) =>
-        {
-            (
-                Some(answer),
-                Some((
-                    Kind::TextAfter,
-                    line[plain(answer.as_str()).len()..].trim_start_matches('.'),
-                )),
-            )
+        (_, Some((answer, 0))) if !after(answer).starts_with(char::is_alphabetic) => {
+            (Some(answer), Some((Kind::TextAfter, after(answer).trim_start_matches('.'))))
         }
         (_, Some((answer, start @ 1..))) => {
             (Some(answer), Some((Kind::TextBefore, &line[..start])))
@@ -131,25 +119,19 @@ impl OutputQuirk {
         let (example, boards) = (&self.example, crate::text::plural(self.spoiled as u64, "board"));
         let advice =
             "Print nothing but the answers, and send prompts and debugging text to standard error.";
-        let main = match self.kind {
+        let harm = format!("so a judge finds no answer for {boards}");
+        let mut text = match self.kind {
             Kind::ExtraLines => {
                 format!("prints lines that are no answers, such as \"{example}\". {advice}")
             }
-            Kind::Misspelling(answer) => format!(
-                "writes \"{example}\" for \"{answer}\", so a judge finds no answer for {boards}."
-            ),
-            Kind::TextBefore => format!(
-                "prints \"{example}\" before an answer, so a judge finds no answer for {boards}. {advice}"
-            ),
-            Kind::TextAfter => format!(
-                "prints \"{example}\" after an answer, so a judge finds no answer for {boards}. {advice}"
-            ),
+            Kind::Misspelling(answer) => format!("writes \"{example}\" for \"{answer}\", {harm}."),
+            Kind::TextBefore => format!("prints \"{example}\" before an answer, {harm}. {advice}"),
+            Kind::TextAfter => format!("prints \"{example}\" after an answer, {harm}. {advice}"),
         };
-        match self.inexact {
-            Some(answer) => format!(
-                "{main}\nIt also does not write \"{answer}\" exactly: check its letters and any full stop."
-            ),
-            None => main,
+        if let Some(answer) = self.inexact {
+            let check = "check its letters and any full stop";
+            text += &format!("\nIt also does not write \"{answer}\" exactly: {check}.");
         }
+        text
     }
 }

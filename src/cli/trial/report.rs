@@ -42,44 +42,44 @@ impl<'a> TrialReport<'a> {
 
     /// A fault around the logic: its name, and a sentence or two.
     fn cause(&self) -> Option<(&'static str, String)> {
-        let Tally { tried, right, .. } = self.survey.boards;
         let Smallest { neglect, attempt, .. } = self.failure.as_ref()?;
+        let Some(neglect) = neglect else {
+            let (quirk, Tally { tried, right, .. }) =
+                (self.survey.quirk.as_ref()?, self.survey.boards);
+            let otherwise = match tried - right {
+                0 => "Its answers are otherwise right.".into(),
+                wrong => format!("Apart from that, it is wrong on {wrong} of {tried} boards."),
+            };
+            return Some((
+                quirk.name(),
+                format!("The program {}\n{otherwise}", quirk.description()),
+            ));
+        };
         let has_failed = !matches!(attempt.outcome, Outcome::Checked(_));
-        Some(match (neglect, &self.survey.quirk) {
-            (Some(Neglect::UnreadInput), _) if has_failed && !attempt.ran.stderr.is_empty() => (
-                "unread-input",
-                "The program failed before it read standard input, and its standard error should say why.".into(),
-            ),
-            (Some(Neglect::UnreadInput), _) if has_failed => (
-                "unread-input",
-                "The program never read its input: either it failed before that, or it opens a file, as with freopen, and must read standard input instead.".into(),
-            ),
-            (Some(Neglect::UnreadInput), _) => (
-                "unread-input",
-                "The program never read its input. It must read standard input, and not a file as with freopen.".into(),
-            ),
-            (Some(Neglect::NoOutput), _) => (
-                "no-output",
-                "The program wrote no output. It must print to standard output, and not to a file, and flush before it exits.".into(),
-            ),
-            (None, quirk) => {
-                let otherwise = match tried - right {
-                    0 => "Its answers are otherwise right.".into(),
-                    wrong => format!("Apart from that, it is wrong on {wrong} of {tried} boards."),
-                };
-                (quirk.as_ref()?.name(), format!("The program {}\n{otherwise}", quirk.as_ref()?.description()))
+        let words = match neglect {
+            Neglect::NoOutput => {
+                "wrote no output. It must print to standard output, and not to a file, and flush before it exits"
             }
-        })
+            _ if !has_failed => {
+                "never read its input. It must read standard input, and not a file as with freopen"
+            }
+            _ if attempt.ran.stderr.is_empty() => {
+                "never read its input: either it failed before that, or it opens a file, as with freopen, and must read standard input instead"
+            }
+            _ => "failed before it read standard input, and its standard error should say why",
+        };
+        let name = if *neglect == Neglect::NoOutput { "no-output" } else { "unread-input" };
+        Some((name, format!("The program {words}.")))
     }
 
     /// The verdict, and all else that is known before anything is saved.
     pub fn text(&self) -> String {
         let Survey { files, boards, groups, .. } = &self.survey;
+        let all_files = plural(files.total as u64, "file");
         let Some(failure) = &self.failure else {
             return format!(
-                "accepted: all {}, in {}\n",
-                plural(boards.total as u64, "board"),
-                plural(files.total as u64, "file")
+                "accepted: all {}, in {all_files}\n",
+                plural(boards.total as u64, "board")
             );
         };
         let (cause, tried) = (self.cause().map(|(_, words)| words + "\n"), boards.tried);
@@ -94,29 +94,17 @@ impl<'a> TrialReport<'a> {
             0 => String::new(),
             untried => format!("; {untried} were not tried, as they would be with --keep-going"),
         };
-        let mut text = format!(
-            "{}{extent}\n{} of {} passed{untried}\n",
-            failure.attempt.outcome.name(),
-            files.right,
-            plural(files.total as u64, "file")
-        );
-        text.extend(
-            failure
-                .file
-                .as_ref()
-                .map(|file| format!("The failure below is from {}.\n", printable(file))),
-        );
+        let mut text = format!("{}{extent}\n", failure.attempt.outcome.name());
+        text += &format!("{} of {all_files} passed{untried}\n", files.right);
+        if let Some(file) = &failure.file {
+            text += &format!("The failure below is from {}.\n", printable(file));
+        }
         text.extend(cause.as_deref());
-        text.extend(
-            groups
-                .list(self.trial.problem)
-                .iter()
-                .map(|group| format!("  {}, such as {}\n", group.summary, group.example)),
-        );
+        for group in groups.list(self.trial.problem) {
+            text += &format!("  {}, such as {}\n", group.summary, group.example);
+        }
         match (cause.is_some(), failure.attempt.outcome) {
-            (false, _) => {
-                format!("{text}\n{}\n{}", failure.presentation(), self.evidence(&failure.attempt))
-            }
+            (false, _) => text + "\n" + &failure.presentation() + &self.evidence(&failure.attempt),
             (true, Outcome::Checked(_)) => text,
             (true, _) => text + &self.evidence(&failure.attempt),
         }
@@ -195,12 +183,8 @@ impl<'a> TrialReport<'a> {
             _ => false,
         };
         let difference = is_misshapen.then(|| self.check(attempt).ok()?.difference)??;
-        let fault = difference.diagnostic;
-        Some(format!(
-            "On the smallest failing input, line {} of its output: {}.",
-            fault.line(),
-            fault.message()
-        ))
+        let (line, fault) = (difference.diagnostic.line(), difference.diagnostic.message());
+        Some(format!("On the smallest failing input, line {line} of its output: {fault}."))
     }
 
     /// What went wrong in one run.
@@ -260,21 +244,16 @@ impl<'a> TrialReport<'a> {
 
 impl Smallest {
     fn presentation(&self) -> String {
-        let Smallest { attempt: smallest, is_minimal, is_confirmed, .. } = self;
-        let (is_minimal, is_confirmed, input) =
-            (*is_minimal, *is_confirmed, String::from_utf8_lossy(&smallest.input));
+        let Smallest { attempt: ref smallest, is_minimal, is_confirmed, .. } = *self;
+        let input = String::from_utf8_lossy(&smallest.input);
         let boards = plural(smallest.tests.len() as u64, "board");
-        let mut text = if is_confirmed {
-            let claim = if is_minimal {
-                "A smallest failing input"
-            } else {
-                "The smallest failing input found"
-            };
-            format!("{claim}, confirmed by a second run, has {boards}:\n")
-        } else {
-            format!(
+        let confirmed = format!("confirmed by a second run, has {boards}:\n");
+        let mut text = match (is_confirmed, is_minimal) {
+            (true, true) => format!("A smallest failing input, {confirmed}"),
+            (true, false) => format!("The smallest failing input found, {confirmed}"),
+            (false, _) => format!(
                 "This input of {boards} failed once, but not in the same way when it was run again:\n"
-            )
+            ),
         };
         let is_cut = input.lines().count() > SHOWN_INPUT_LINES;
         text +=
@@ -284,7 +263,7 @@ impl Smallest {
         if is_confirmed && is_minimal && smallest.tests.len() > 1 && gives_another_answer {
             text += "It takes more than one board to fail: look for state that is kept from one case to the next.\n";
         }
-        text
+        text + "\n"
     }
 }
 

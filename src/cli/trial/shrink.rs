@@ -62,18 +62,12 @@ async fn shrink(
     suspects: &[Test],
 ) -> Result<(Attempt, bool), Failure> {
     // Most bugs need one board, and most of the rest a board and the one before it.
-    let first_wrong = failed
-        .quirk
-        .as_ref()
-        .map(|quirk| quirk.first_test)
-        .or(failed.wrong.first().map(|&(index, _)| index))
-        .unwrap_or(0);
-    let mut guesses: Vec<Vec<Test>> =
-        suspects.iter().take(SUSPECTS_TRIED).map(|&test| vec![test]).collect();
-    guesses.extend(
-        [0, 1, first_wrong]
-            .map(|before| failed.tests[first_wrong.saturating_sub(before)..=first_wrong].to_vec()),
-    );
+    let first_quirk = failed.quirk.as_ref().map(|quirk| quirk.first_test);
+    let first_wrong = first_quirk.or(failed.wrong.first().map(|&(index, _)| index)).unwrap_or(0);
+    let with =
+        |before: usize| failed.tests[first_wrong.saturating_sub(before)..=first_wrong].to_vec();
+    let alone = suspects.iter().take(SUSPECTS_TRIED).map(|&test| vec![test]);
+    let guesses: Vec<Vec<Test>> = alone.chain([0, 1, first_wrong].map(with)).collect();
 
     let mut shrinker = Shrinker { trial, smallest: failed, effort_left: EFFORT };
     for guess in guesses {

@@ -3,6 +3,24 @@
 use std::ffi::OsString;
 use std::path::Path;
 
+const PYTHON: &str = if cfg!(windows) { "py" } else { "python3" };
+/// By the extension of a file.
+const INTERPRETERS: [(&str, &str); 6] = [
+    ("py", PYTHON),
+    ("js", "node"),
+    ("rb", "ruby"),
+    ("pl", "perl"),
+    ("sh", "bash"),
+    ("java", "java"),
+];
+const COMPILERS: [(&str, &str); 5] = [
+    ("c", "cc -O2"),
+    ("cc", "c++ -O2"),
+    ("cpp", "c++ -O2"),
+    ("cxx", "c++ -O2"),
+    ("rs", "rustc -O"),
+];
+
 /// Words as a shell would need them typed.
 pub(super) fn typed(words: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     // Quoting fails only on a NUL, which no argument can hold.
@@ -18,37 +36,24 @@ pub(super) fn advice(command: &[OsString]) -> Option<String> {
         words.splice(..1, shlex::split(&given[0]).filter(|parts| !parts.is_empty())?);
     }
     let (file, mut first) = (words[0].clone(), String::new());
-    if Path::new(&file).is_file() {
-        let compile = |compiler: &str| {
-            format!("compile it with `{compiler} -o solution {}`, and ", typed([&file]))
-        };
-        let runner = match Path::new(&file)
-            .extension()
-            .and_then(|extension| extension.to_str())
-            .unwrap_or_default()
-        {
-            "py" if cfg!(windows) => Ok("py"),
-            "py" => Ok("python3"),
-            "js" => Ok("node"),
-            "rb" => Ok("ruby"),
-            "pl" => Ok("perl"),
-            "sh" => Ok("bash"),
-            "java" => Ok("java"),
-            "c" => Err(Some("cc -O2")),
-            "cc" | "cpp" | "cxx" => Err(Some("c++ -O2")),
-            "rs" => Err(Some("rustc -O")),
-            _ => Err(None),
-        };
-        match runner {
-            Ok(interpreter) => words.insert(0, interpreter.into()),
-            Err(Some(compiler)) => (first, words[0]) = (compile(compiler), "./solution".into()),
-            Err(None) => {
-                if !is_executable(Path::new(&file)) {
-                    first = format!("run `chmod +x {}`, and ", typed([&file]));
-                }
-                if !file.contains(std::path::is_separator) {
-                    words[0] = format!("./{file}");
-                }
+    let (path, quoted) = (Path::new(&file), typed([&file]));
+    let tool_among = |tools: &[(&str, &'static str)]| {
+        let extension = path.extension()?;
+        tools.iter().find(|(own, _)| extension == *own).map(|&(_, tool)| tool)
+    };
+    match (tool_among(&INTERPRETERS), tool_among(&COMPILERS)) {
+        _ if !path.is_file() => {}
+        (Some(interpreter), _) => words.insert(0, interpreter.into()),
+        (_, Some(compiler)) => {
+            first = format!("compile it with `{compiler} -o solution {quoted}`, and ");
+            words[0] = "./solution".into();
+        }
+        (None, None) => {
+            if !is_executable(path) {
+                first = format!("run `chmod +x {quoted}`, and ");
+            }
+            if !file.contains(std::path::is_separator) {
+                words[0] = format!("./{file}");
             }
         }
     }

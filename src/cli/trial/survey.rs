@@ -77,9 +77,9 @@ impl Survey {
             self.groups.add(trial.problem, &attempt);
         }
         if let Some(quirk) = &attempt.quirk {
-            self.quirk
-                .get_or_insert_with(|| OutputQuirk { spoiled: 0, ..quirk.clone() })
-                .spoiled += quirk.spoiled;
+            let first =
+                self.quirk.get_or_insert_with(|| OutputQuirk { spoiled: 0, ..quirk.clone() });
+            first.spoiled += quirk.spoiled;
         }
         if gravity(&attempt) > self.failed.as_ref().map_or(0, |(first, _)| gravity(first)) {
             self.failed = Some((attempt, file.name.clone()));

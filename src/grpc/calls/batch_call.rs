@@ -77,10 +77,7 @@ impl Handler {
             }
             None
         }));
-        // A stream of single boards has no time to spare, and holds next to nothing.
-        if results.len() > 1 {
-            self.call.note_answered();
-        }
+        self.call.note_answered();
         pb::JudgeResponse { id: batch.fields.id, results, ..Default::default() }
     }
 }

@@ -23,10 +23,8 @@ pub(super) async fn check(
     message: pb::CheckRequest,
 ) -> Result<pb::CheckResponse, Status> {
     let (problem, size) = (request::problem(message.problem)?, request::size(message.size)?);
-    let options = CheckOptions {
-        reading: ReadOptions { problem, strict: false, size },
-        strict: message.strict,
-    };
+    let reading = ReadOptions { problem, strict: false, size };
+    let options = CheckOptions { reading, strict: message.strict };
     let input = message.input.map_or_else(Bytes::new, |input| match input {
         Input::InputText(text) => text.into(),
         Input::InputData(data) => data,
@@ -35,8 +33,7 @@ pub(super) async fn check(
         Output::OutputText(text) => text.into(),
         Output::OutputData(data) => data,
     });
-    let searches =
-        handler.shared.pool.searches(&handler.call, request::search_time(message.search_seconds)?);
+    let searches = handler.searches(request::search_time(message.search_seconds)?);
     // `data` keeps alive the whole message, beside which `text` is a copy.
     let request_bytes = 2 * (input.len() + output.len());
     let share = if size == Size::CLASSIC { Share::Messages } else { Share::Searches };

@@ -72,9 +72,8 @@ impl Handler {
             shared.metrics.count_analysis(&review.analysis, review.moves.iter().map(|it| it.grade));
             facts::review(&review)
         };
-        let (results, cut_short) = self
-            .run_jobs(batch.games.iter().zip(options.iter().copied()).map(job), spending, present)
-            .await?;
+        let jobs = batch.games.iter().zip(options.iter().copied()).map(job);
+        let (results, cut_short) = self.run_jobs(jobs, spending, present).await?;
         Ok(pb::ReviewResponse { id: batch.id, results, cut_short })
     }
 }

@@ -1,8 +1,9 @@
 //! What a handler has to work with.
 
 use std::sync::Arc;
+use std::time::Duration;
 
-use super::searches::SearchPool;
+use super::searches::{SearchPool, Searches};
 use crate::grpc::transport::{CallContext, Metrics};
 use crate::judge::Engine;
 
@@ -19,4 +20,11 @@ pub(crate) struct Shared {
 pub(super) struct Handler {
     pub shared: Arc<Shared>,
     pub call: Arc<CallContext>,
+}
+
+impl Handler {
+    /// The searches of this call, which asked for `time` for each.
+    pub fn searches(&self, time: Option<Duration>) -> Searches {
+        self.shared.pool.searches(&self.call, time)
+    }
 }

@@ -1,8 +1,9 @@
 //! gRPC's health checking protocol.
 
-use futures_util::stream::{self, BoxStream, StreamExt};
+use futures_util::stream::{self, StreamExt};
 use tonic::{Request, Response, Status};
 
+use super::{Replies, Reply};
 use crate::grpc::messages::health_pb::health_check_response::ServingStatus;
 use crate::grpc::messages::health_pb::{self as pb, HealthCheckRequest, HealthCheckResponse};
 use crate::grpc::messages::pb::judge_service_server::SERVICE_NAME;
@@ -29,12 +30,9 @@ fn response(status: ServingStatus) -> HealthCheckResponse {
 
 #[tonic::async_trait]
 impl pb::health_server::Health for Health {
-    type WatchStream = BoxStream<'static, Result<HealthCheckResponse, Status>>;
+    type WatchStream = Replies<HealthCheckResponse>;
 
-    async fn check(
-        &self,
-        request: Request<HealthCheckRequest>,
-    ) -> Result<Response<HealthCheckResponse>, Status> {
+    async fn check(&self, request: Request<HealthCheckRequest>) -> Reply<HealthCheckResponse> {
         match self.status(&request.get_ref().service) {
             ServingStatus::ServiceUnknown => {
                 Err(Status::not_found("no such service; List names them"))
@@ -43,27 +41,19 @@ impl pb::health_server::Health for Health {
         }
     }
 
-    async fn list(
-        &self,
-        _: Request<pb::HealthListRequest>,
-    ) -> Result<Response<pb::HealthListResponse>, Status> {
+    async fn list(&self, _: Request<pb::HealthListRequest>) -> Reply<pb::HealthListResponse> {
         let statuses = SERVICES.map(|service| (service.to_owned(), response(self.status(service))));
         Ok(Response::new(pb::HealthListResponse { statuses: statuses.into() }))
     }
 
-    async fn watch(
-        &self,
-        request: Request<HealthCheckRequest>,
-    ) -> Result<Response<Self::WatchStream>, Status> {
+    async fn watch(&self, request: Request<HealthCheckRequest>) -> Reply<Self::WatchStream> {
         let (now, lifecycle) = (self.status(&request.get_ref().service), self.0.clone());
         let change = stream::once(async move {
             lifecycle.reaches(Phase::Leaving).await;
             ServingStatus::NotServing
         });
-        let statuses =
-            stream::iter([now]).chain(change.take(usize::from(now == ServingStatus::Serving)));
-        Ok(Response::new(
-            statuses.chain(stream::pending()).map(|status| Ok(response(status))).boxed(),
-        ))
+        let changes = change.take(usize::from(now == ServingStatus::Serving));
+        let statuses = stream::iter([now]).chain(changes).chain(stream::pending());
+        Ok(Response::new(statuses.map(|status| Ok(response(status))).boxed()))
     }
 }

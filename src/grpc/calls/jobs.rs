@@ -50,7 +50,7 @@ impl Handler {
             return Ok((self.collect_in_steps(made.into_iter().map(present)).await, None));
         }
 
-        let searches = self.shared.pool.searches(&self.call, search_time);
+        let searches = self.searches(search_time);
         let time_to_reply = RESULT_TIME * made.len() as u32 + MOVE_TIME * moves as u32;
         let end = searches.end.map(|end| end - time_to_reply).into_iter().chain(cut).min();
         let mut has_room = self.call.try_reserve(Share::Searches, bytes + THREAD_BYTES);

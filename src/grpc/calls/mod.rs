@@ -19,3 +19,7 @@ mod time_slices;
 pub(super) use handler::Shared;
 pub(super) use routes::routes;
 pub(crate) use searches::SearchPool;
+
+type Reply<T> = Result<tonic::Response<T>, tonic::Status>;
+/// The messages of a reply that is a stream.
+type Replies<T> = futures_util::stream::BoxStream<'static, Result<T, tonic::Status>>;

@@ -31,11 +31,12 @@ pub(super) fn problem(number: i32) -> Result<Option<Problem>, Status> {
     }
 }
 
+fn unexpected(field: &str, expected: impl Display, found: impl Display) -> Status {
+    bad_request(field, format_args!("expected {expected}, found {found}"))
+}
+
 fn no_such_problem(found: impl Display) -> Status {
-    bad_request(
-        "problem",
-        format_args!("expected PROBLEM_WINNER or PROBLEM_FINAL_STATE, found {found}"),
-    )
+    unexpected("problem", "PROBLEM_WINNER or PROBLEM_FINAL_STATE", found)
 }
 
 pub(super) fn size(size: Option<pb::BoardSize>) -> Result<Size, Status> {
@@ -55,7 +56,7 @@ pub(super) fn search_time(seconds: f64) -> Result<Option<Duration>, Status> {
     } else if seconds == 0.0 {
         Ok(None)
     } else {
-        Err(bad_request("search_seconds", format_args!("expected 0 or more, found {seconds:e}")))
+        Err(unexpected("search_seconds", "0 or more", format_args!("{seconds:e}")))
     }
 }
 
@@ -87,39 +88,19 @@ pub(super) fn analyze_options(
     let limit = fields.move_values.then_some(("move_values", MAX_GAMES));
     check_extent(batch.count(), limit, &fields.id)?;
     if ![0, batch.count()].contains(&fields.played.len()) {
-        let boards = batch.count();
-        return Err(bad_request(
-            "played",
-            format_args!("expected none, or one for each of the {boards} boards"),
-        ));
+        let why = format!("expected none, or one for each of the {} boards", batch.count());
+        return Err(bad_request("played", why));
     }
-    let first = convert::first_from(fields.first).ok_or_else(|| {
-        bad_request(
-            "first",
-            format_args!("expected FIRST_X, FIRST_O or FIRST_EITHER, found {}", fields.first),
-        )
-    })?;
-
-    let to_move = convert::player_from(fields.to_move).ok_or_else(|| {
-        bad_request(
-            "to_move",
-            format_args!("expected PLAYER_X or PLAYER_O, found {}", fields.to_move),
-        )
-    })?;
+    let first = convert::first_from(fields.first)
+        .ok_or_else(|| unexpected("first", "FIRST_X, FIRST_O or FIRST_EITHER", fields.first))?;
+    let to_move = convert::player_from(fields.to_move)
+        .ok_or_else(|| unexpected("to_move", "PLAYER_X or PLAYER_O", fields.to_move))?;
     if to_move.is_some() && first != First::Either {
-        return Err(bad_request(
-            "to_move",
-            "it needs FIRST_EITHER; otherwise the marks say whose turn it is",
-        ));
+        let why = "it needs FIRST_EITHER; otherwise the marks say whose turn it is";
+        return Err(bad_request("to_move", why));
     }
-    let options = AnalyzeOptions {
-        first,
-        to_move,
-        all_moves: fields.all_moves,
-        move_values: fields.move_values,
-        played: None,
-        plies: fields.plies,
-    };
+    let pb::AnalyzeRequest { all_moves, move_values, plies, .. } = *fields;
+    let options = AnalyzeOptions { first, to_move, all_moves, move_values, played: None, plies };
     Ok((size(fields.size)?, options, search_time(fields.search_seconds)?))
 }
 
@@ -157,13 +138,11 @@ pub(super) fn review_options(
         return Err(bad_request("games", format_args!("a request may hold at most {MAX_GAMES}")));
     }
     let lengths = || request.games.iter().map(|game| game.moves.len());
-    if request.retries
-        && (lengths().any(|it| it > MAX_ATTEMPTS) || lengths().sum::<usize>() > MAX_MOVES)
-    {
-        let why = format!(
-            "with retries, one may have at most {MAX_ATTEMPTS} moves, and all together {MAX_MOVES}"
-        );
-        return Err(bad_request("games", why));
+    let has_too_many =
+        lengths().any(|it| it > MAX_ATTEMPTS) || lengths().sum::<usize>() > MAX_MOVES;
+    if request.retries && has_too_many {
+        let limits = format!("at most {MAX_ATTEMPTS} moves, and all together {MAX_MOVES}");
+        return Err(bad_request("games", format!("with retries, one may have {limits}")));
     }
     let first = opener(request.first)?;
     let size = size(request.size)?;
@@ -178,13 +157,11 @@ pub(super) fn review_options(
 }
 
 fn opener(number: i32) -> Result<Player, Status> {
+    let why = "expected FIRST_X or FIRST_O, since moves do not show who made them";
     match convert::first_from(number) {
         Some(First::X) => Ok(Player::X),
         Some(First::O) => Ok(Player::O),
-        _ => Err(bad_request(
-            "first",
-            "expected FIRST_X or FIRST_O, since moves do not show who made them",
-        )),
+        _ => Err(bad_request("first", why)),
     }
 }
 
@@ -193,20 +170,15 @@ fn check_extent(boards: usize, lower_limit: Option<(&str, usize)>, id: &str) -> 
     let limit = lower_limit.map_or(MAX_BOARDS, |(_, limit)| limit);
     if boards > limit {
         let kind = lower_limit.map(|(field, _)| format!("with {field} ")).unwrap_or_default();
-        return Err(bad_request(
-            "boards",
-            format_args!("a request {kind}may hold at most {limit} boards, found {boards}"),
-        ));
+        let why = format!("a request {kind}may hold at most {limit} boards, found {boards}");
+        return Err(bad_request("boards", why));
     }
     check_id(id)
 }
 
 fn check_id(id: &str) -> Result<(), Status> {
     if id.len() > MAX_ID_BYTES {
-        return Err(bad_request(
-            "id",
-            format_args!("expected at most {MAX_ID_BYTES} bytes, found {}", id.len()),
-        ));
+        return Err(unexpected("id", format_args!("at most {MAX_ID_BYTES} bytes"), id.len()));
     }
     Ok(())
 }
@@ -231,25 +203,17 @@ impl TextOptions {
 
     /// The chunk in `message`, which must leave each of these options out or repeat it.
     pub(super) fn chunk(&self, message: pb::JudgeTextRequest) -> Result<Bytes, Status> {
-        let given = TextOptions::of(&message)?;
+        let TextOptions { reading, structured, search_time } = TextOptions::of(&message)?;
         let changes = [
-            (
-                "problem",
-                given.reading.problem.is_some() && given.reading.problem != self.reading.problem,
-            ),
-            ("strict", given.reading.strict && !self.reading.strict),
-            ("size", message.size.is_some() && given.reading.size != self.reading.size),
-            ("structured", given.structured && !self.structured),
-            (
-                "search_seconds",
-                given.search_time.is_some() && given.search_time != self.search_time,
-            ),
+            ("problem", reading.problem.is_some() && reading.problem != self.reading.problem),
+            ("strict", reading.strict && !self.reading.strict),
+            ("size", message.size.is_some() && reading.size != self.reading.size),
+            ("structured", structured && !self.structured),
+            ("search_seconds", search_time.is_some() && search_time != self.search_time),
         ];
         if let Some((field, _)) = changes.into_iter().find(|&(_, changed)| changed) {
-            return Err(bad_request(
-                field,
-                "the first message sets this, and a later one may not change it",
-            ));
+            let why = "the first message sets this, and a later one may not change it";
+            return Err(bad_request(field, why));
         }
         Ok(match message.chunk {
             Some(pb::judge_text_request::Chunk::Text(text)) => text.into(),

@@ -49,17 +49,10 @@ impl SearchPool {
         let seat = Arc::new(Seat::new(&self.queue));
         let time = time.unwrap_or(Duration::MAX).min(self.max_search_time);
         let budget = Budget::per_search(time).taking(seat.clone()).at_most_nodes(self.max_nodes);
-        let end = call.deadline.map(|deadline| {
-            deadline
-                - (deadline.saturating_duration_since(Instant::now()) / 4).min(MAX_REPLY_MARGIN)
-        });
-        Searches {
-            budget: end.into_iter().fold(budget, Budget::until),
-            time,
-            end,
-            seat,
-            call: Arc::clone(call),
-        }
+        let margin = |deadline: Instant| deadline.saturating_duration_since(Instant::now()) / 4;
+        let end = call.deadline.map(|deadline| deadline - margin(deadline).min(MAX_REPLY_MARGIN));
+        let budget = end.into_iter().fold(budget, Budget::until);
+        Searches { budget, time, end, seat, call: Arc::clone(call) }
     }
 }
 

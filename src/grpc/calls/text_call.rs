@@ -70,8 +70,8 @@ impl TextCall {
 
     async fn begin(&mut self) -> Result<Box<OpenFile>, Status> {
         let first = self.requests.message().await?.unwrap_or_default();
-        let (options, Handler { shared, call }) = (TextOptions::of(&first)?, &self.handler);
-        let searches = shared.pool.searches(call, options.search_time);
+        let options = TextOptions::of(&first)?;
+        let searches = self.handler.searches(options.search_time);
         let (unread, mut joins) = (options.chunk(first)?, Joins::default());
         joins.note(&unread, options.reading.size);
         Ok(Box::new(OpenFile {
@@ -83,7 +83,7 @@ impl TextCall {
             chunk_length: unread.len(),
             unread: Some(unread),
             joins,
-            holding: call.holding(),
+            holding: self.handler.call.holding(),
             scratch: Vec::new(),
         }))
     }
@@ -107,9 +107,8 @@ impl TextCall {
             }
             Err(Stopped::Undecided(why)) => {
                 metrics.count_undecided();
-                Stage::Over(Err(
-                    call.failed(why.code(), Status::resource_exhausted(why.to_string()))
-                ))
+                let status = Status::resource_exhausted(why.to_string());
+                Stage::Over(Err(call.failed(why.code(), status)))
             }
         };
         Ok(response)
@@ -143,12 +142,8 @@ impl TextCall {
     async fn read(&mut self, file: &mut OpenFile) -> Result<(), Status> {
         let (call, size) = (&self.handler.call, file.options.reading.size);
         if file.unread.as_ref().is_some_and(Bytes::is_empty) {
-            file.unread = self
-                .requests
-                .message()
-                .await?
-                .map(|message| file.options.chunk(message))
-                .transpose()?;
+            let message = self.requests.message().await?;
+            file.unread = message.map(|message| file.options.chunk(message)).transpose()?;
             file.chunk_length = file.unread.as_ref().map_or(0, Bytes::len);
             file.joins.note(file.unread.as_deref().unwrap_or_default(), size);
         }
@@ -158,11 +153,8 @@ impl TextCall {
         let most = if is_light { Buffer::JudgeStep } else { Buffer::ShortStep }.size();
         let piece = file.unread.as_mut().map(|unread| unread.split_to(unread.len().min(most)));
         let length = piece.as_ref().map_or(0, Bytes::len);
-        file.holding.raise_to(if is_light {
-            4 * length
-        } else {
-            length / size.squares() as usize * 2 * BOARD_BYTES
-        });
+        let boards = length / size.squares() as usize;
+        file.holding.raise_to(if is_light { 4 * length } else { 2 * boards * BOARD_BYTES });
         let began = Instant::now();
         file.waiting =
             file.reader.read(piece.as_deref(), CheapCases::fitting(&file.transcript)).into();

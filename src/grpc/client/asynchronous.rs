@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use futures_util::stream::{self, Stream, StreamExt};
 
@@ -76,12 +76,11 @@ impl AsyncClient {
             Some(token) => Some(header(token).ok_or(ClientError::BadToken)?),
             None => None,
         };
+        // In a request, 0 would leave it to the server.
+        let seconds = |time: Duration| time.as_secs_f64().max(f64::MIN_POSITIVE);
         Ok(AsyncClient {
             connection: Connection::open(endpoint, authorization).await?,
-            // In a request, 0 would leave it to the server.
-            search_seconds: options
-                .search_time
-                .map_or(0.0, |it| it.as_secs_f64().max(f64::MIN_POSITIVE)),
+            search_seconds: options.search_time.map_or(0.0, seconds),
             deadline: None,
             batch_limit: Arc::new(AtomicUsize::new(usize::MAX)),
             on_delay: options.on_delay,
@@ -106,9 +105,8 @@ impl AsyncClient {
         problem: Problem,
         boards: &[Board],
     ) -> Result<Vec<Result<Answer, Unanswered>>, ClientError> {
-        let jobs =
-            self.done(boards.iter().map(|&board| AnswerJob::new(problem, board)).collect()).await?;
-        Ok(jobs.into_iter().map(|job| job.answer).collect())
+        let jobs = boards.iter().map(|&board| AnswerJob::new(problem, board));
+        self.results(jobs.collect(), |job| job.answer).await
     }
 
     /// What [`Engine::explain`](crate::Engine::explain) gives for each of `boards`.
@@ -121,10 +119,8 @@ impl AsyncClient {
         problem: Problem,
         boards: &[Board],
     ) -> Result<Vec<Result<Explanation, Unanswered>>, ClientError> {
-        let jobs = self
-            .done(boards.iter().map(|&board| ExplanationJob::new(problem, board)).collect())
-            .await?;
-        Ok(jobs.into_iter().map(|job| job.explanation).collect())
+        let jobs = boards.iter().map(|&board| ExplanationJob::new(problem, board));
+        self.results(jobs.collect(), |job| job.explanation).await
     }
 
     /// What [`Engine::analyze`](crate::Engine::analyze) gives for each of `boards`.
@@ -137,10 +133,8 @@ impl AsyncClient {
         boards: &[Board],
         options: AnalyzeOptions,
     ) -> Result<Vec<Analysis>, ClientError> {
-        let jobs = self
-            .done(boards.iter().map(|&board| AnalysisJob::new(board, options)).collect())
-            .await?;
-        Ok(jobs.into_iter().map(|job| job.analysis).collect())
+        let jobs = boards.iter().map(|&board| AnalysisJob::new(board, options));
+        self.results(jobs.collect(), |job| job.analysis).await
     }
 
     /// What [`Engine::review`](crate::Engine::review) gives for each of `games`.
@@ -153,12 +147,8 @@ impl AsyncClient {
         games: &[Vec<Square>],
         options: ReviewOptions,
     ) -> Result<Vec<Review>, ClientError> {
-        let jobs = self
-            .done(
-                games.iter().map(|moves| ReviewJob::new(moves.iter().copied(), options)).collect(),
-            )
-            .await?;
-        Ok(jobs.into_iter().map(|job| job.review).collect())
+        let jobs = games.iter().map(|moves| ReviewJob::new(moves.iter().copied(), options));
+        self.results(jobs.collect(), |job| job.review).await
     }
 
     /// As [`answer`](Self::answer), for boards as they come. The results are in order, and end with
@@ -190,9 +180,13 @@ impl AsyncClient {
         self.stream(games.map(move |moves| ReviewJob::new(moves, options)), |job| job.review)
     }
 
-    async fn done<J: RemoteJob>(&self, mut jobs: Vec<J>) -> Result<Vec<J>, ClientError> {
+    async fn results<J: RemoteJob, T>(
+        &self,
+        mut jobs: Vec<J>,
+        result: fn(J) -> T,
+    ) -> Result<Vec<T>, ClientError> {
         self.run(jobs.iter_mut().collect()).await?;
-        Ok(jobs)
+        Ok(jobs.into_iter().map(result).collect())
     }
 
     fn stream<J: RemoteJob, T: Send, S: Stream<Item = J> + Send>(
@@ -203,14 +197,14 @@ impl AsyncClient {
         let client = self.clone();
         let call = move |batch| {
             let client = client.clone();
-            async move { client.done(batch).await }
+            async move { client.results(batch, result).await }
         };
         let batches =
             Box::pin(jobs.ready_chunks(CASES_PER_BATCH).map(call).buffered(BATCHES_AT_ONCE));
         let until_an_error = stream::unfold(Some(batches), move |batches| async move {
             let mut batches = batches?;
             Some(match batches.next().await? {
-                Ok(jobs) => (jobs.into_iter().map(result).map(Ok).collect(), Some(batches)),
+                Ok(results) => (results.into_iter().map(Ok).collect(), Some(batches)),
                 Err(error) => (vec![Err(error)], None),
             })
         });

@@ -36,23 +36,14 @@ impl AsyncClient {
         while let Some(options) = jobs.first().map(|job| job.options()) {
             let mut alike: Vec<_>;
             (alike, jobs) = jobs.into_iter().partition(|job| job.options() == options);
-            let mut calls = Calls {
-                client: self,
-                options,
-                most_jobs: J::most_in_request(options),
-                call_time: CALL_TIME,
-            };
-            let work = calls.run(&mut alike);
-            match self.deadline {
-                None => work.await?,
-                Some(deadline) => {
-                    tokio::time::timeout_at(deadline.into(), work).await.unwrap_or_else(|_| {
-                        Err(ClientError::later_call(&Status::deadline_exceeded(
-                            "no reply came before the deadline",
-                        )))
-                    })?
-                }
-            }
+            let most_jobs = J::most_in_request(options);
+            let mut calls = Calls { client: self, options, most_jobs, call_time: CALL_TIME };
+            let work = tokio::time::timeout(
+                self.time_left().unwrap_or(Duration::MAX),
+                calls.run(&mut alike),
+            );
+            let late = || Status::deadline_exceeded("no reply came before the deadline");
+            work.await.map_err(|_| ClientError::later_call(&late()))??;
         }
         Ok(())
     }
@@ -121,39 +112,33 @@ impl<J: RemoteJob> Calls<'_, J> {
                 Ok(_) => return Err(ClientError::BadReply),
                 Err(status) => status,
             };
+            let is_slow = began.elapsed() >= SLOW_FAILURE;
+            let has_pushback = status.metadata().contains_key(PUSHBACK);
             match status.code() {
                 Code::OutOfRange if count > 1 => {
                     batch_limit.fetch_min(count / 2, Relaxed);
                     continue;
                 }
                 // A gateway says this of a message that is too large, and a server of a passing want.
-                Code::ResourceExhausted
-                    if count > 1
-                        && began.elapsed() < SLOW_FAILURE
-                        && !status.metadata().contains_key(PUSHBACK) =>
-                {
-                    self.most_jobs = count / 2;
-                    failures = 0;
+                Code::ResourceExhausted if count > 1 && !is_slow && !has_pushback => {
+                    (self.most_jobs, failures) = (count / 2, 0);
                 }
                 Code::ResourceExhausted | Code::DeadlineExceeded => {}
                 _ if is_lost(&status) => {}
                 _ => return Err(ClientError::later_call(&status)),
             }
-            if is_timeout(&status) || began.elapsed() >= SLOW_FAILURE {
-                let too_long =
-                    if is_timeout(&status) { began.elapsed().max(SLOW_FAILURE) } else { CALL_TIME };
-                (self.call_time, self.most_jobs) =
-                    (self.call_time.min(too_long) / 2, count.div_ceil(2));
+            if is_timeout(&status) {
+                self.call_time = self.call_time.min(began.elapsed().max(SLOW_FAILURE));
             }
-            if let Some(say) = on_delay.filter(|_| {
-                status.code() == Code::ResourceExhausted && first_try.elapsed() >= SLOW_FAILURE
-            }) {
+            if is_timeout(&status) || is_slow {
+                (self.call_time, self.most_jobs) = (self.call_time / 2, count.div_ceil(2));
+            }
+            let is_busy = status.code() == Code::ResourceExhausted;
+            if let Some(say) = on_delay.filter(|_| is_busy && first_try.elapsed() >= SLOW_FAILURE) {
                 say(&cause_of(&status));
             }
-            connection
-                .pause_after(status, &mut failures)
-                .await
-                .map_err(|it| ClientError::later_call(&it))?;
+            let paused = connection.pause_after(status, &mut failures).await;
+            paused.map_err(|status| ClientError::later_call(&status))?;
         }
     }
 }

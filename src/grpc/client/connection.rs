@@ -5,10 +5,11 @@
 
 use std::error::Error;
 use std::future::pending;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::future::{FutureExt, select_all};
+use parking_lot::Mutex;
 use tokio::time::{sleep, timeout};
 use tonic::metadata::{Ascii, MetadataValue};
 use tonic::transport::{Channel, Endpoint};
@@ -53,30 +54,20 @@ impl Connection {
     ) -> Result<Connection, ClientError> {
         let channel = endpoint.connect().await;
         let channel = channel.map_err(|error| ClientError::unreachable(endpoint.uri(), &error))?;
-        let connection = Connection {
-            endpoint: endpoint.into(),
-            channel: Arc::new(channel.into()),
-            authorization,
-        };
+        let (endpoint, channel) = (Arc::new(endpoint), Arc::new(Mutex::new(channel)));
+        let connection = Connection { endpoint, channel, authorization };
         let is_transient =
             |status: &Status| status.source().is_none() && status.code() == Code::Unavailable;
-        connection
-            .call_empty(is_transient)
-            .await
-            .map_err(|status| ClientError::first_call(&status))?;
+        connection.call_empty(is_transient).await.map_err(|it| ClientError::first_call(&it))?;
         Ok(connection)
     }
 
-    fn channel(&self) -> MutexGuard<'_, Channel> {
-        self.channel.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     pub(super) fn service(&self) -> JudgeServiceClient<Proxied> {
-        JudgeServiceClient::new(Proxied(self.channel().clone()))
+        JudgeServiceClient::new(Proxied(self.channel.lock().clone()))
     }
 
     fn health(&self) -> HealthClient<Proxied> {
-        HealthClient::new(Proxied(self.channel().clone()))
+        HealthClient::new(Proxied(self.channel.lock().clone()))
     }
 
     pub(super) fn request<T>(&self, message: T) -> Request<T> {
@@ -118,14 +109,11 @@ impl Connection {
     }
 
     async fn call_empty(&self, is_transient: fn(&Status) -> bool) -> Result<(), Status> {
+        let fields = pb::JudgeRequest { problem: pb::Problem::Winner.into(), ..Default::default() };
         let mut failures = 0;
         loop {
-            let fields =
-                pb::JudgeRequest { problem: pb::Problem::Winner.into(), ..Default::default() };
-            match self
-                .unless_silent(self.service().judge(self.request(Batch::new(fields, []))))
-                .await
-            {
+            let request = self.request(Batch::new(fields.clone(), []));
+            match self.unless_silent(self.service().judge(request)).await {
                 Err(status) if is_transient(&status) => {
                     self.pause_after(status, &mut failures).await?
                 }
@@ -159,7 +147,7 @@ impl Connection {
             biased;
             done = call => done,
             () = falls_silent => {
-                *self.channel() = self.endpoint.connect_lazy();
+                *self.channel.lock() = self.endpoint.connect_lazy();
                 Err(silence())
             }
         }

@@ -63,17 +63,9 @@ impl ClientError {
 
     /// Whether the same call may succeed later, with no setting changed.
     pub fn is_transient(&self) -> bool {
-        matches!(
-            self.status(),
-            Some(
-                "Unavailable"
-                    | "ResourceExhausted"
-                    | "DeadlineExceeded"
-                    | "Cancelled"
-                    | "Aborted"
-                    | "Unknown"
-            )
-        )
+        let lost = ["Unavailable", "Cancelled", "Aborted", "Unknown"];
+        let at_a_limit = ["ResourceExhausted", "DeadlineExceeded"];
+        self.status().is_some_and(|status| lost.contains(&status) || at_a_limit.contains(&status))
     }
 
     pub(super) fn unreachable(url: &Uri, error: &(dyn Error + 'static)) -> ClientError {

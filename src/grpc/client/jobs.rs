@@ -222,7 +222,7 @@ impl RemoteJob for ReviewJob {
             retries: options.retries,
             ..Default::default()
         };
-        Batch::new(fields, [])
+        ReviewBatch::new(fields)
     }
 
     async fn call(connection: &Connection, request: Request<ReviewBatch>) -> Reply<Self::Result> {

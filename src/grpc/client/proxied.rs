@@ -41,9 +41,8 @@ fn as_grpc(response: Response<Body>) -> Response<Body> {
         429 | 502..=504 => Code::Unavailable,
         _ => Code::Unknown,
     };
-    as_sent(
-        Status::new(code, format!("a proxy answered with HTTP {}", response.status())).into_http(),
-    )
+    let message = format!("a proxy answered with HTTP {}", response.status());
+    as_sent(Status::new(code, message).into_http())
 }
 
 /// Marks a status that the other end sent in place of a reply, unlike those that tonic makes up.

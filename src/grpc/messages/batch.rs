@@ -23,76 +23,81 @@ pub(crate) const MAX_GAME_MOVES: usize = 65;
 const BOARDS_TAG: u32 = 2;
 const GAMES_TAG: u32 = 2;
 
+type Decoded = Result<(), DecodeError>;
 pub(crate) type JudgeBatch = Batch<pb::JudgeRequest>;
 pub(crate) type AnalyzeBatch = Batch<pb::AnalyzeRequest>;
-pub(crate) type ReviewBatch = Batch<pb::ReviewRequest>;
 
-/// A request with repeated fields.
-pub trait Repeating: Message + Default {
-    /// Those under the tag above, if it has boards.
-    fn boards(&mut self) -> Option<&mut Vec<String>>;
+/// A request that has its boards under the tag above.
+pub trait HasBoards: Message + Default {
+    /// Takes out any board that has just been decoded, and keeps of any other list one item more
+    /// than it may hold.
+    fn take_board(&mut self) -> Option<String>;
+}
 
-    /// Decodes a field, and keeps of any other list one item more than it may hold.
-    fn merge_within_limits(
-        &mut self,
-        tag: u32,
-        wire_type: WireType,
-        buf: &mut impl Buf,
-        context: DecodeContext,
-        _moves: &mut usize,
-    ) -> Result<(), DecodeError> {
-        self.merge_field(tag, wire_type, buf, context)
+impl HasBoards for pb::JudgeRequest {
+    fn take_board(&mut self) -> Option<String> {
+        self.boards.pop()
     }
 }
 
-impl Repeating for pb::JudgeRequest {
-    fn boards(&mut self) -> Option<&mut Vec<String>> {
-        Some(&mut self.boards)
-    }
-}
-
-impl Repeating for pb::AnalyzeRequest {
-    fn boards(&mut self) -> Option<&mut Vec<String>> {
-        Some(&mut self.boards)
-    }
-
-    fn merge_within_limits(
-        &mut self,
-        tag: u32,
-        wire_type: WireType,
-        buf: &mut impl Buf,
-        context: DecodeContext,
-        _moves: &mut usize,
-    ) -> Result<(), DecodeError> {
-        self.merge_field(tag, wire_type, buf, context)?;
+impl HasBoards for pb::AnalyzeRequest {
+    fn take_board(&mut self) -> Option<String> {
         self.played.truncate(MAX_BOARDS + 1);
-        Ok(())
+        self.boards.pop()
     }
 }
 
-impl Repeating for pb::ReviewRequest {
-    fn boards(&mut self) -> Option<&mut Vec<String>> {
-        None
-    }
+/// The methods of [`Message`] that do not decode, for a wrapper round its `fields`.
+macro_rules! encode_fields {
+    () => {
+        fn encode_raw(&self, buf: &mut impl BufMut) {
+            self.fields.encode_raw(buf);
+        }
 
-    fn merge_within_limits(
+        fn encoded_len(&self) -> usize {
+            self.fields.encoded_len()
+        }
+
+        fn clear(&mut self) {
+            *self = Self::default();
+        }
+    };
+}
+
+/// A request that keeps one game more than it may hold, and of each game one move more.
+#[derive(Clone, Debug, Default)]
+pub struct ReviewBatch {
+    pub(crate) fields: pb::ReviewRequest,
+    kept_moves: usize,
+}
+
+impl ReviewBatch {
+    pub(crate) fn new(fields: pb::ReviewRequest) -> ReviewBatch {
+        ReviewBatch { fields, kept_moves: 0 }
+    }
+}
+
+impl Message for ReviewBatch {
+    encode_fields!();
+
+    fn merge_field(
         &mut self,
         tag: u32,
-        wire_type: WireType,
+        wire: WireType,
         buf: &mut impl Buf,
         context: DecodeContext,
-        moves: &mut usize,
-    ) -> Result<(), DecodeError> {
+    ) -> Decoded {
         if tag != GAMES_TAG {
-            return self.merge_field(tag, wire_type, buf, context);
+            return self.fields.merge_field(tag, wire, buf, context);
         }
         // `retries` may yet follow, but then the request is refused if it has too many in all.
-        let most_moves = if *moves <= MAX_MOVES { MAX_ATTEMPTS + 1 } else { MAX_GAME_MOVES };
-        let mut game = ShortGame { game: pb::Game::default(), most_moves };
-        encoding::message::merge(wire_type, &mut game, buf, context)?;
-        *moves += game.game.moves.len();
-        self.games.push(game.game);
-        if self.games.len() > MAX_GAMES {
+        let most_moves =
+            if self.kept_moves <= MAX_MOVES { MAX_ATTEMPTS + 1 } else { MAX_GAME_MOVES };
+        let mut game = ShortGame { most_moves, ..ShortGame::default() };
+        encoding::message::merge(wire, &mut game, buf, context)?;
+        self.kept_moves += game.fields.moves.len();
+        self.fields.games.push(game.fields);
+        if self.fields.games.len() > MAX_GAMES {
             // It will be refused, whatever follows.
             buf.advance(buf.remaining());
         }
@@ -101,34 +106,25 @@ impl Repeating for pb::ReviewRequest {
 }
 
 /// A game that drops, as it is decoded, the moves after so many.
+#[derive(Default)]
 struct ShortGame {
-    game: pb::Game,
+    fields: pb::Game,
     most_moves: usize,
 }
 
 impl Message for ShortGame {
+    encode_fields!();
+
     fn merge_field(
         &mut self,
         tag: u32,
-        wire_type: WireType,
+        wire: WireType,
         buf: &mut impl Buf,
         context: DecodeContext,
-    ) -> Result<(), DecodeError> {
-        self.game.merge_field(tag, wire_type, buf, context)?;
-        self.game.moves.truncate(self.most_moves);
+    ) -> Decoded {
+        self.fields.merge_field(tag, wire, buf, context)?;
+        self.fields.moves.truncate(self.most_moves);
         Ok(())
-    }
-
-    fn encode_raw(&self, buf: &mut impl BufMut) {
-        self.game.encode_raw(buf);
-    }
-
-    fn encoded_len(&self) -> usize {
-        self.game.encoded_len()
-    }
-
-    fn clear(&mut self) {
-        self.game.clear();
     }
 }
 
@@ -140,8 +136,6 @@ pub struct Batch<T> {
     /// Where each board but the first begins in `text`.
     starts: Vec<usize>,
     count: usize,
-    /// Those that its games have kept.
-    moves: usize,
 }
 
 impl<T: Default> Batch<T> {
@@ -192,21 +186,19 @@ fn short_string(bytes: &[u8]) -> Option<&str> {
     std::str::from_utf8(rest.get(..length.into())?).ok()
 }
 
-impl<T: Repeating> Message for Batch<T> {
+impl<T: HasBoards> Message for Batch<T> {
     fn merge_field(
         &mut self,
         tag: u32,
-        wire_type: WireType,
+        wire: WireType,
         buf: &mut impl Buf,
         context: DecodeContext,
-    ) -> Result<(), DecodeError> {
-        let is_board = tag == BOARDS_TAG && self.fields.boards().is_some();
-        if is_board && self.count == 0 {
+    ) -> Decoded {
+        if tag == BOARDS_TAG && self.count == 0 {
             // Growing by doubling could take twice as much.
             self.text.reserve_exact(buf.remaining());
         }
-        if is_board
-            && wire_type == WireType::LengthDelimited
+        if (tag, wire) == (BOARDS_TAG, WireType::LengthDelimited)
             && let Some(board) = short_string(buf.chunk())
         {
             let length = 1 + board.len();
@@ -214,8 +206,8 @@ impl<T: Repeating> Message for Batch<T> {
             buf.advance(length);
             return Ok(());
         }
-        self.fields.merge_within_limits(tag, wire_type, buf, context, &mut self.moves)?;
-        if let Some(board) = self.fields.boards().and_then(Vec::pop) {
+        self.fields.merge_field(tag, wire, buf, context)?;
+        if let Some(board) = self.fields.take_board() {
             self.push(&board);
         }
         Ok(())

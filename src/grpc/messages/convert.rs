@@ -10,12 +10,11 @@ use crate::text::{self, Audience, Case, Diagnostic, Fields};
 // These are functions and not `From` impls, which would put generated types into the public API.
 
 pub fn problem(problem: Option<Problem>) -> i32 {
-    let message = match problem {
+    i32::from(match problem {
         None => pb::Problem::Unspecified,
         Some(Problem::Winner) => pb::Problem::Winner,
         Some(Problem::FinalState) => pb::Problem::FinalState,
-    };
-    message.into()
+    })
 }
 
 pub fn problem_from(number: i32) -> Option<Problem> {
@@ -23,14 +22,13 @@ pub fn problem_from(number: i32) -> Option<Problem> {
 }
 
 pub fn answer(answer: Answer) -> i32 {
-    let message = match answer {
+    i32::from(match answer {
         Answer::XWins => pb::Answer::XWins,
         Answer::OWins => pb::Answer::OWins,
         Answer::Draw => pb::Answer::Draw,
         Answer::Valid => pb::Answer::Valid,
         Answer::Invalid => pb::Answer::Invalid,
-    };
-    message.into()
+    })
 }
 
 pub fn answer_from(number: i32) -> Option<Answer> {
@@ -72,15 +70,12 @@ pub fn explained(job: Result<ExplanationJob, Diagnostic>) -> pb::CaseResult {
 }
 
 pub fn judged_case(case: &Case, found: Answer) -> pb::JudgedCase {
-    pb::JudgedCase {
-        line: case.line,
-        board: text::spell(case.board, case.problem),
-        answer: answer(found),
-    }
+    let board = text::spell(case.board, case.problem);
+    pb::JudgedCase { line: case.line, board, answer: answer(found) }
 }
 
 pub(super) fn reason(reason: Reason) -> i32 {
-    let message = match reason {
+    i32::from(match reason {
         Reason::GameOver(Outcome::Win(Player::X)) => pb::Reason::XHasWon,
         Reason::GameOver(Outcome::Win(Player::O)) => pb::Reason::OHasWon,
         Reason::GameOver(Outcome::Draw) => pb::Reason::BoardFull,
@@ -94,33 +89,28 @@ pub(super) fn reason(reason: Reason) -> i32 {
             | Unreachable::MarkCountsWithOFirst { .. }
             | Unreachable::MarkCountsWithEitherFirst { .. },
         ) => pb::Reason::MarkCounts,
-    };
-    message.into()
+    })
 }
 
 pub fn player(player: Option<Player>) -> i32 {
-    let message = match player {
+    i32::from(match player {
         None => pb::Player::Unspecified,
         Some(Player::X) => pb::Player::X,
         Some(Player::O) => pb::Player::O,
-    };
-    message.into()
+    })
 }
 
 pub fn first(first: First) -> i32 {
-    let message = match first {
+    i32::from(match first {
         First::X => pb::First::X,
         First::O => pb::First::O,
         First::Either => pb::First::Either,
-    };
-    message.into()
+    })
 }
 
 /// `None` for a number that the API does not have.
 pub fn player_from(number: i32) -> Option<Option<Player>> {
-    [None, Some(Player::X), Some(Player::O)]
-        .into_iter()
-        .find(|&candidate| player(candidate) == number)
+    [None, Some(Player::X), Some(Player::O)].into_iter().find(|&it| player(it) == number)
 }
 
 pub fn first_from(number: i32) -> Option<First> {

@@ -14,14 +14,13 @@ const OUTCOMES: [Outcome; 3] = [Outcome::Win(Player::X), Outcome::Win(Player::O)
 type Value = Result<Outcome, Undecided>;
 
 fn value(value: Option<Value>) -> i32 {
-    let message = match value {
+    i32::from(match value {
         None => pb::Value::Unspecified,
         Some(Ok(Outcome::Win(Player::X))) => pb::Value::XWins,
         Some(Ok(Outcome::Win(Player::O))) => pb::Value::OWins,
         Some(Ok(Outcome::Draw)) => pb::Value::Draw,
         Some(Err(_)) => pb::Value::Undecided,
-    };
-    message.into()
+    })
 }
 
 /// `None` also for a number that the API does not have.
@@ -31,26 +30,24 @@ fn value_from(number: i32) -> Option<Value> {
 }
 
 fn grade(grade: Option<Grade>) -> i32 {
-    let message = match grade {
+    i32::from(match grade {
         None => pb::Grade::Unspecified,
         Some(Grade::Best) => pb::Grade::Best,
         Some(Grade::Mistake) => pb::Grade::Mistake,
         Some(Grade::Undecided) => pb::Grade::Undecided,
         Some(Grade::Illegal(_)) => pb::Grade::Illegal,
-    };
-    message.into()
+    })
 }
 
 /// Why the board is unreachable, or the move illegal.
 fn fault(analysis: &Analysis) -> i32 {
-    let message = match (analysis.reason, analysis.illegal()) {
+    i32::from(match (analysis.reason, analysis.illegal()) {
         (Reason::Unreachable(_), _) => return convert::reason(analysis.reason),
         (_, None) => pb::Reason::Unspecified,
         (_, Some(Illegal::Occupied)) => pb::Reason::Occupied,
         (_, Some(Illegal::OffBoard)) => pb::Reason::OffBoard,
         (_, Some(Illegal::AfterEnd)) => pb::Reason::AfterEnd,
-    };
-    message.into()
+    })
 }
 
 pub fn rejected(fault: Diagnostic) -> pb::Analysis {
@@ -63,14 +60,13 @@ pub fn rejected(fault: Diagnostic) -> pb::Analysis {
 }
 
 fn status(reason: Reason) -> i32 {
-    let message = match reason {
+    i32::from(match reason {
         Reason::GameOver(Outcome::Win(Player::X)) => pb::Status::XWon,
         Reason::GameOver(Outcome::Win(Player::O)) => pb::Status::OWon,
         Reason::GameOver(Outcome::Draw) => pb::Status::Draw,
         Reason::GameNotOver(_) | Reason::TurnUnknown => pb::Status::InProgress,
         Reason::Unreachable(_) => pb::Status::Unreachable,
-    };
-    message.into()
+    })
 }
 
 pub fn analysis(analysis: &Analysis) -> pb::Analysis {
@@ -140,9 +136,8 @@ pub fn accept_analysis(message: &pb::Analysis, known: &mut Analysis) -> Option<(
         known.best_moves =
             message.best_moves.iter().map(|best| square_on(best, size)).collect::<Option<_>>()?;
     }
-    for (MoveValue { outcome, .. }, found) in known.move_values.iter_mut().zip(&message.move_values)
-    {
-        *outcome = outcome_from(found).or(*outcome);
+    for (own, found) in known.move_values.iter_mut().zip(&message.move_values) {
+        own.outcome = outcome_from(found).or(own.outcome);
     }
     known.played_value = replace_value(known.played_value, message.played_value)?;
     if let (Some(before), Some(after)) = (known.value, known.played_value) {
@@ -156,12 +151,10 @@ pub fn accept_review(message: &pb::GameReview, known: &mut Review) -> Option<()>
     let board = known.analysis.board;
     (message.board == board.to_string() && message.moves.len() == known.moves.len())
         .then_some(())?;
-    if is_news(known.analysis.value, message.value)?
-        && (known.analysis.plies.is_none() || message.plies.is_some())
-    {
-        (known.analysis.value, known.analysis.plies) =
-            (Some(value_from(message.value)?), message.plies);
-        known.analysis.best_move = move_from(message.r#move, board.size())?;
+    let last = &mut known.analysis;
+    if is_news(last.value, message.value)? && (last.plies.is_none() || message.plies.is_some()) {
+        (last.value, last.plies) = (Some(value_from(message.value)?), message.plies);
+        last.best_move = move_from(message.r#move, board.size())?;
     }
     for (each, found) in known.moves.iter_mut().zip(&message.moves) {
         if is_news(Some(each.value), found.value)? {

@@ -66,14 +66,9 @@ pub(super) async fn serve(
     let _open = state.metrics.open_connection();
     let mut holding = Holding::new(&Account::new(&state.memory, false));
     holding.set(Limits::CONNECTION_BYTES);
-    let tls = state.credentials().tls.clone();
-    let connection = Arc::new(Connection {
-        state,
-        peer,
-        admission,
-        calls: TaskTracker::new(),
-        had_a_call: AtomicBool::new(false),
-    });
+    let tls = state.credentials.read().tls.clone();
+    let (calls, had_a_call) = Default::default();
+    let connection = Arc::new(Connection { state, peer, admission, calls, had_a_call });
     match tls {
         None => connection.speak_http2(socket, &closing).await,
         Some(tls) => {
@@ -185,9 +180,8 @@ async fn explain_to_http1(mut socket: impl AsyncRead + AsyncWrite + Unpin) -> st
     let (text, length) = (pages::NOT_GRPC, pages::NOT_GRPC.len());
     let head =
         "HTTP/1.1 505 HTTP Version Not Supported\r\ncontent-type: text/plain\r\nconnection: close";
-    socket
-        .write_all(format!("{head}\r\ncontent-length: {length}\r\n\r\n{text}").as_bytes())
-        .await?;
+    let page = format!("{head}\r\ncontent-length: {length}\r\n\r\n{text}");
+    socket.write_all(page.as_bytes()).await?;
     socket.shutdown().await?;
     // Closing with the request unread would reset the connection, and the answer could be lost.
     tokio::io::copy(&mut socket.take(MAX_HEADER_BYTES.into()), &mut tokio::io::sink()).await

@@ -130,11 +130,8 @@ impl CallContext {
 
     /// Pending while the work quota is spent. No waker is needed, since `paced` sees to the next poll.
     pub(super) fn poll_yield(&self) -> Poll<()> {
-        if self.spent.load(Relaxed) < Buffer::WorkQuota.size() {
-            Poll::Ready(())
-        } else {
-            Poll::Pending
-        }
+        let has_quota = self.spent.load(Relaxed) < Buffer::WorkQuota.size();
+        if has_quota { Poll::Ready(()) } else { Poll::Pending }
     }
 
     /// Gives way to other calls, if the work quota is spent.

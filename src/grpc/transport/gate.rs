@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use http::HeaderMap;
 use http::header::AUTHORIZATION;
+use http::{HeaderMap, HeaderValue};
 use tokio::sync::OwnedSemaphorePermit;
 use tonic::Status;
 
@@ -41,9 +41,8 @@ pub(super) fn admit(
 ) -> Result<Option<OwnedSemaphorePermit>, Status> {
     let limits = &state.limits;
     if headers.get(TIMEOUT).is_some_and(|timeout| parse_timeout(timeout.as_bytes()).is_none()) {
-        return Err(Status::invalid_argument(
-            "grpc-timeout must be up to 8 digits and a unit, such as 500m",
-        ));
+        let message = "grpc-timeout must be up to 8 digits and a unit, such as 500m";
+        return Err(Status::invalid_argument(message));
     }
     if call.deadline.is_some_and(|deadline| deadline <= Instant::now()) {
         return Err(deadline_passed());
@@ -51,14 +50,10 @@ pub(super) fn admit(
     if route.access != Access::Guarded {
         return Ok(None);
     }
-    if let Some(token) = &state.credentials().token
-        && !headers
-            .get(AUTHORIZATION)
-            .is_some_and(|header| token.is_presented_by(header.as_bytes()))
-    {
-        return Err(Status::unauthenticated(
-            "expected the header 'authorization: Bearer TOKEN' with this server's token",
-        ));
+    let presented = headers.get(AUTHORIZATION).map_or(&[][..], HeaderValue::as_bytes);
+    if state.credentials.read().token.as_ref().is_some_and(|it| !it.is_presented_by(presented)) {
+        let message = "expected the header 'authorization: Bearer TOKEN' with this server's token";
+        return Err(Status::unauthenticated(message));
     }
     let full = |limit: usize, what: &str| {
         let message = format!("the server is at its limit of {limit} {what}; call again later");
@@ -67,10 +62,8 @@ pub(super) fn admit(
     if admission == Admission::OverLimit {
         return Err(full(limits.connections, "connections"));
     }
-    Arc::clone(&state.call_slots)
-        .try_acquire_owned()
-        .map(Some)
-        .map_err(|_| full(limits.streams, "streams"))
+    let slot = Arc::clone(&state.call_slots).try_acquire_owned();
+    slot.map(Some).map_err(|_| full(limits.streams, "streams"))
 }
 
 fn parse_timeout(header: &[u8]) -> Option<Duration> {

@@ -10,14 +10,8 @@ use super::state::State;
 
 /// Serves one connection that came through no listener.
 pub async fn serve(state: &Arc<State>, socket: tokio::io::DuplexStream) {
-    connection::serve(
-        socket,
-        None,
-        Arc::clone(state),
-        Admission::Admitted,
-        CancellationToken::new(),
-    )
-    .await;
+    let never_closing = CancellationToken::new();
+    connection::serve(socket, None, Arc::clone(state), Admission::Admitted, never_closing).await;
 }
 
 pub fn metrics_page(state: &State) -> Option<String> {

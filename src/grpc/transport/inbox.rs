@@ -6,11 +6,12 @@
 //! when the call takes the bytes, which keeps the backpressure.
 
 use std::collections::VecDeque;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::task::{Context, Poll, Waker};
 
 use bytes::{Bytes, BytesMut};
 use h2::RecvStream;
+use parking_lot::Mutex;
 use tonic::Status;
 
 use super::context::CallContext;
@@ -23,7 +24,7 @@ struct Blocks {
     stream: RecvStream,
     call: Arc<CallContext>,
     blocks: VecDeque<BytesMut>,
-    /// The capacity of the blocks.
+    /// The memory of the blocks.
     bytes: usize,
     holding: Holding,
     /// Whether the request ended whole, once it has ended.
@@ -32,23 +33,16 @@ struct Blocks {
     collector: Option<Waker>,
 }
 
-fn lock(blocks: &Mutex<Blocks>) -> MutexGuard<'_, Blocks> {
-    blocks.lock().unwrap_or_else(PoisonError::into_inner)
+fn memory_of(block: &BytesMut) -> usize {
+    // The queue has room for up to twice as many blocks as it holds.
+    block.capacity() + 2 * size_of::<BytesMut>()
 }
 
 impl Blocks {
     fn new(stream: RecvStream, call: &Arc<CallContext>) -> Blocks {
         let (holding, call) = (call.holding(), Arc::clone(call));
-        Blocks {
-            stream,
-            call,
-            blocks: VecDeque::new(),
-            bytes: 0,
-            holding,
-            ended_whole: None,
-            reader: None,
-            collector: None,
-        }
+        let (blocks, bytes, ended_whole, reader, collector) = Default::default();
+        Blocks { stream, call, blocks, bytes, holding, ended_whole, reader, collector }
     }
 
     /// Takes what has arrived. Ready once nothing more can.
@@ -71,15 +65,14 @@ impl Blocks {
     }
 
     fn push(&mut self, data: &[u8]) {
-        let fits = self
-            .blocks
-            .back()
-            .is_some_and(|block| block.len() + data.len() <= Buffer::InboxBlock.size());
-        let mut block = fits.then(|| self.blocks.pop_back()).flatten().unwrap_or_default();
-        self.bytes -= block.capacity();
+        let has_room = |block: &BytesMut| block.len() + data.len() <= Buffer::InboxBlock.size();
+        let last =
+            self.blocks.back().is_some_and(has_room).then(|| self.blocks.pop_back()).flatten();
+        self.bytes -= last.as_ref().map_or(0, memory_of);
+        let mut block = last.unwrap_or_default();
         // Copied, because a frame keeps alive the whole buffer that it was read into.
         block.extend_from_slice(data);
-        self.bytes += block.capacity();
+        self.bytes += memory_of(&block);
         self.blocks.push_back(block);
     }
 }
@@ -102,7 +95,7 @@ impl Inbox {
         let collector = is_open.then(|| Arc::downgrade(&blocks)).map(|blocks| {
             std::future::poll_fn(move |context| {
                 let Some(blocks) = blocks.upgrade() else { return Poll::Ready(()) };
-                let mut blocks = lock(&blocks);
+                let mut blocks = blocks.lock();
                 let collected = blocks.poll_collect(context);
                 blocks.collector = Some(context.waker().clone());
                 blocks.reader.take().into_iter().for_each(Waker::wake);
@@ -113,11 +106,11 @@ impl Inbox {
     }
 
     pub fn poll_block(&self, context: &mut Context<'_>) -> Poll<Option<Result<Bytes, Status>>> {
-        let inbox = &mut *lock(&self.0);
+        let inbox = &mut *self.0.lock();
         match (inbox.blocks.pop_front(), inbox.ended_whole) {
             (Some(block), _) => {
                 inbox.call.note_progress();
-                inbox.bytes -= block.capacity();
+                inbox.bytes -= memory_of(&block);
                 inbox.holding.set(inbox.bytes);
                 // This fails only for a stream that is gone, which the call learns by other means.
                 let _ = inbox.stream.flow_control().release_capacity(block.len());

@@ -48,12 +48,8 @@ pub(crate) async fn run(
     Shutdown { delay, drain_time }: Shutdown,
 ) {
     let slots = Arc::new(Semaphore::new(state.limits.connections));
-    let acceptor = Acceptor {
-        listener,
-        state,
-        slots,
-        refusal_slots: Arc::new(Semaphore::new(REFUSALS_AT_ONCE)),
-    };
+    let refusal_slots = Arc::new(Semaphore::new(REFUSALS_AT_ONCE));
+    let acceptor = Acceptor { listener, state, slots, refusal_slots };
     let (early, late) = (Generation::default(), Generation::default());
     acceptor.accept_until(stop, &early).await;
 
@@ -104,13 +100,8 @@ impl Acceptor<'_> {
         // Without this, each small exchange waits about 40 ms for a delayed acknowledgement.
         let _ = socket.set_nodelay(true);
         let peer = socket.peer_addr().ok();
-        let serving = connection::serve(
-            socket,
-            peer,
-            Arc::clone(self.state),
-            admission,
-            generation.closing.clone(),
-        );
+        let (state, closing) = (Arc::clone(self.state), generation.closing.clone());
+        let serving = connection::serve(socket, peer, state, admission, closing);
         generation.tasks.spawn(async move {
             serving.await;
             drop(slot);

@@ -5,9 +5,10 @@
 //! nobody asks for, such as unread bytes, is *standing* memory. Nothing waits for that: a call that
 //! would take more than there is ends.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use parking_lot::Mutex;
 use tokio::sync::{Notify, OwnedSemaphorePermit, Semaphore};
 
 const PAGE_BYTES: usize = 4096;
@@ -104,17 +105,13 @@ impl Account {
         Arc::new(Account { memory, is_stream, held, refusal: Notify::new() })
     }
 
-    fn held(&self) -> MutexGuard<'_, Held> {
-        self.held.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     pub fn is_refused(&self) -> bool {
-        self.held().is_refused
+        self.held.lock().is_refused
     }
 
     /// Whether it holds memory that other calls lack.
     pub fn is_in_the_way(&self) -> bool {
-        let (held, memory) = (self.held(), &self.memory);
+        let (held, memory) = (self.held.lock(), &self.memory);
         held.lease.as_ref().is_some_and(|(_, pages)| pages.semaphore().available_permits() == 0)
             || held.standing > LIGHT_BYTES && memory.is_short()
     }
@@ -143,7 +140,7 @@ impl Account {
         // Searches never wait for messages, so this cannot deadlock, and it spares the call a refusal.
         let keeps_lease = share == Share::Searches
             && self.memory.is_past(SHORT_EIGHTHS, request_bytes)
-            && matches!(self.held().lease, Some((Share::Messages, _)));
+            && matches!(self.held.lock().lease, Some((Share::Messages, _)));
         let mut request = Holding::new(self);
         if !keeps_lease {
             self.release();
@@ -159,7 +156,7 @@ impl Account {
     }
 
     fn change<T>(&self, change: impl FnOnce(&mut Held) -> T) -> T {
-        let (mut held, memory) = (self.held(), &self.memory);
+        let (mut held, memory) = (self.held.lock(), &self.memory);
         let (before, result) = (held.standing, change(&mut held));
         let leased = held.lease.as_ref().map_or(0, |(_, pages)| pages.num_permits() * PAGE_BYTES);
         held.standing = held.bytes.saturating_sub(if self.is_stream { 0 } else { leased });

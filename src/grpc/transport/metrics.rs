@@ -12,8 +12,11 @@ use tonic::Code;
 
 use super::context::CallContext;
 use crate::problem::{Analysis, Answer, Grade};
+use crate::text::value_name;
 
 type Labels<const N: usize> = [(&'static str, String); N];
+/// By one label, whose values are Oxo's own words.
+type Counts = Family<[(&'static str, &'static str); 1], Counter>;
 
 /// Records nothing, and costs nothing, unless it is enabled.
 #[derive(Clone, Debug)]
@@ -21,14 +24,10 @@ pub(crate) struct Metrics(Option<Arc<Instruments>>);
 
 #[derive(Debug)]
 struct Instruments {
-    registry: Registry,
     calls: Family<Labels<2>, Counter>,
     seconds: Family<Labels<1>, Histogram>,
-    answers: [Counter; Answer::ALL.len()],
-    undecided: Counter,
-    /// Boards that are analysed, and are unreachable or leave the turn open.
-    without_value: Counter,
-    moves: Family<[(&'static str, &'static str); 1], Counter>,
+    cases: Counts,
+    moves: Counts,
     rejections: Family<Labels<1>, Counter>,
     open_streams: Gauge,
     open_connections: Gauge,
@@ -36,35 +35,39 @@ struct Instruments {
 
 impl Instruments {
     fn new() -> Instruments {
-        let mut registry = Registry::with_prefix("oxo");
-        let (calls, rejections) = (Family::default(), Family::default());
-        let (open_streams, open_connections) = (Gauge::default(), Gauge::default());
-        let seconds: Family<_, _> =
-            Family::new_with_constructor(|| Histogram::new(exponential_buckets(25e-6, 4.0, 12)));
-        let cases = Family::<Labels<1>, Counter>::default();
-        let cases_with = |answer: &str| cases.get_or_create_owned(&[("answer", answer.to_owned())]);
-        let (answers, undecided) =
-            (Answer::ALL.map(|answer| cases_with(answer.name())), cases_with("undecided"));
-        let (without_value, moves) = (cases_with("none"), Family::default());
-        registry.register("moves", "Moves graded, by grade", moves.clone());
-        registry.register("calls", "Calls ended, by method and status", calls.clone());
-        registry.register("call_duration_seconds", "How long calls lasted", seconds.clone());
-        registry.register("cases", "Boards judged, by answer", cases);
-        registry.register("rejections", "Boards and files rejected, by code", rejections.clone());
-        registry.register("open_streams", "Calls in progress", open_streams.clone());
-        registry.register("open_connections", "Connections open", open_connections.clone());
-        Instruments {
-            registry,
+        let buckets = || Histogram::new(exponential_buckets(25e-6, 4.0, 12));
+        let seconds: Family<_, _> = Family::new_with_constructor(buckets);
+        let (calls, cases, moves, rejections, open_streams, open_connections) = Default::default();
+        let instruments = Instruments {
             calls,
             seconds,
-            answers,
-            undecided,
-            without_value,
+            cases,
             moves,
             rejections,
             open_streams,
             open_connections,
+        };
+        // A rate can be taken only of a series that was there before its first event.
+        for answer in Answer::ALL.map(Answer::name).into_iter().chain(["undecided", "none"]) {
+            instruments.count_cases(answer, 0);
         }
+        instruments
+    }
+
+    fn count_cases(&self, answer: &'static str, count: u64) {
+        self.cases.get_or_create(&[("answer", answer)]).inc_by(count);
+    }
+
+    fn registry(&self) -> Registry {
+        let mut all = Registry::with_prefix("oxo");
+        all.register("moves", "Moves graded, by grade", self.moves.clone());
+        all.register("calls", "Calls ended, by method and status", self.calls.clone());
+        all.register("call_duration_seconds", "How long calls lasted", self.seconds.clone());
+        all.register("cases", "Boards judged, by answer", self.cases.clone());
+        all.register("rejections", "Boards and files rejected, by code", self.rejections.clone());
+        all.register("open_streams", "Calls in progress", self.open_streams.clone());
+        all.register("open_connections", "Connections open", self.open_connections.clone());
+        all
     }
 }
 
@@ -77,10 +80,8 @@ impl Metrics {
         let Some(instruments) = &self.0 else { return };
         let mut tally = [0; Answer::ALL.len()];
         answers.for_each(|answer| tally[answer as usize] += 1);
-        for (counter, count) in
-            instruments.answers.iter().zip(tally).filter(|&(_, count)| count > 0)
-        {
-            counter.inc_by(count);
+        for (answer, count) in Answer::ALL.into_iter().zip(tally).filter(|&(_, count)| count > 0) {
+            instruments.count_cases(answer.name(), count);
         }
     }
 
@@ -91,31 +92,25 @@ impl Metrics {
         grades: impl IntoIterator<Item = Grade>,
     ) {
         let Some(instruments) = &self.0 else { return };
-        let counter = match analysis.value {
-            Some(Ok(outcome)) => &instruments.answers[Answer::from(outcome) as usize],
-            Some(Err(_)) => &instruments.undecided,
-            None => &instruments.without_value,
-        };
-        counter.inc();
+        instruments.count_cases(analysis.value.map_or("none", value_name), 1);
         for grade in grades {
             instruments.moves.get_or_create(&[("grade", grade.name())]).inc();
         }
     }
 
     pub(crate) fn count_rejection(&self, code: &str) {
-        self.0.as_ref().inspect(|instruments| {
-            _ = instruments.rejections.get_or_create(&[("code", code.to_owned())]).inc()
-        });
+        let Some(instruments) = &self.0 else { return };
+        instruments.rejections.get_or_create(&[("code", code.to_owned())]).inc();
     }
 
     pub(crate) fn count_undecided(&self) {
-        self.0.as_ref().inspect(|instruments| _ = instruments.undecided.inc());
+        self.0.as_ref().inspect(|instruments| instruments.count_cases("undecided", 1));
     }
 
     /// Every metric, as Prometheus reads them.
     pub(super) fn page(&self) -> Option<String> {
         let mut page = String::new();
-        prometheus_client::encoding::text::encode(&mut page, &self.0.as_ref()?.registry).ok()?;
+        prometheus_client::encoding::text::encode(&mut page, &self.0.as_ref()?.registry()).ok()?;
         Some(page)
     }
 
@@ -129,14 +124,9 @@ impl Metrics {
         call: &'a CallContext,
     ) -> CallRecord<'a> {
         let is_observed = self.0.is_some() || tracing::enabled!(tracing::Level::DEBUG);
-        CallRecord {
-            metrics: self,
-            method,
-            call,
-            status: None,
-            began: is_observed.then(Instant::now),
-            _open: self.0.as_ref().map(|instruments| Raised::new(&instruments.open_streams)),
-        }
+        let _open = self.0.as_ref().map(|instruments| Raised::new(&instruments.open_streams));
+        let began = is_observed.then(Instant::now);
+        CallRecord { metrics: self, method, call, status: None, began, _open }
     }
 }
 
@@ -183,10 +173,8 @@ impl Drop for CallRecord<'_> {
         tracing::debug!(method = %self.method, ?status, seconds, peer, cause, "call ended");
         if let Some(instruments) = &self.metrics.0 {
             let method = ("method", self.method.to_owned());
-            instruments
-                .calls
-                .get_or_create(&[method.clone(), ("status", format!("{status:?}"))])
-                .inc();
+            let labels = [method.clone(), ("status", format!("{status:?}"))];
+            instruments.calls.get_or_create(&labels).inc();
             instruments.seconds.get_or_create(&[method]).observe(seconds);
         }
     }

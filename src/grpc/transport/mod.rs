@@ -54,9 +54,8 @@ pub(super) use memory::{Holding, Share};
 pub(super) use metrics::Metrics;
 pub use phase::Shutdown;
 pub(super) use phase::{Lifecycle, Phase};
-pub(super) use route::{Access, Answering, Route};
+pub(super) use route::{Access, Route};
 pub use state::State;
-pub(super) use upload::Upload;
 pub(crate) use {
     connection::{CONNECTION_WINDOW, MAX_FRAME_BYTES},
     credentials::certificate_advice,

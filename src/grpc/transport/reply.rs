@@ -65,15 +65,8 @@ impl AsRef<[u8]> for Tracked {
 impl Reply {
     pub fn new(head: SendResponse<Bytes>, call: &Arc<CallContext>) -> Reply {
         let (holding, call) = (call.holding(), Arc::clone(call));
-        Reply {
-            head,
-            body: None,
-            unsent: Bytes::new(),
-            call,
-            sent_bytes: 0,
-            holding,
-            in_flight: None,
-        }
+        let (body, unsent, sent_bytes, in_flight) = Default::default();
+        Reply { head, body, unsent, call, sent_bytes, holding, in_flight }
     }
 
     /// Sends the response that `answering` produces, and returns its status.
@@ -113,10 +106,8 @@ impl Reply {
     /// Answers a request that is no gRPC call.
     pub fn send_page(&mut self, page: Response<&'static str>) -> Result<(), Gone> {
         let (head, text) = page.into_parts();
-        Ok(self
-            .head
-            .send_response(Response::from_parts(head, ()), false)?
-            .send_data(text.into(), true)?)
+        let mut body = self.head.send_response(Response::from_parts(head, ()), false)?;
+        Ok(body.send_data(text.into(), true)?)
     }
 
     /// Makes whole messages from tonic the next bytes to send.
@@ -134,10 +125,8 @@ impl Reply {
             bytes = compressed.map_err(|_| Gone)?.into();
         }
         if self.sent_bytes > Buffer::SmallMessage.size() {
-            bytes = Bytes::from_owner(Tracked {
-                bytes,
-                _token: self.in_flight.get_or_insert_default().token(),
-            });
+            let _token = self.in_flight.get_or_insert_default().token();
+            bytes = Bytes::from_owner(Tracked { bytes, _token });
         }
         self.unsent = bytes;
         Ok(())

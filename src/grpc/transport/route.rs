@@ -10,7 +10,7 @@ use tonic::body::Body;
 use super::context::CallContext;
 use super::upload::Upload;
 
-pub(crate) type Answering = BoxFuture<'static, Result<Response<Body>, Infallible>>;
+type Answering = BoxFuture<'static, Result<Response<Body>, Infallible>>;
 type Handler = dyn Fn(Request<Upload>, &Arc<CallContext>) -> Answering + Send + Sync;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

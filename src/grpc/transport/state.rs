@@ -1,7 +1,8 @@
 //! What every connection and call shares.
 
-use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
+use std::sync::Arc;
 
+use parking_lot::RwLock;
 use tokio::sync::Semaphore;
 
 use super::credentials::Credentials;
@@ -19,7 +20,7 @@ pub struct State {
     /// One for each call that may be at work on a second or later work quota.
     pub(super) busy_calls: Semaphore,
     pub(super) call_slots: Arc<Semaphore>,
-    credentials: RwLock<Credentials>,
+    pub(super) credentials: RwLock<Credentials>,
     routes: Vec<Route>,
     /// For any other path.
     fallback: Route,
@@ -51,13 +52,9 @@ impl State {
         self.routes.iter().find(|route| route.path == path).unwrap_or(&self.fallback)
     }
 
-    pub(super) fn credentials(&self) -> RwLockReadGuard<'_, Credentials> {
-        self.credentials.read().unwrap_or_else(PoisonError::into_inner)
-    }
-
     /// Later connections and calls meet these. Those that are open go on.
     pub fn replace_credentials(&self, credentials: Credentials) {
-        *self.credentials.write().unwrap_or_else(PoisonError::into_inner) = credentials;
+        *self.credentials.write() = credentials;
     }
 
     /// The memory that calls and connections hold now, by their own account.

@@ -21,10 +21,8 @@ pub(crate) struct TlsError {
 
 impl TlsError {
     pub fn new(path: &Path, cause: impl Display) -> TlsError {
-        TlsError {
-            path: path.to_owned(),
-            cause: certificate_advice(&cause).map_or_else(|| cause.to_string(), String::from),
-        }
+        let cause = certificate_advice(&cause).map_or_else(|| cause.to_string(), String::from);
+        TlsError { path: path.to_owned(), cause }
     }
 }
 
@@ -54,20 +52,16 @@ impl TlsFiles {
                 for authority in certificates(path)? {
                     roots.add(authority).map_err(|cause| TlsError::new(path, cause))?;
                 }
-                let verifier =
-                    WebPkiClientVerifier::builder_with_provider(Arc::new(roots), provider).build();
-                builder.with_client_cert_verifier(
-                    verifier.map_err(|cause| TlsError::new(path, cause))?,
-                )
+                let verifier = WebPkiClientVerifier::builder_with_provider(roots.into(), provider);
+                let verifier = verifier.build().map_err(|cause| TlsError::new(path, cause))?;
+                builder.with_client_cert_verifier(verifier)
             }
         };
         let chain = certificates(&self.certificate)?;
         let key = private_key(&self.key)?;
+        let is_not_its_key = format!("it is not the key of {}", self.certificate.display());
         let mut config = builder.with_single_cert(chain, key).map_err(|cause| match cause {
-            rustls::Error::InconsistentKeys(_) => TlsError::new(
-                &self.key,
-                format_args!("it is not the key of {}", self.certificate.display()),
-            ),
+            rustls::Error::InconsistentKeys(_) => TlsError::new(&self.key, is_not_its_key),
             rustls::Error::InvalidCertificate(_) => TlsError::new(&self.certificate, cause),
             _ => TlsError::new(&self.key, cause),
         })?;

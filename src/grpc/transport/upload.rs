@@ -223,11 +223,7 @@ impl Body for Upload {
                     None if upload.prefix.is_empty() && upload.remaining == 0 => {
                         return Poll::Ready(None);
                     }
-                    None => {
-                        return Poll::Ready(Some(Err(Status::internal(
-                            "the request ends inside a message",
-                        ))));
-                    }
+                    None => Err(Status::internal("the request ends inside a message"))?,
                 };
             } else if let Some(bytes) = upload.advance()? {
                 if upload.is_stream && !upload.is_admitted {
