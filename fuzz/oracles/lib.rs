@@ -4,6 +4,9 @@
 //! invariant fails. This file is the library of the fuzz crate, and also a test of the main crate,
 //! which is how `cargo test` replays every seed on stable Rust.
 
+// A campaign builds only the features that its targets need, and the oracles share their helpers.
+#![cfg_attr(not(feature = "cli"), allow(dead_code))]
+
 mod common;
 pub mod contest;
 #[cfg(test)]
