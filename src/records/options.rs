@@ -58,10 +58,13 @@ pub struct RecordOptions {
 }
 
 impl RecordOptions {
+    pub(super) fn named_columns(&self) -> impl Iterator<Item = &str> {
+        let columns = [&self.column, &self.to_move_column, &self.played_column, &self.game_column];
+        columns.into_iter().filter_map(Option::as_deref)
+    }
+
     pub(crate) fn names_a_column(&self) -> bool {
-        [&self.column, &self.to_move_column, &self.played_column, &self.game_column]
-            .iter()
-            .any(|it| it.is_some())
+        self.named_columns().next().is_some()
     }
 
     /// Whether X is taken to have begun only because nobody has said otherwise.

@@ -84,6 +84,13 @@ fn arff_loses_neither_an_empty_value_nor_what_follows_a_percent_sign() {
 }
 
 #[test]
+fn an_empty_cell_in_quotes_keeps_its_column_between_spaces() {
+    let table = "\"board\" \"note\" \"who\"\n  \"X........\"   \"\" \"ann  lee\" \n";
+    let (rows, _) = analyze(&[], table);
+    assert_eq!(rows[0]["input"], json!({ "board": "X........", "note": "", "who": "ann  lee" }));
+}
+
+#[test]
 fn skipping_text_skips_nothing_that_could_be_a_record() {
     let (rows, _) = analyze(&["--skip-text"], "---------\nDraw\n-X-------\n");
     assert_eq!(rows.iter().map(|row| fields(row, "input_line")).collect::<Vec<_>>(), ["1", "3"]);

@@ -65,6 +65,10 @@ impl Splitter {
     ) -> io::Result<Row> {
         let (line, text) = (input.line(), input.unread(..length));
         let (mut cells, mut fault) = (Cells::split(text, separator), None);
+        // A run of spaces is one separator.
+        if separator == b' ' {
+            cells = cells.iter().filter(|cell| !cell.is_empty()).collect();
+        }
         if memchr::memchr(b'"', text).is_none() {
             input.consume_line(length);
         } else if let Some(length) = self.length_with_quotes(input, length, separator)? {
@@ -75,16 +79,15 @@ impl Splitter {
             fault = Some(unclosed_quote(line, input.unread(..length), separator));
             input.consume_line(length);
         }
-        // A run of spaces is one separator.
-        if separator == b' ' {
-            cells = cells.iter().filter(|cell| !cell.is_empty()).collect();
-        }
         Ok(Row { fault, ..Row::of(line, cells) })
     }
 
     fn unquote(&mut self, text: &[u8], separator: u8) -> csv::Result<Cells> {
         let parser = self.parser.get_or_insert_with(|| Box::new(new_parser(separator)));
-        parser.get_mut().extend(text);
+        match separator {
+            b' ' => parser.get_mut().extend(with_single_spaces(text)),
+            _ => parser.get_mut().extend(text),
+        }
         parser.get_mut().push_back(b'\n');
         parser.read_byte_record(&mut self.parsed)?;
         Ok(self.parsed.iter().collect())
@@ -118,6 +121,19 @@ impl Splitter {
         self.searched = (input.position() + length as u64, state);
         Ok(is_closed.then_some(length))
     }
+}
+
+/// `row` with one space between its fields and none around them, so that only `""` is an empty field.
+fn with_single_spaces(row: &[u8]) -> Vec<u8> {
+    let (mut kept, mut state) = (Vec::new(), Quoting::FieldStart);
+    for &byte in row {
+        if byte != b' ' || state != Quoting::FieldStart {
+            kept.push(byte);
+        }
+        state = state.after(byte, b' ');
+    }
+    kept.pop_if(|last| *last == b' ');
+    kept
 }
 
 fn unclosed_quote(line: u64, text: &[u8], separator: u8) -> Diagnostic {

@@ -136,12 +136,38 @@ impl Sample<'_> {
         OpenError::no_such_column(setting, options.main_column().unwrap_or_default(), fields)
     }
 
-    /// The field at `index`, as an option would give it.
+    /// That of the field at `index`, or else its number.
     pub fn name(&self, index: usize) -> String {
         match self.names.get(index) {
             Some(name) if !name.is_empty() => name.clone(),
             _ => (index + 1).to_string(),
         }
+    }
+
+    fn shares_its_name(&self, index: usize) -> bool {
+        let Some(name) = self.names.get(index) else { return false };
+        self.names.iter().filter(|other| other.trim() == name.trim()).count() > 1
+    }
+
+    /// Refuses an option that could mean either of two columns.
+    pub fn check_given_names(&self) -> Result<(), OpenError> {
+        let names = self.contents.options.named_columns().flat_map(|wanted| wanted.split(".."));
+        for name in names.filter(|name| index_of_number(name).is_none()) {
+            if index_of_name(&self.names, name).is_some_and(|index| self.shares_its_name(index)) {
+                let message = format!("several columns are named '{}'", list_of([name]));
+                let help = "give the number of the one that you mean, counted from 1";
+                return Err(OpenError::BadOption(Diagnostic::new(Code::BadRecord, message, help)));
+            }
+        }
+        Ok(())
+    }
+
+    /// `place`, as an option would give it.
+    pub fn flag(&self, place: &[usize]) -> String {
+        let (first, last) = (place[0], place[place.len() - 1]);
+        let needs_numbers = self.shares_its_name(first) || self.shares_its_name(last);
+        let end = |index| if needs_numbers { format!("{}", index + 1) } else { self.name(index) };
+        if first == last { end(first) } else { format!("{}..{}", end(first), end(last)) }
     }
 
     /// Says that `place` was chosen by its contents, unless there was no other choice.
@@ -154,10 +180,6 @@ impl Sample<'_> {
     fn refusal(&self, places: &[Vec<usize>], listing: &str) -> Diagnostic {
         let options = &self.contents.options;
         let noun = if options.games { "games" } else { "boards" };
-        let flag = |place: &Vec<usize>| match place[..] {
-            [first, .., last] => format!("{}..{}", self.name(first), self.name(last)),
-            _ => self.name(place[0]),
-        };
         // In a run that is longer than a board, no stretch is likelier than the next.
         let overlap = places.windows(2).any(|pair| pair[0].get(1) == pair[1].first());
         let refusal = |code, found: String| {
@@ -167,8 +189,8 @@ impl Sample<'_> {
         if overlap {
             return refusal(Code::SeveralBoards, "more squares than a board has in".into());
         } else if !places.is_empty() {
-            let found =
-                format!("{noun} in several places: {}; among", list_of(places.iter().map(flag)));
+            let flags = list_of(places.iter().map(|place| self.flag(place)));
+            let found = format!("{noun} in several places: {flags}; among");
             return refusal(Code::SeveralBoards, found);
         } else if options.games {
             let log = [Setting::GameColumn(None), Setting::PlayedColumn(None)];

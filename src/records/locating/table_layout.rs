@@ -22,6 +22,7 @@ impl Table<'_> {
 
     fn try_layout(&self) -> Result<Layout, OpenError> {
         let sample = self.sample();
+        sample.check_given_names()?;
         let (main, is_chosen) = self.main_place(&sample)?;
         let end = main.iter().max().map_or(0, |last| last + 1);
         // With no header, only what has no cell where the records are can be a title.
@@ -55,7 +56,7 @@ impl Table<'_> {
             first_line: self.first_line(first),
             columns: self.columns(end),
             usual_width: widths.get(widths.len().saturating_sub(1) / 2).copied().unwrap_or(0),
-            note: sample.note(&main, &place(main.clone()).flag()).filter(|_| is_chosen),
+            note: is_chosen.then(|| sample.note(&main, &sample.flag(&main))).flatten(),
             main: place(main),
             to_move,
             played,
