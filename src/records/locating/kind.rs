@@ -120,7 +120,12 @@ fn as_json(opening: &Opening<'_>, contents: &Contents) -> Result<Option<Located>
 /// It is a table if that reading finds more boards than the reading as a list, or as many and a header.
 fn has_boards(table: &Table<'_>, opening: &Opening<'_>) -> bool {
     let contents = table.contents;
-    if begins_with_bare_board(opening, contents) {
+    // Three grids side by side would pass for a column for each square. As text, they are refused.
+    let has_grids = |line| contents.cells.has_grids_side_by_side(&String::from_utf8_lossy(line));
+    let may_be_grids = table.format == Format::Delimited(b' ') && !table.is_named;
+    if begins_with_bare_board(opening, contents)
+        || may_be_grids && opening.trimmed_lines().any(has_grids)
+    {
         return false;
     }
     let mut listed = contents.as_list(opening).lines;

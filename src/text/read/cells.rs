@@ -95,6 +95,11 @@ impl CellReader {
         row.is_ok_and(|row| row.count == self.0.columns())
     }
 
+    pub fn has_grids_side_by_side(&self, line: &str) -> bool {
+        let row = self.0.delimited(Span { text: &characters(line), start: 0 });
+        matches!(row, Err((_, Fault::RowsSideBySide)))
+    }
+
     pub fn likeness(&self, text: &str) -> Likeness<'_> {
         self.0.likeness(characters(text))
     }

@@ -20,7 +20,7 @@ impl Framing {
                 self.reject_heading_if(HeadingDoubt::MayBeRow, faults);
             }
         }
-        if self.purpose == Purpose::Contest && !faults.line.is_ended() {
+        if !faults.line.is_ended() {
             self.unended_line = Some(faults.line.number);
         }
         self.assembler.problem = self.problem;
