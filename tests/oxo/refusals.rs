@@ -34,6 +34,7 @@ async fn judged(
     let (responses, status) = drain(stream).await;
     let rejection = responses.last().and_then(|last| last.rejection.clone());
     assert_eq!(joined_output(&responses), answers);
+    let help = rejection.as_ref().map(|it| it.help.clone()).unwrap_or_default();
     assert_eq!(rejection.map(|it| (it.code, it.line)), fault);
     assert_eq!(status.map(|it| it.code()), fault.as_ref().map(|_| Code::InvalidArgument));
 
@@ -44,6 +45,7 @@ async fn judged(
         ..Default::default()
     };
     let status = client.check(check).await.err();
+    assert!(status.iter().all(|it| it.message().ends_with(&help)), "{status:?}");
     assert_eq!(status.map(|it| it.code()), fault.as_ref().map(|_| Code::InvalidArgument));
     (answers, fault)
 }

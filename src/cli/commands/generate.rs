@@ -94,11 +94,8 @@ impl Generate {
                 .map(|kind| folder.join(format!("{}-{number:0width$}.{kind}", self.problem)))
         };
         if let Some(taken) = (1..=files).flat_map(paths_of).find(|path| path.exists()) {
-            return Err(Failure::cannot(
-                "write",
-                taken.display(),
-                "it exists, and is not replaced",
-            ));
+            let why = "it exists; remove it, or give another --out";
+            return Err(Failure::cannot("write", taken.display(), why));
         }
         let create =
             |path: PathBuf| File::create_new(&path).map_err(Failure::io("write", path.display()));

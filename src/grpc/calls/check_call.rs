@@ -16,7 +16,7 @@ use crate::grpc::transport::Share;
 use crate::judge::Stopped;
 use crate::judge::check::{CheckError, CheckOptions};
 use crate::solver::Budget;
-use crate::text::ReadOptions;
+use crate::text::{Audience, ReadOptions};
 
 pub(super) async fn check(
     handler: &Handler,
@@ -51,7 +51,10 @@ pub(super) async fn check(
             handler.call.failed(why.code(), Status::resource_exhausted(format!("input: {why}")))
         }
         CheckError::Input(Stopped::Rejected(ref why)) => {
-            handler.call.failed(why.code(), request::bad_request("input", &error))
+            let help = why.help_for(Audience::Service);
+            let gap = if help.is_empty() { "" } else { "; " };
+            let refusal = request::bad_request("input", format_args!("{error}{gap}{help}"));
+            handler.call.failed(why.code(), refusal)
         }
         error => request::bad_request("input", error),
     })

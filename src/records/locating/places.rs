@@ -200,7 +200,8 @@ impl Sample<'_> {
                 .suggest("if these are boards, use", Setting::Records);
         }
         let (size, has_usual_marks) = (options.size, !options.marks.are_given());
-        refusal(Code::MissingBoard, format!("no {}x{} boards in", size.rows(), size.columns()))
+        let place = if self.are_keys { "at the top level, among" } else { "in" };
+        refusal(Code::MissingBoard, format!("no {}x{} boards {place}", size.rows(), size.columns()))
             .suggest_if(has_usual_marks, "for other signs, give", Setting::PlayerMarks(None))
             .suggest_if(size == Default::default(), "for other boards, give", Setting::TheirSize)
             .suggest("if these are moves, use", Setting::Games)

@@ -78,6 +78,7 @@ pub(super) fn bad_square(found: char, problem: Option<Problem>, may_be_typo: boo
         }
         Some(Mistake::WrongBlank) => format!("write a blank square as {blank}"),
         Some(Mistake::Ellipsis) => "an editor joined three dots into one; type '...' again".into(),
+        Some(Mistake::Quote) if found == '`' => "delete the backticks, or the code fence".into(),
         Some(Mistake::Quote) => "delete the quotes".into(),
         Some(Mistake::Invisible) => "delete it, or type the line again".into(),
         Some(Mistake::Nul) => {
