@@ -8,6 +8,9 @@ use oxo_judge::{Board, Budget, Engine, FileJudge, Problem, ReadOptions, Size, Tr
 use super::style::{Bars, Gap, Rules, Style, WIDE_MARGIN};
 
 static ENGINE: LazyLock<Engine> = LazyLock::new(Engine::default);
+const CAPTION: &str = "Position after turn";
+/// The most lines that Oxo holds back, by the manual.
+const BLOCK_LINES: usize = 256;
 
 #[derive(Arbitrary, Debug)]
 pub(super) struct Printout {
@@ -45,7 +48,7 @@ impl Printout {
         let (mut lines, mut first_lines) = (Vec::new(), Vec::new());
         for (nth, squares) in printed.iter().enumerate() {
             match style.gap {
-                Gap::Caption => lines.push(format!("Position after turn {nth}:")),
+                Gap::Caption => lines.push(format!("{CAPTION} {nth}:")),
                 _ if nth == 0 => {}
                 Gap::BlankLine => lines.push(String::new()),
                 Gap::TwoBlankLines => lines.extend([String::new(), String::new()]),
@@ -106,7 +109,7 @@ impl Printout {
 }
 
 /// Some printouts are, to the letter, those of other `boards` in a style that Oxo must read. So this
-/// draws those that were found between the blank lines round `line`, to see if that gives the same text.
+/// draws those that were found in the block round `line`, to see if that gives the same text.
 fn is_drawn_in_a_promised_style(
     line: u64,
     boards: &[(Board, u64)],
@@ -114,8 +117,11 @@ fn is_drawn_in_a_promised_style(
     like: Style,
 ) -> bool {
     let is_blank = |line: &String| line.trim().is_empty();
-    let start = lines[..line as usize].iter().rposition(is_blank).map_or(0, |blank| blank + 1);
-    let height = lines[start..].iter().take_while(|line| !is_blank(line)).count();
+    let is_edge = |line: &String| is_blank(line) || line.starts_with(CAPTION);
+    let start = lines[..line as usize].iter().rposition(is_edge).map_or(0, |edge| edge + 1);
+    let height = lines[start..].iter().take_while(|line| !is_edge(line)).count();
+    // The front of a long block is answered before its end can show that rows are left over.
+    let least_drawn = if height > BLOCK_LINES { height - BLOCK_LINES } else { height };
     let boards =
         boards.iter().filter(|(_, line)| (start + 1..=start + height).contains(&(*line as usize)));
     // Neither the length of a ruled line matters, nor the kind of bar.
@@ -137,7 +143,7 @@ fn is_drawn_in_a_promised_style(
         let drawings = Vec::from_iter(boards.clone().map(draw));
         let is_the_text = |between: &[String]| {
             let drawn = visible(&drawings.join(between));
-            drawn.len() >= height && text.starts_with(&drawn)
+            drawn.len() >= least_drawn && text.starts_with(&drawn)
         };
         // Where a blank is a space, only tall cells show where a board ends.
         let (is_tall, has_spaces) = (style.spacers != (0, 0), style.blank == 0);
