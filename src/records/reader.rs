@@ -217,6 +217,7 @@ fn layout_of(
     loop {
         let arrived = input.unread(..);
         let (length, extent) = match end.find_in(arrived) {
+            Some(length) if length >= OpeningEnd::longest() => (length, Extent::Longest),
             Some(length) => (length, Extent::Start),
             None if input.has_ended() => (arrived.len(), Extent::Whole),
             None => (arrived.len(), Extent::SoFar),

@@ -240,6 +240,13 @@ fn any_number_of_blank_lines_may_stand_above_the_records() {
 }
 
 #[test]
+fn a_title_above_a_record_that_outgrows_every_opening_ends_in_its_refusal() {
+    let input = format!("% saved today\n{{\"board\":\"{}\"}}\n", "X".repeat(2 << 20));
+    let ran = oxo(&words("analyze --from json"), input);
+    assert!(ran.status == 1 && ran.stdout.contains("record-too-large"), "{}", ran.stderr);
+}
+
+#[test]
 fn a_first_record_longer_than_the_opening_still_places_its_squares_by_name() {
     let names = ["TL", "ML", "BL", "TM", "MM", "BM", "TR", "MR", "BR"];
     let mut record: serde_json::Map<_, _> = names

@@ -8,7 +8,7 @@ use super::contents::Contents;
 use super::framing::{framing, is_left_open, values};
 use super::layout::{Layout, Place};
 use super::names::stem_and_number;
-use super::opening::{Extent, Opening, OpeningEnd};
+use super::opening::{Extent, Opening};
 use super::places::{Sample, chosen, with_values};
 use crate::problem::MAX_ATTEMPTS;
 use crate::records::formats::{Columns, Format, Framing, Json, JsonRecord, Selector};
@@ -24,8 +24,8 @@ pub(super) fn layout(opening: &Opening, contents: &Contents) -> Result<Option<La
     let records = values(opening, framing);
     let is_first_line = opening.trimmed_lines().nth(1).is_none();
     let may_go_on = match opening.extent {
-        Extent::Whole => false,
-        Extent::Start => opening.text.len() < OpeningEnd::longest(),
+        Extent::Whole | Extent::Longest => false,
+        Extent::Start => true,
         Extent::SoFar => !is_first_line || is_left_open(opening.text),
     };
     if records.is_empty() && may_go_on {

@@ -25,6 +25,8 @@ pub(crate) enum Extent {
     Whole,
     /// It may end within a record.
     Start,
+    /// The same, and no opening can be longer.
+    Longest,
     /// What has arrived, from a program that may be waiting for an answer.
     SoFar,
 }
